@@ -1,0 +1,117 @@
+//! The keyboard, and the card that lists it. The action bar and the map read their own keys.
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiContexts, EguiPrimaryContextPass,
+    egui::{self, Align2, Context, Key, Modifiers},
+};
+
+use super::{
+    Layer, Screen, documents::FileRequest, layout::Layout, playback::Transport, session::Intent, theme::*,
+    widgets::*,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<KeysCard>();
+    app.add_systems(
+        EguiPrimaryContextPass,
+        (
+            keys_everywhere,
+            keys_in_play.run_if(in_state(Screen::Play)),
+            keys_in_replay.run_if(in_state(Screen::Replay)),
+            show_card,
+        )
+            .in_set(Layer::Dialogs),
+    );
+}
+
+#[derive(Resource, Default)]
+pub(super) struct KeysCard {
+    pub open: bool,
+}
+
+const KEYS: [(&str, &str); 13] = [
+    ("Left click, drag", "Select, move, attack, work a door"),
+    ("Right click", "A token's menu"),
+    ("Right or middle drag; wheel", "Pan; zoom"),
+    ("Space", "Add a waypoint; in a replay, play or pause"),
+    ("Arrows", "Step; in a replay, back and forward"),
+    ("1–9", "The action bar"),
+    ("N", "End the turn"),
+    ("Tab", "Next token"),
+    ("Esc", "Cancel"),
+    ("Ctrl+Z; Ctrl+Shift+Z or Ctrl+Y", "Undo; redo"),
+    ("Ctrl+S; Ctrl+O", "Save a copy of the record; open"),
+    ("/", "Type a command"),
+    ("?", "These keys"),
+];
+
+/// Takes a key press, unless someone is typing.
+pub(super) fn pressed(ctx: &Context, modifiers: Modifiers, key: Key) -> bool {
+    !ctx.text_edit_focused() && ctx.input_mut(|input| input.consume_key(modifiers, key))
+}
+
+pub(super) fn tapped(ctx: &Context, key: Key) -> bool {
+    pressed(ctx, Modifiers::NONE, key)
+}
+
+/// Takes a typed character, wherever the keyboard's layout has it.
+pub(super) fn typed(ctx: &Context, character: &str) -> bool {
+    let is_it = |event: &mut egui::Event| matches!(event, egui::Event::Text(text) if text == character);
+    !ctx.text_edit_focused() && ctx.input_mut(|input| input.events.extract_if(.., is_it).count() > 0)
+}
+
+fn keys_everywhere(
+    mut contexts: EguiContexts,
+    mut files: MessageWriter<FileRequest>,
+    mut card: ResMut<KeysCard>,
+) -> Result {
+    let ctx = contexts.ctx_mut()?;
+    files.write_batch(pressed(ctx, Modifiers::COMMAND, Key::O).then_some(FileRequest::Browse));
+    files.write_batch(pressed(ctx, Modifiers::COMMAND, Key::S).then_some(FileRequest::SaveCopy));
+    card.open ^= typed(ctx, "?");
+    Ok(())
+}
+
+fn keys_in_play(mut contexts: EguiContexts, mut intents: MessageWriter<Intent>) -> Result {
+    let ctx = contexts.ctx_mut()?;
+    // With Shift first, since egui's match for Ctrl+Z ignores it.
+    let bindings = [
+        (Modifiers::COMMAND | Modifiers::SHIFT, Key::Z, Intent::Redo),
+        (Modifiers::COMMAND, Key::Y, Intent::Redo),
+        (Modifiers::COMMAND, Key::Z, Intent::Undo),
+    ];
+    intents.write_batch(
+        bindings
+            .into_iter()
+            .filter_map(|(modifiers, key, intent)| pressed(ctx, modifiers, key).then_some(intent)),
+    );
+    Ok(())
+}
+
+fn keys_in_replay(mut contexts: EguiContexts, mut transport: MessageWriter<Transport>) -> Result {
+    let ctx = contexts.ctx_mut()?;
+    let bindings = [
+        (Key::Space, Transport::PlayOrPause),
+        (Key::ArrowRight, Transport::Forward),
+        (Key::ArrowLeft, Transport::Back),
+    ];
+    transport
+        .write_batch(bindings.into_iter().filter_map(|(key, control)| tapped(ctx, key).then_some(control)));
+    Ok(())
+}
+
+fn show_card(mut contexts: EguiContexts, layout: Res<Layout>, mut card: ResMut<KeysCard>) -> Result {
+    let ctx = contexts.ctx_mut()?;
+    if card.open {
+        dialog(ctx, "keys", Align2::CENTER_CENTER, layout.screen.center(), RAISED, |ui| {
+            ui.set_width(480.0);
+            ui.label(strong("Mouse and keys", 17.0));
+            for (keys, effect) in KEYS {
+                row(ui, strong(keys, 13.0), muted(effect));
+            }
+        });
+        card.open = !ctx.input(|input| input.pointer.any_pressed() || input.key_pressed(Key::Escape));
+    }
+    Ok(())
+}

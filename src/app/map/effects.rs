@@ -1,0 +1,163 @@
+//! Passing sights: floating numbers, missiles and blasts.
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiPrimaryContextPass,
+    egui::{Align2, Color32, Pos2, vec2},
+};
+use itertools::Itertools;
+
+use super::{
+    canvas::{Canvas, Easel, block},
+    tokens::resting_place,
+};
+use crate::{
+    app::{
+        AtTheMap, Layer, Step,
+        redraw::Awake,
+        stage::{Beat, Cut, Stage},
+        theme::*,
+    },
+    battle::{Event, Harm, Life, Lookup, Outcome},
+    command::CreatureId,
+    names::capitalize,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, (age, spawn).chain().in_set(Step::Animate).run_if(in_state(AtTheMap)));
+    app.add_systems(EguiPrimaryContextPass, draw.in_set(Layer::Effects));
+}
+
+#[derive(Component)]
+#[require(DespawnOnExit::<AtTheMap>(AtTheMap))]
+struct Effect {
+    at: Pos2,
+    look: Look,
+    timer: Timer,
+}
+
+enum Look {
+    Words(String, Color32),
+    Missile {
+        to: Pos2,
+    },
+    /// The radius is in squares.
+    Blast {
+        radius: f32,
+    },
+}
+
+const WORDS_LAST: f32 = 1.3;
+
+fn age(
+    time: Res<Time>,
+    mut cuts: MessageReader<Cut>,
+    mut effects: Query<(Entity, &mut Effect)>,
+    mut commands: Commands,
+    mut awake: ResMut<Awake>,
+) {
+    let cut = cuts.read().count() > 0;
+    for (entity, mut effect) in &mut effects {
+        awake.stay();
+        if cut || effect.timer.tick(time.delta()).is_finished() {
+            commands.entity(entity).despawn();
+        }
+    }
+}
+
+fn spawn(mut beats: MessageReader<Beat>, stage: Res<Stage>, effects: Query<&Effect>, mut commands: Commands) {
+    let world = stage.world();
+    let mut fresh: Vec<Effect> = Vec::new();
+    let lasting =
+        |seconds, at, look| Effect { at, look, timer: Timer::from_seconds(seconds, TimerMode::Once) };
+    for Beat { event, seconds } in beats.read() {
+        if let Some((who, text, colour)) = words(event) {
+            // Words that come together are stacked, not written over each other.
+            let mut at = block(world.creature(who).space().footprint()).center_top();
+            while effects.iter().chain(&fresh).any(|other| other.at == at && other.timer.fraction() < 0.4) {
+                at.y += 0.42;
+            }
+            fresh.push(lasting(WORDS_LAST, at, Look::Words(text, colour)));
+        }
+        match event {
+            Event::Attacked(attack) if attack.ranged => {
+                let [from, to] = [attack.who, attack.target].map(|who| resting_place(world.creature(who)));
+                fresh.push(lasting(*seconds, from, Look::Missile { to }));
+            }
+            Event::Discharged(discharge) => {
+                let spaces = discharge.artifacts.iter().filter_map(|roll| world.item(roll.artifact).space());
+                fresh.extend(spaces.map(|space| {
+                    let radius = discharge.radius.squares() as f32 + space.side as f32 / 2.0;
+                    lasting(seconds * 1.4, block(space.footprint()).center(), Look::Blast { radius })
+                }));
+            }
+            _ => {}
+        }
+    }
+    commands.spawn_batch(fresh);
+}
+
+fn words(event: &Event) -> Option<(CreatureId, String, Color32)> {
+    Some(match *event {
+        Event::Attacked(ref attack) if attack.outcome == Outcome::Miss => {
+            (attack.target, "Miss".into(), TEXT)
+        }
+        Event::Attacked(ref attack) if attack.outcome == Outcome::Critical => {
+            (attack.target, "Critical!".into(), GOLD)
+        }
+        Event::Damaged { who, ref harm, .. } => (who, format!("−{}", Harm::total(harm)), RED),
+        Event::HitPointsSet { who, hp: hp @ 1.., .. } => (who, format!("{hp} HP"), GREEN),
+        Event::Saved { who, success: true, .. } => (who, "Saved".into(), GREEN),
+        Event::DeathSavesChanged { who, roll: Some(ref roll), .. } => {
+            (who, format!("Death save: {}", roll.total()), VIOLET)
+        }
+        Event::LifeChanged { who, life: life @ (Life::Dying | Life::Stable), .. } => {
+            (who, capitalize(life.into()), GOLD)
+        }
+        _ => return None,
+    })
+}
+
+fn draw(mut easel: Easel, effects: Query<&Effect>) -> Result {
+    let canvas = easel.canvas()?;
+    for effect in effects.iter().sorted_by_key(|effect| matches!(effect.look, Look::Words(..))) {
+        let (at, progress) = (effect.at, effect.timer.fraction());
+        match effect.look {
+            Look::Words(ref text, colour) => draw_words(&canvas, at, text, colour, progress),
+            Look::Missile { to } => {
+                let head = at.lerp(to, progress);
+                canvas.line([head - (to - at).normalized() * 0.55, head], canvas.length(0.06).max(2.0), TEXT);
+            }
+            Look::Blast { radius } => draw_blast(&canvas, at, radius, progress),
+        }
+    }
+    Ok(())
+}
+
+fn draw_words(canvas: &Canvas, at: Pos2, text: &str, colour: Color32, progress: f32) {
+    let mut painter = canvas.painter.clone();
+    painter.set_opacity(1.0 - progress.powi(4));
+    let at = canvas.at(at - vec2(0.0, 0.75 * progress.sqrt()));
+    let font = bold(canvas.text_size() * 2.0);
+    for offset in [vec2(1.5, 1.5), vec2(-1.5, 1.5), vec2(1.5, -1.5), vec2(-1.5, -1.5)] {
+        painter.text(at + offset, Align2::CENTER_CENTER, text, font.clone(), BACKDROP);
+    }
+    painter.text(at, Align2::CENTER_CENTER, text, font, colour);
+}
+
+fn draw_blast(canvas: &Canvas, at: Pos2, radius: f32, progress: f32) {
+    let fading = 1.0 - progress;
+    let front = radius * 1.1 * EaseFunction::QuarticOut.sample_clamped(progress);
+    canvas.painter.rect_filled(canvas.view.frame, 0, Color32::WHITE.gamma_multiply(0.22 * fading.powi(5)));
+    let rings = [
+        (0.0, Color32::WHITE, 1.0),
+        (0.35, GOLD, 0.85),
+        (0.75, VIOLET, 0.45),
+        (0.96, VIOLET, 0.8),
+        (1.0, Color32::WHITE, 0.9),
+        (1.1, VIOLET, 0.0),
+    ];
+    let rings = rings
+        .map(|(along, colour, strength)| (along * front, colour.gamma_multiply(strength * fading.sqrt())));
+    canvas.painter.add(canvas.glow(at, &rings, |_| f32::INFINITY));
+}

@@ -1,0 +1,82 @@
+//! The grid, walls, doors, and whatever has been dropped.
+
+use bevy::prelude::{App, IntoScheduleConfigs, Res, Result};
+use bevy_egui::{
+    EguiPrimaryContextPass,
+    egui::{Color32, Pos2, Stroke, pos2, vec2},
+};
+
+use super::canvas::{Canvas, Easel, block, spot};
+use crate::{
+    app::{Layer, icons, stage::Stage, theme::*},
+    battle::{Lookup, Whereabouts},
+    grid::{Door, Map},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(EguiPrimaryContextPass, draw_fixtures.in_set(Layer::Floor));
+    app.add_systems(EguiPrimaryContextPass, draw_dropped_items.in_set(Layer::Effects));
+}
+
+const WOOD: Color32 = Color32::from_rgb(168, 108, 52);
+/// In squares.
+pub(super) const HANDLE_RADIUS: f32 = 0.2;
+
+/// The spot to click to work a door. An open door's is at its hinge, out of the way of walkers.
+pub(super) fn handle(door: &Door, open: bool) -> Pos2 {
+    spot(if open { door.leaf.0 } else { door.leaf.midpoint() })
+}
+
+fn draw_fixtures(mut easel: Easel, stage: Res<Stage>) -> Result {
+    let (canvas, board) = (easel.canvas()?, stage.board());
+    let map = board.map();
+    draw_grid(&canvas, map);
+    // A picture shows its own walls, so a faint line is enough to say where the rules have them.
+    let (width, colour) =
+        if map.picture.is_some() { (1.5, BLUE.gamma_multiply(0.35)) } else { (canvas.length(0.14), RAISED) };
+    for wall in &map.walls {
+        canvas
+            .painter
+            .line_segment([wall.0, wall.1].map(|end| canvas.at(spot(end))), Stroke::new(width, colour));
+    }
+    for (id, door) in board.doors() {
+        let (hinge, latch, open) = (spot(door.leaf.0), spot(door.leaf.1), board.is_open(id));
+        let thickness = canvas.length(if door.fills.is_some() { 0.26 } else { 0.16 });
+        if open {
+            canvas.line([hinge, hinge + (latch - hinge).rot90() * 0.8], thickness / 2.0, WOOD);
+            canvas.dashed([hinge, latch], GREEN);
+        } else {
+            canvas.line([hinge, latch], thickness, WOOD);
+        }
+        canvas.badge(
+            handle(door, open),
+            HANDLE_RADIUS * 0.85,
+            if open { icons::DOOR_OPEN } else { icons::DOOR },
+            if open { GREEN } else { GOLD },
+        );
+    }
+    Ok(())
+}
+
+fn draw_grid(canvas: &Canvas, map: &Map) {
+    let stroke =
+        Stroke::new(1.0, Color32::from_black_alpha((canvas.length(2.5) - 15.0).clamp(0.0, 85.0) as u8));
+    let (width, height) = (map.width as f32, map.height as f32);
+    let columns = (0..=map.width).map(|x| [pos2(x as f32, 0.0), pos2(x as f32, height)]);
+    for ends in columns.chain((0..=map.height).map(|y| [pos2(0.0, y as f32), pos2(width, y as f32)])) {
+        canvas.painter.line_segment(ends.map(|end| canvas.at(end)), stroke);
+    }
+}
+
+fn draw_dropped_items(mut easel: Easel, stage: Res<Stage>) -> Result {
+    let canvas = easel.canvas()?;
+    for item in stage.world().items() {
+        if let Whereabouts::Dropped { at } = item.whereabouts()
+            && at.map == stage.map()
+        {
+            let corner = block(at.square).left_top() + vec2(0.17, 0.17);
+            canvas.badge(corner, 0.17, icons::item(item), if item.is_active() { GOLD } else { TEXT });
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,38 @@
+//! The battle map. The ground is a sprite under the camera; all that stands on it is drawn as
+//! vectors, so that it is sharp at any zoom.
+
+mod artifacts;
+mod canvas;
+mod effects;
+mod fixtures;
+mod flanks;
+mod ground;
+mod plan;
+mod pointer;
+mod preview;
+mod terrain;
+mod token_menu;
+mod tokens;
+mod view;
+
+use bevy::prelude::*;
+pub(super) use plan::Planner;
+pub(super) use pointer::Aim;
+pub(super) use preview::blow_details;
+pub(super) use terrain::paint_ground;
+pub(super) use view::View;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((
+        artifacts::plugin,
+        effects::plugin,
+        fixtures::plugin,
+        flanks::plugin,
+        ground::plugin,
+        pointer::plugin,
+        preview::plugin,
+        token_menu::plugin,
+        tokens::plugin,
+        view::plugin,
+    ));
+}

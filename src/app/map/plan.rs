@@ -1,0 +1,208 @@
+//! What a click would do, found by rehearsing it on a spare copy of the battle.
+
+use bevy::prelude::{Resource, World};
+use itertools::Itertools;
+
+use crate::{
+    battle::{Creature, Event, Lookup, Snapshot, Space},
+    command::{Act, Command, CreatureId, Purpose, Thing},
+    grid::{DoorId, Feet, Square},
+    names::Name,
+    rules::{self, Blow, Crowd, Referee, Refusal, Weapon},
+};
+
+/// What the pointer asks of the acting creature.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Wish {
+    Go {
+        through: Vec<Square>,
+    },
+    /// `from` is the square that the pointer leans towards, if it must walk up first.
+    Strike {
+        target: CreatureId,
+        weapon: Option<Name>,
+        from: Option<Square>,
+    },
+    Work(DoorId),
+}
+
+#[derive(Debug, Default)]
+pub(in crate::app) struct Plan {
+    pub commands: Vec<Command>,
+    /// The squares walked, the start left out.
+    pub path: Vec<Square>,
+    pub cost: Feet,
+    pub dashes: bool,
+    pub provokes: Vec<(CreatureId, Square)>,
+    pub sets_off_artifacts: bool,
+    pub blow: Option<Blow>,
+}
+
+#[derive(Resource, Default)]
+pub(in crate::app) struct Planner {
+    basis: Option<Basis>,
+    pub(super) wish: Option<Wish>,
+    pub plan: Option<Result<Plan, Refusal>>,
+}
+
+/// What stays the same while the pointer moves.
+struct Basis {
+    revision: u64,
+    actor: CreatureId,
+    snapshot: Snapshot,
+    spare: Referee,
+    /// The free squares that the actor can walk to, cheapest first.
+    reachable: Vec<Square>,
+}
+
+/// Out of combat movement has no limit, so this is as far as it looks for a place to stand.
+const STROLL: Feet = Feet(150);
+
+impl Planner {
+    /// Plans again, if anything has changed.
+    pub(super) fn update(
+        &mut self,
+        actor: Creature,
+        revision: u64,
+        snapshot: impl FnOnce() -> Snapshot,
+        wish: Option<Wish>,
+    ) {
+        if self.basis.as_ref().is_none_or(|basis| (basis.revision, basis.actor) != (revision, actor.id)) {
+            let snapshot = snapshot();
+            let basis = Basis {
+                revision,
+                actor: actor.id,
+                spare: Referee::new(&snapshot),
+                snapshot,
+                reachable: reachable(actor),
+            };
+            *self = Self { basis: Some(basis), ..Self::default() };
+        }
+        if let Some(basis) = self.basis.as_mut().filter(|_| wish != self.wish) {
+            self.plan = wish.as_ref().map(|wish| basis.plan(actor, wish));
+            self.wish = wish;
+        }
+    }
+
+    /// Who is being planned for, while a person can act.
+    pub(super) fn actor(&self) -> Option<CreatureId> {
+        self.basis.as_ref().map(|basis| basis.actor)
+    }
+
+    pub(super) fn reachable(&self) -> &[Square] {
+        self.basis.as_ref().map_or(&[], |basis| &basis.reachable)
+    }
+
+    /// The battle as the plan would leave it, up to its first roll.
+    pub(super) fn foreseen(&self) -> Option<&World> {
+        self.plan.as_ref()?.as_ref().ok()?;
+        self.basis.as_ref().map(|basis| basis.spare.world())
+    }
+}
+
+fn reachable(who: Creature) -> Vec<Square> {
+    let allowance = if who.world.fight().is_on() { rules::movement_left(who) } else { STROLL };
+    let left = allowance - rules::way_back(who).unwrap_or_default();
+    if rules::is_incapacitated(who) || rules::way_back(who) > Some(allowance) {
+        return Vec::new();
+    }
+    let crowd = Crowd::around(who);
+    let walker = rules::walker(who, &crowd);
+    let squares = walker.reachable().take_while(|&(_, cost)| cost <= left).map(|(square, _)| square);
+    squares.filter(|&square| crowd.leaves_free(walker.body.at(square))).collect()
+}
+
+impl Basis {
+    fn plan(&mut self, actor: Creature, wish: &Wish) -> Result<Plan, Refusal> {
+        let body = actor.space().footprint();
+        match *wish {
+            Wish::Go { ref through } => {
+                self.rehearse([Act::Move(through.clone())]).or_else(|refusal| match refusal {
+                    Refusal::TooFar { .. } => {
+                        let dash = match through[..] {
+                            [to] => self.rehearse([Act::Dash(Some(to))]),
+                            _ => self.rehearse([Act::Dash(None), Act::Move(through.clone())]),
+                        };
+                        dash.map(|plan| Plan { dashes: true, ..plan }).map_err(|_| refusal)
+                    }
+                    _ => Err(refusal),
+                })
+            }
+            Wish::Work(door) => {
+                let square =
+                    actor.board().square_of(door).ok_or(Refusal::DoorOutOfReach(actor.name().clone()))?;
+                let beside =
+                    self.reachable.iter().copied().find(|&at| actor.board().reaches_door(body.at(at), door));
+                self.here_or_from(beside, Act::Interact(Thing::Door(square)))
+            }
+            Wish::Strike { target, ref weapon, from } => {
+                let candidates = rules::weapons(actor)
+                    .filter(|each| weapon.as_ref().is_none_or(|name| each.answers_to(name)));
+                let plans =
+                    candidates.map(|weapon| self.strike(actor, actor.world.creature(target), weapon, from));
+                plans
+                    .find_or_first(Result::is_ok)
+                    .unwrap_or_else(|| Err(Refusal::NotAWeapon(actor.name().clone())))
+            }
+        }
+    }
+
+    fn strike(
+        &mut self,
+        actor: Creature,
+        target: Creature,
+        weapon: Weapon,
+        from: Option<Square>,
+    ) -> Result<Plan, Refusal> {
+        rules::may_wield(actor, weapon)?;
+        let (world, here, foe) = (actor.world, actor.space(), target.space());
+        let range = weapon.reach().unwrap_or(weapon.comfortable_range());
+        let in_range = |from: Space| world.within(range, from, foe) && world.in_sight(from, foe);
+        let posts = self.reachable.iter().copied().filter(|&square| in_range(here.at(square)));
+        let from = from.filter(|_| weapon.reach().is_some());
+        let post = posts.min_by_key(|&square| {
+            from.map(|from| here.at(square).footprint().offset_to(from.into()))
+                .map(|(dx, dy)| dx.abs() + dy.abs())
+        });
+        let attack = Act::Attack { target: target.id, weapon: Some(weapon.name().clone()) };
+        match post {
+            // Walking up is better than throwing the weapon.
+            Some(post) if weapon.reach().is_some() && !in_range(here) => {
+                self.rehearse([Act::Move(vec![post]), attack])
+            }
+            _ => self.here_or_from(post, attack),
+        }
+    }
+
+    /// Does it on the spot, or failing that after walking to `post`.
+    fn here_or_from(&mut self, post: Option<Square>, act: Act) -> Result<Plan, Refusal> {
+        self.rehearse([act.clone()]).or_else(|refusal| match post {
+            Some(post) => self.rehearse([Act::Move(vec![post]), act]).map_err(|_| refusal),
+            None => Err(refusal),
+        })
+    }
+
+    fn rehearse(&mut self, acts: impl IntoIterator<Item = Act>) -> Result<Plan, Refusal> {
+        self.spare.restore(&self.snapshot, []);
+        let mut plan = Plan {
+            commands: acts.into_iter().map(|act| Command::Act(self.actor, act)).collect_vec(),
+            ..Plan::default()
+        };
+        for command in &plan.commands {
+            plan.blow = rules::intended_blow(self.spare.world(), command);
+            let rehearsal = self.spare.rehearse(command)?;
+            for event in rehearsal.events {
+                if let Event::Stepped { to, cost, .. } = event {
+                    plan.path.push(to.square);
+                    plan.cost = plan.cost + cost;
+                }
+            }
+            plan.provokes.extend(rehearsal.provokes);
+            if rehearsal.halted_at.is_some() {
+                plan.sets_off_artifacts = rehearsal.halted_at == Some(Purpose::Blast);
+                break;
+            }
+        }
+        Ok(plan)
+    }
+}

@@ -1,0 +1,206 @@
+//! Says it before it happens: where a creature can go, the path, and the odds of the blow.
+
+use std::collections::BTreeSet;
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiPrimaryContextPass,
+    egui::{self, Align2, Color32, Stroke, Ui, vec2},
+};
+use itertools::Itertools;
+
+use super::{
+    Aim,
+    canvas::{Canvas, Easel, block, outline},
+    plan::{Plan, Planner},
+    pointer::Pointer,
+    tokens::{radius, resting_place},
+};
+use crate::{
+    app::{Layer, Screen, icons, stage::Stage, theme::*, widgets::*},
+    battle::{Creature, DamagePart, Lookup},
+    command::Cast,
+    dice::{Edge, signed},
+    log::{armor_class, damage_formula},
+    names::capitalize,
+    rules::{self, Blow},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(
+        EguiPrimaryContextPass,
+        (
+            (draw_reachable, draw_path).chain().in_set(Layer::Marks),
+            (draw_warnings, show_odds).in_set(Layer::Labels),
+        )
+            .run_if(in_state(Screen::Play)),
+    );
+    app.add_systems(EguiPrimaryContextPass, name_the_hovered.in_set(Layer::Labels));
+}
+
+const REACHABLE: Color32 = Color32::from_rgba_premultiplied(8, 24, 48, 44);
+
+fn planned<'w>(stage: &'w Stage, planner: &'w Planner) -> Option<(Creature<'w>, &'w Plan)> {
+    Some((stage.world().creature(planner.actor()?), planner.plan.as_ref()?.as_ref().ok()?))
+}
+
+fn draw_reachable(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>) -> Result {
+    let canvas = easel.canvas()?;
+    if let Some(actor) = stage.world().acting() {
+        let body = actor.space().footprint();
+        let region: BTreeSet<_> =
+            planner.reachable().iter().flat_map(|&origin| body.at(origin).squares()).collect();
+        for &square in &region {
+            canvas.painter.rect_filled(
+                canvas.area(block(square).shrink(0.04)),
+                canvas.length(0.09),
+                REACHABLE,
+            );
+        }
+        for edge in outline(&region) {
+            canvas.painter.line_segment(edge.map(|end| canvas.at(end)), Stroke::new(2.0, BLUE));
+        }
+    }
+    Ok(())
+}
+
+fn path_colour(plan: &Plan) -> Color32 {
+    match plan {
+        Plan { sets_off_artifacts: true, .. } => VIOLET,
+        Plan { dashes: true, .. } => GOLD,
+        _ => Color32::WHITE,
+    }
+}
+
+fn draw_path(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>, aim: Res<Aim>) -> Result {
+    let canvas = easel.canvas()?;
+    let Some((actor, plan)) = planned(&stage, &planner) else { return Ok(()) };
+    let centre = |square| block(actor.space().footprint().at(square)).center();
+    let path = [resting_place(actor)].into_iter().chain(plan.path.iter().copied().map(centre)).collect_vec();
+    canvas.dotted(&path, path_colour(plan));
+    for &waypoint in &aim.waypoints {
+        canvas.badge(centre(waypoint), 0.16, icons::FLAG, TEXT);
+    }
+    let end = path[path.len() - 1];
+    if let Some(blow) = &plan.blow {
+        let target = stage.world().creature(blow.target);
+        canvas.dashed([end, resting_place(target)], RED);
+        canvas.painter.circle_stroke(
+            canvas.at(resting_place(target)),
+            canvas.length(radius(target) + 0.09),
+            Stroke::new(3.0, RED),
+        );
+    }
+    if !plan.path.is_empty() {
+        let (mut ghost, size) = (canvas.painter.clone(), canvas.length(radius(actor) - 0.06));
+        ghost.set_opacity(0.65);
+        portrait(&ghost, canvas.at(end), size, actor);
+        ghost.circle_stroke(canvas.at(end), size, Stroke::new(1.5, TEXT));
+    }
+    Ok(())
+}
+
+fn draw_warnings(
+    mut easel: Easel,
+    stage: Res<Stage>,
+    planner: Res<Planner>,
+    pointer: Res<Pointer>,
+) -> Result {
+    let canvas = easel.canvas()?;
+    if let (Some(Err(refusal)), Some(spot)) = (&planner.plan, pointer.spot) {
+        canvas.label(spot - vec2(0.0, 26.0 / canvas.view.scale), &capitalize(&refusal.to_string()), PANEL);
+    }
+    let Some((actor, plan)) = planned(&stage, &planner) else { return Ok(()) };
+    let body = |square| block(actor.space().footprint().at(square));
+    for &(foe, square) in &plan.provokes {
+        warn_of_opportunity(&canvas, stage.world().creature(foe), body(square).center());
+    }
+    if let Some(&end) = plan.path.last() {
+        let text = match plan {
+            Plan { sets_off_artifacts: true, .. } => format!("{}: the artifacts discharge here", plan.cost),
+            Plan { dashes: true, .. } => format!("Dash, {}", plan.cost),
+            _ => plan.cost.to_string(),
+        };
+        canvas.label(body(end).center_bottom(), &text, path_colour(plan));
+    }
+    Ok(())
+}
+
+fn warn_of_opportunity(canvas: &Canvas, foe: Creature, at: egui::Pos2) {
+    canvas.dashed([resting_place(foe), at], RED);
+    canvas.badge(at.lerp(resting_place(foe), 0.45), 0.19, icons::SWORD, RED);
+    canvas.label(
+        resting_place(foe) + vec2(0.0, radius(foe) + 0.03),
+        &format!("Provokes {}", foe.name()),
+        RED,
+    );
+}
+
+fn show_odds(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>) -> Result {
+    let canvas = easel.canvas()?;
+    if let Some((_, Plan { blow: Some(blow), .. })) = planned(&stage, &planner) {
+        let target = canvas.area(block(stage.world().creature(blow.target).space().footprint()).expand(1.15));
+        let above = target.top() > canvas.view.frame.top() + 190.0;
+        let (pivot, at) = if above {
+            (Align2::CENTER_BOTTOM, target.center_top())
+        } else {
+            (Align2::CENTER_TOP, target.center_bottom())
+        };
+        let card =
+            egui::Area::new("odds".into()).order(egui::Order::Tooltip).interactable(false).fade_in(false);
+        card.pivot(pivot).fixed_pos(at).constrain_to(canvas.view.frame).show(canvas.painter.ctx(), |ui| {
+            floating(RAISED).show(ui, |ui| blow_details(ui, stage.world(), blow));
+        });
+    }
+    Ok(())
+}
+
+/// The chance to hit, and everything that goes into it.
+pub(in crate::app) fn blow_details(ui: &mut Ui, world: &World, blow: &Blow) {
+    ui.set_width(270.0);
+    ui.spacing_mut().item_spacing.y = 4.0;
+    let chance = blow.chance_to_hit();
+    let heading = strong(format!("{} → {}", blow.weapon.title(), world.name_of(blow.target)), 14.5);
+    row(ui, heading, strong(format!("{:.0}%", chance * 100.0), 17.0).color(health_colour(chance)));
+    let mut fact = |what: String, value: String| row(ui, muted(capitalize(&what)), strong(value, 12.5));
+    let modifiers = &blow.test.modifiers;
+    fact(
+        if modifiers.is_empty() { "To hit".into() } else { modifiers.to_string() },
+        signed(modifiers.total()),
+    );
+    fact(armor_class(&blow.armor), blow.armor.class().to_string());
+    for (sources, effect) in [(&blow.test.advantage, "Advantage"), (&blow.test.disadvantage, "Disadvantage")]
+    {
+        if !sources.is_empty() {
+            fact(
+                sources.iter().join(", "),
+                if blow.test.edge() == Edge::Even { format!("{effect}, cancelled") } else { effect.into() },
+            );
+        }
+    }
+    let formula = |parts: &[DamagePart]| parts.iter().map(damage_formula).join("\n");
+    fact("Damage".into(), formula(&blow.damage));
+    fact(
+        if blow.any_hit_is_critical { "Any hit is critical" } else { "Critical" }.into(),
+        formula(&blow.critical_damage(world)),
+    );
+}
+
+fn name_the_hovered(
+    mut easel: Easel,
+    stage: Res<Stage>,
+    planner: Res<Planner>,
+    pointer: Res<Pointer>,
+) -> Result {
+    let canvas = easel.canvas()?;
+    if let Some(who) = pointer
+        .over
+        .map(|who| stage.world().creature(who))
+        .filter(|who| who.is_alive() && who.position().away.is_none())
+        && !matches!(planner.plan, Some(Err(_)))
+    {
+        let text = format!("{} · {} / {} HP", who.name(), who.health().hp, rules::maximum_hp(who));
+        canvas.label(resting_place(who) + vec2(0.0, radius(who) + 0.03), &text, TEXT);
+    }
+    Ok(())
+}

@@ -1,0 +1,221 @@
+//! A token for each creature, which glides after it wherever it goes.
+
+use std::f32::consts::{PI, TAU};
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy_egui::{
+    EguiPrimaryContextPass,
+    egui::{self, Color32, Pos2, Shape, Stroke, vec2},
+};
+use itertools::Itertools;
+
+use super::{
+    Aim,
+    canvas::{Canvas, Easel, block},
+};
+use crate::{
+    app::{
+        AtTheMap, Layer, Step, icons,
+        stage::{Beat, Cut, Stage},
+        theme::*,
+        widgets::{abbreviate, health_fraction, portrait},
+    },
+    battle::{Creature, Displacement, Event, Life, Lookup, Stance},
+    command::{Cast, CreatureId},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(
+        Update,
+        (recast, set_in_motion, travel).chain().in_set(Step::Animate).run_if(in_state(AtTheMap)),
+    );
+    app.add_systems(EguiPrimaryContextPass, draw_tokens.in_set(Layer::Tokens));
+}
+
+#[derive(Component)]
+pub(super) struct Token {
+    who: CreatureId,
+    /// In squares.
+    centre: Pos2,
+    /// How far off the ground it is, from 0 to 1.
+    lift: f32,
+}
+
+#[derive(Component)]
+struct Motion {
+    path: Path,
+    timer: Timer,
+}
+
+#[derive(Clone, Copy)]
+enum Path {
+    Glide { from: Pos2 },
+    Flight { from: Pos2 },
+    Lunge { towards: Pos2 },
+}
+
+/// Where tokens are on screen, which trails where their creatures are.
+#[derive(SystemParam)]
+pub(super) struct Tokens<'w, 's>(Query<'w, 's, &'static Token>);
+
+impl Tokens<'_, '_> {
+    pub fn centre(&self, who: CreatureId) -> Option<Pos2> {
+        self.0.iter().find(|token| token.who == who).map(|token| token.centre)
+    }
+}
+
+pub(super) fn resting_place(who: Creature) -> Pos2 {
+    block(who.space().footprint()).center()
+}
+
+fn recast(
+    mut cuts: MessageReader<Cut>,
+    stage: Res<Stage>,
+    tokens: Query<Entity, With<Token>>,
+    mut commands: Commands,
+) {
+    if cuts.read().count() > 0 {
+        tokens.iter().for_each(|token| commands.entity(token).despawn());
+        for (_, who) in stage.world().names() {
+            commands.spawn((
+                Token { who, centre: resting_place(stage.world().creature(who)), lift: 0.0 },
+                DespawnOnExit(AtTheMap),
+            ));
+        }
+    }
+}
+
+fn set_in_motion(
+    mut beats: MessageReader<Beat>,
+    stage: Res<Stage>,
+    tokens: Query<(Entity, &Token)>,
+    mut commands: Commands,
+) {
+    for Beat { event, seconds } in beats.read() {
+        for (entity, &Token { who: this, centre: from, .. }) in &tokens {
+            let path = match *event {
+                Event::Displaced { who, how: Displacement::Thrown { .. }, .. } if who == this => {
+                    Path::Flight { from }
+                }
+                Event::Stepped { who, .. } | Event::Displaced { who, .. } if who == this => {
+                    Path::Glide { from }
+                }
+                Event::Attacked(ref attack) if attack.who == this && !attack.ranged => {
+                    Path::Lunge { towards: resting_place(stage.world().creature(attack.target)) }
+                }
+                _ => continue,
+            };
+            commands
+                .entity(entity)
+                .insert(Motion { path, timer: Timer::from_seconds(*seconds, TimerMode::Once) });
+        }
+    }
+}
+
+fn travel(time: Res<Time>, stage: Res<Stage>, mut tokens: Query<(&mut Token, Option<&mut Motion>)>) {
+    for (mut token, motion) in &mut tokens {
+        let home = resting_place(stage.world().creature(token.who));
+        (token.centre, token.lift) = motion.map_or((home, 0.0), |mut motion| {
+            let progress = motion.timer.tick(time.delta()).fraction();
+            let there_and_back = (progress * PI).sin();
+            match motion.path {
+                Path::Glide { from } => (from.lerp(home, progress), 0.0),
+                Path::Flight { from } => {
+                    (from.lerp(home, EaseFunction::QuadraticOut.sample_clamped(progress)), there_and_back)
+                }
+                Path::Lunge { towards } => {
+                    (home + (towards - home).normalized() * 0.32 * there_and_back, 0.0)
+                }
+            }
+        });
+    }
+}
+
+fn draw_tokens(mut easel: Easel, stage: Res<Stage>, aim: Res<Aim>, tokens: Query<&Token>) -> Result {
+    let (canvas, world) = (easel.canvas()?, stage.world());
+    let actor = aim.actor(world).map(|actor| actor.id);
+    let shown = (tokens.iter().map(|token| (token, world.creature(token.who))))
+        .filter(|(token, who)| {
+            who.is_present()
+                && who.position().map == stage.map()
+                && canvas.shows(egui::Rect::from_pos(token.centre).expand(3.0))
+        })
+        .sorted_by_key(|(token, who)| (who.is_alive(), token.lift > 0.01, actor == Some(who.id), who.id))
+        .collect_vec();
+    for &(token, who) in &shown {
+        draw_body(&canvas, token, who, actor == Some(who.id), aim.selected == Some(who.id));
+    }
+    for &(token, who) in shown.iter().filter(|(_, who)| who.is_alive()) {
+        draw_signs(&canvas, token.centre, who);
+    }
+    Ok(())
+}
+
+/// In squares.
+pub(super) fn radius(who: Creature) -> f32 {
+    let full = who.space().side as f32 / 2.0 - 0.06;
+    if who.is_alive() && who.position().away.is_none() { full } else { full * 0.72 }
+}
+
+fn draw_body(canvas: &Canvas, token: &Token, who: Creature, acting: bool, selected: bool) {
+    let mut painter = canvas.painter.clone();
+    let (centre, outer) = (canvas.at(token.centre), canvas.length(radius(who)) * (1.0 + 0.45 * token.lift));
+    if !who.is_alive() {
+        painter.set_opacity(0.7);
+        return portrait(&painter, centre, outer, who);
+    }
+    let ring = canvas.length(0.065).max(1.5);
+    painter.circle_filled(
+        centre + vec2(1.0, 2.0) * (ring * 0.7 + 8.0 * token.lift),
+        outer,
+        Color32::from_black_alpha(90),
+    );
+    if acting || selected {
+        let colour = if acting { GOLD } else { TEXT };
+        painter.circle(
+            centre,
+            outer + ring * 1.5,
+            colour.gamma_multiply(0.25),
+            Stroke::new(ring * 0.8, colour),
+        );
+    }
+    painter.circle_filled(centre, outer, BACKDROP);
+    portrait(&painter, centre, outer - ring * 1.6, who);
+    let health = health_fraction(who);
+    let arc = (0..=48).map(|step| {
+        centre + egui::Vec2::angled(TAU * (health * step as f32 / 48.0 - 0.25)) * (outer - ring * 0.7)
+    });
+    painter.add(Shape::line(arc.collect(), Stroke::new(ring, health_colour(health))));
+}
+
+/// The name below, and badges round the rim from the top right.
+fn draw_signs(canvas: &Canvas, centre: Pos2, who: Creature) {
+    let (radius, health) = (radius(who), who.health());
+    let name = who.name().as_str();
+    let caption = match (who.position().away, health.life) {
+        (Some(feet), _) => format!("{name}, {feet} away"),
+        (None, Life::Dying) => {
+            format!("{name} {}✓ {}✗", health.death_saves.successes, health.death_saves.failures)
+        }
+        (None, _) => {
+            abbreviate(name, (canvas.length(2.0 * radius + 0.35) / (canvas.text_size() * 0.6)) as usize)
+        }
+    };
+    if canvas.length(1.0) > 20.0 {
+        canvas.label(centre + vec2(0.0, radius + 0.03), &caption, PANEL.gamma_multiply(0.94));
+    }
+    let acting = who.world.fight().acting == Some(who.id);
+    let stances = who.budget().stances.iter().filter(|&stance| acting || stance == Stance::Dodging);
+    let artifacts = who
+        .items()
+        .filter(|item| item.kind().artifact)
+        .map(|item| if item.is_active() { (icons::SUN, GOLD) } else { (icons::DIAMOND, MUTED) });
+    let badges = (artifacts
+        .chain(who.conditions().iter().map(|condition| (icons::condition(condition), RED))))
+    .chain((who.exhaustion() > 0).then_some((icons::BATTERY_LOW, VIOLET)))
+    .chain(stances.map(|stance| (icons::stance(stance), BLUE)));
+    for (index, (icon, colour)) in badges.enumerate() {
+        let angle = -0.2 * PI - index as f32 * 0.33 / radius;
+        canvas.badge(centre + egui::Vec2::angled(angle) * radius, 0.17, icon, colour);
+    }
+}

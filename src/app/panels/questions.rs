@@ -1,0 +1,161 @@
+//! What floats over the map to be answered or admired: questions, warnings and the result.
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiContexts, EguiPrimaryContextPass,
+    egui::{self, Align2, Key, Ui, vec2},
+};
+
+use crate::{
+    app::{
+        Layer, Screen, icons,
+        keys::tapped,
+        layout::Layout,
+        map::{View, blow_details},
+        session::{Intent, Session},
+        stage::Stage,
+        theme::*,
+        widgets::*,
+    },
+    battle::{Lookup, Progress},
+    command::{Answer, Cast, Question, Topic},
+    grid::Direction,
+    names::capitalize,
+    rules::{self, LINK_RANGE},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    let in_play = in_state(Screen::Play).and_then(resource_exists::<Session>);
+    app.add_systems(EguiPrimaryContextPass, (ask.run_if(in_play), announce_winner).in_set(Layer::Panels));
+}
+
+fn ask(
+    mut contexts: EguiContexts,
+    view: Res<View>,
+    stage: Res<Stage>,
+    session: Res<Session>,
+    mut intents: MessageWriter<Intent>,
+) -> Result {
+    let (ctx, world) = (contexts.ctx_mut()?, stage.world());
+    let question = session.table.question().filter(|_| stage.is_still());
+    if question.is_none() && session.risky.is_none() {
+        return Ok(());
+    }
+    let concerned = question.map(|question| world.creature(question.who)).or(world.acting());
+    let (pivot, at) = view.clear_of(concerned);
+    dialog(ctx, "question", pivot, at, GOLD, |ui| {
+        ui.set_width(300.0);
+        let intent = match question {
+            Some(question) => choices(ui, world, question).map(Intent::Answer),
+            None => warning(ui),
+        };
+        let cancelled =
+            ui.add(egui::Button::new(muted("Take the command back (Esc)")).frame(false)).clicked()
+                || tapped(ctx, Key::Escape);
+        intents.write_batch(intent.or(cancelled.then_some(Intent::Cancel)));
+    });
+    Ok(())
+}
+
+fn warning(ui: &mut Ui) -> Option<Intent> {
+    ui.label(strong("The artifacts will discharge", 17.0));
+    ui.label(muted(format!("This brings active artifacts within {LINK_RANGE} of each other. Everyone nearby takes force damage, and the holders are thrown apart.")));
+    ui.horizontal(|ui| {
+        let confirmed = main_button(ui, "Do it anyway", 36.0).clicked() || tapped(ui.ctx(), Key::Enter);
+        confirmed
+            .then_some(Intent::Confirm)
+            .or(button(ui, "Stay clear", false).clicked().then_some(Intent::Cancel))
+    })
+    .inner
+}
+
+fn choices(ui: &mut Ui, world: &World, question: &Question) -> Option<Answer> {
+    let who = world.creature(question.who);
+    let (heading, explanation) = match question.topic {
+        Topic::OpportunityAttack => {
+            ("opportunity attack?", "A foe is leaving its reach. Attacking spends its reaction.")
+        }
+        Topic::Direction => {
+            ("thrown which way?", "It stands at the very centre of the blast, so the GM decides.")
+        }
+    };
+    ui.label(strong(format!("{}: {heading}", who.name()), 17.0));
+    ui.label(muted(explanation));
+    if question.topic == Topic::Direction {
+        return compass(ui);
+    }
+    for option in &question.options {
+        if let Answer::Creature(target) = *option
+            && let Some(blow) = rules::parting_blow(who, world.creature(target))
+        {
+            egui::Frame::new()
+                .fill(CARD)
+                .corner_radius(8)
+                .inner_margin(12)
+                .show(ui, |ui| blow_details(ui, world, &blow));
+        }
+    }
+    let mut chosen = None;
+    ui.horizontal_wrapped(|ui| {
+        for (index, &option) in question.options.iter().enumerate() {
+            let label = match option {
+                Answer::Creature(target) => format!("Attack {}", world.name_of(target)),
+                _ => capitalize(&option.print(world)),
+            };
+            let response = if index == 0 { main_button(ui, &label, 36.0) } else { button(ui, &label, false) };
+            chosen = chosen
+                .or((response.clicked() || index == 0 && tapped(ui.ctx(), Key::Enter)).then_some(option));
+        }
+    });
+    chosen
+}
+
+fn compass(ui: &mut Ui) -> Option<Answer> {
+    use icons::*;
+    let arrows = [
+        ARROW_UP,
+        ARROW_UP_RIGHT,
+        ARROW_RIGHT,
+        ARROW_DOWN_RIGHT,
+        ARROW_DOWN,
+        ARROW_DOWN_LEFT,
+        ARROW_LEFT,
+        ARROW_UP_LEFT,
+    ];
+    let mut chosen = None;
+    for dy in -1..=1 {
+        ui.horizontal(|ui| {
+            ui.add_space(82.0);
+            for direction in (-1..=1).map(|dx| Direction::of(dx, dy)) {
+                let Some(direction) = direction else {
+                    ui.allocate_space(vec2(40.0, 40.0));
+                    continue;
+                };
+                if icon_button(ui, arrows[direction as usize], true, direction.into()).clicked() {
+                    chosen = Some(Answer::Direction(direction));
+                }
+            }
+        });
+    }
+    chosen
+}
+
+fn announce_winner(mut contexts: EguiContexts, layout: Res<Layout>, stage: Res<Stage>) -> Result {
+    let (ctx, world) = (contexts.ctx_mut()?, stage.world());
+    let just_ended = stage.log.cards.last().is_some_and(|card| card.is_marker());
+    if let (Progress::Over { winner }, true) = (world.fight().progress, just_ended) {
+        dialog(ctx, "winner", Align2::CENTER_TOP, layout.map.center_top() + vec2(0.0, 18.0), GOLD, |ui| {
+            ui.horizontal(|ui| {
+                ui.label(egui::RichText::new(icons::TROPHY).font(solid_icon(28.0)).color(GOLD));
+                let result = winner.map_or("Nobody is left standing".into(), |side| {
+                    format!("Victory: {}", world.side_name(side))
+                });
+                ui.add(egui::Label::new(strong(result, 22.0)).extend());
+                ui.add(
+                    egui::Label::new(muted(format!("in round {}", world.fight().round)).size(14.0)).extend(),
+                );
+            });
+        });
+    }
+    Ok(())
+}

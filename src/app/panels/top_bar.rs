@@ -1,0 +1,198 @@
+//! The title, the turn order, undo and the menu.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy_egui::{
+    EguiContexts, EguiPrimaryContextPass,
+    egui::{self, Align2, Sense, Ui, vec2},
+};
+use itertools::Itertools;
+
+use crate::{
+    app::{
+        Layer, Screen,
+        documents::FileRequest,
+        icons,
+        keys::KeysCard,
+        layout::Layout,
+        map::Aim,
+        playback::Transport,
+        session::{Intent, Session},
+        stage::Stage,
+        theme::*,
+        widgets::*,
+    },
+    battle::{Creature, Initiative, Lookup, Progress},
+    command::Cast,
+    table::Seat,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(EguiPrimaryContextPass, show.in_set(Layer::Panels));
+}
+
+const TITLE_WIDTH: f32 = 196.0;
+
+/// All that the bar's buttons can ask for.
+#[derive(SystemParam)]
+struct Controls<'w> {
+    screen: Res<'w, State<Screen>>,
+    session: Option<Res<'w, Session>>,
+    next_screen: ResMut<'w, NextState<Screen>>,
+    keys_card: ResMut<'w, KeysCard>,
+    intents: MessageWriter<'w, Intent>,
+    files: MessageWriter<'w, FileRequest>,
+    transport: MessageWriter<'w, Transport>,
+}
+
+fn show(
+    mut contexts: EguiContexts,
+    layout: Res<Layout>,
+    stage: Res<Stage>,
+    mut aim: ResMut<Aim>,
+    mut controls: Controls,
+    mut scrolled_at: Local<u64>,
+) -> Result {
+    let world = stage.world();
+    panel(contexts.ctx_mut()?, "top bar", layout.top_bar, from_the_right(), |ui| {
+        controls.buttons(ui);
+        ui.with_layout(across(), |ui| {
+            title(ui, &stage);
+            let changed = std::mem::replace(&mut *scrolled_at, stage.revision) != stage.revision;
+            let order = match &world.fight().order[..] {
+                [] => world.creatures().collect_vec(),
+                order => {
+                    order.iter().map(|&who| world.creature(who)).filter(|who| who.is_present()).collect_vec()
+                }
+            };
+            let width = (ui.available_width() / order.len() as f32 - 6.0).clamp(104.0, 128.0);
+            ui.spacing_mut().item_spacing.x = 6.0;
+            ui.style_mut().always_scroll_the_only_direction = true;
+            egui::ScrollArea::horizontal().show(ui, |ui| {
+                for who in order {
+                    let card = turn_card(ui, who, width);
+                    if changed && world.fight().acting == Some(who.id) {
+                        card.scroll_to_me(Some(egui::Align::Center));
+                    }
+                    if card.clicked() {
+                        aim.selected = Some(who.id);
+                    }
+                }
+            });
+        });
+    });
+    Ok(())
+}
+
+fn title(ui: &mut Ui, stage: &Stage) {
+    let (world, (rect, _)) = (stage.world(), ui.allocate_exact_size(vec2(TITLE_WIDTH, 48.0), Sense::hover()));
+    let moment = match world.fight().progress {
+        Progress::NotBegun => "Before the fight".into(),
+        Progress::On => format!("Round {}", world.fight().round),
+        Progress::Over { .. } => "After the fight".into(),
+    };
+    fitted(ui.painter(), rect.left_top(), Align2::LEFT_TOP, &stage.title, bold(18.0), TEXT, TITLE_WIDTH);
+    fitted(
+        ui.painter(),
+        rect.left_bottom(),
+        Align2::LEFT_BOTTOM,
+        &format!("{moment} · {} rules", world.rules().name),
+        regular(12.5),
+        MUTED,
+        TITLE_WIDTH,
+    );
+}
+
+fn turn_card(ui: &mut Ui, who: Creature, width: f32) -> egui::Response {
+    let response = tile(ui, vec2(width, 54.0), true, who.world.fight().acting == Some(who.id));
+    if ui.is_rect_visible(response.rect) {
+        let (painter, rect) = (ui.painter(), response.rect);
+        portrait(painter, rect.left_center() + vec2(22.0, 0.0), 15.0, who);
+        let words = egui::Rect::from_min_max(rect.min + vec2(43.0, 7.0), rect.max - vec2(7.0, 8.0));
+        let name = abbreviate(who.name().as_str(), (words.width() / 6.6) as usize);
+        fitted(
+            painter,
+            words.min,
+            Align2::LEFT_TOP,
+            &name,
+            bold(12.5),
+            if who.is_alive() { TEXT } else { FAINT },
+            words.width() + 6.0,
+        );
+        let count = who
+            .get::<Initiative>()
+            .map_or_else(|| who.world.side_name(who.side()).to_string(), |count| count.0.to_string());
+        fitted(
+            painter,
+            words.min + vec2(0.0, 17.0),
+            Align2::LEFT_TOP,
+            &count,
+            regular(11.5),
+            MUTED,
+            words.width(),
+        );
+        let health = health_fraction(who);
+        meter(painter, words.with_min_y(words.bottom() - 4.0), health, health_colour(health));
+    }
+    response.on_hover_text(who.name().as_str())
+}
+
+impl Controls<'_> {
+    /// Laid out from the right.
+    fn buttons(&mut self, ui: &mut Ui) {
+        egui::Popup::menu(&icon_button(ui, icons::DOTS_THREE, true, "More")).show(|ui| self.menu(ui));
+        let Some(session) = self.session.as_deref().filter(|_| *self.screen == Screen::Play) else { return };
+        egui::Popup::menu(&icon_button(ui, icons::ROBOT, true, "Who plays each side"))
+            .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
+            .show(|ui| seats(ui, session, &mut self.intents));
+        let record = session.table.record();
+        for (icon, verb, deed, intent) in [
+            (icons::ARROW_CLOCKWISE, "Redo", record.undone().next(), Intent::Redo),
+            (icons::ARROW_COUNTER_CLOCKWISE, "Undo", record.deeds().next_back(), Intent::Undo),
+        ] {
+            let tip = deed.map_or_else(
+                || format!("Nothing to {}", verb.to_lowercase()),
+                |deed| format!("{verb}: {}", deed.command),
+            );
+            if icon_button(ui, icon, deed.is_some(), &tip).clicked() {
+                self.intents.write(intent);
+            }
+        }
+    }
+
+    fn menu(&mut self, ui: &mut Ui) {
+        if let Some(session) = self.session.as_deref().filter(|_| *self.screen == Screen::Play) {
+            if ui.button("Watch the replay").clicked() {
+                self.transport.write(Transport::Watch);
+            }
+            let kept =
+                session.record_path().map_or("The fight is recorded from its first command".into(), |path| {
+                    format!("Recorded as it goes in {}", path.display())
+                });
+            if ui.button("Save a copy of the record…").on_hover_text(kept).clicked() {
+                self.files.write(FileRequest::SaveCopy);
+            }
+        }
+        if ui.button("Open a file…").clicked() {
+            self.files.write(FileRequest::Browse);
+        }
+        self.keys_card.open |= ui.button("Mouse and keys").clicked();
+        if ui.button("Start screen").clicked() {
+            self.next_screen.set(Screen::Start);
+        }
+    }
+}
+
+/// A row for each side, to hand it to the computer or take it back.
+pub(super) fn seats(ui: &mut Ui, session: &Session, intents: &mut MessageWriter<Intent>) {
+    egui::Grid::new("seats").spacing([6.0, 4.0]).show(ui, |ui| {
+        for (name, side) in session.table.world().side_names() {
+            ui.label(strong(name.title(), 13.5).color(side_colour(side).lerp_to_gamma(TEXT, 0.45)));
+            for (seat, label) in [(Seat::Person, "Person"), (Seat::Bot, "Computer")] {
+                if ui.add(egui::Button::new(label).selected(session.table.seat(side) == seat)).clicked() {
+                    intents.write(Intent::Seat(side, seat));
+                }
+            }
+            ui.end_row();
+        }
+    });
+}

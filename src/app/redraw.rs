@@ -1,0 +1,49 @@
+//! Lets the window sleep until there is something to draw.
+
+use std::time::Duration;
+
+use bevy::{
+    prelude::*,
+    window::RequestRedraw,
+    winit::{UpdateMode, WinitSettings},
+};
+use bevy_egui::{EguiInput, EguiPreUpdateSet, egui};
+
+pub(super) fn plugin(app: &mut App) {
+    let on_input = UpdateMode::reactive_low_power(Duration::from_secs(3600));
+    app.insert_resource(WinitSettings { focused_mode: on_input, unfocused_mode: on_input });
+    app.insert_resource(Awake(FRAMES_TO_SETTLE));
+    app.add_systems(
+        PreUpdate,
+        drop_unchanged_modifiers.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
+    );
+    app.add_systems(Last, request_redraw);
+}
+
+/// Assets, state changes and egui's layout each take a frame or two to reach the screen.
+const FRAMES_TO_SETTLE: u8 = 6;
+
+/// Frames still to draw before sleeping.
+#[derive(Resource)]
+pub(super) struct Awake(u8);
+
+impl Awake {
+    pub fn stay(&mut self) {
+        self.0 = FRAMES_TO_SETTLE;
+    }
+}
+
+fn request_redraw(mut awake: ResMut<Awake>, mut redraw: MessageWriter<RequestRedraw>) {
+    if let Some(left) = awake.0.checked_sub(1) {
+        awake.0 = left;
+        redraw.write(RequestRedraw);
+    }
+}
+
+/// bevy_egui reports the modifier keys every frame, which egui takes for input and so never rests.
+fn drop_unchanged_modifiers(mut input: Single<&mut EguiInput>, mut last: Local<egui::Modifiers>) {
+    input.events.retain(|event| match *event {
+        egui::Event::ModifiersChanged(now) => std::mem::replace(&mut *last, now) != now,
+        _ => true,
+    });
+}

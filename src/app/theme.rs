@@ -1,0 +1,145 @@
+//! Colours, fonts and egui's style.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiContexts,
+    egui::{
+        self, Color32, FontData, FontDefinitions, FontFamily, FontId, Stroke, TextStyle,
+        epaint::text::VariationCoords,
+    },
+};
+use egui_phosphor::Variant;
+
+use crate::{command::SideId, log::Tone};
+
+pub(super) fn plugin(app: &mut App) {
+    app.insert_resource(ClearColor(Color::srgb_u8(BACKDROP.r(), BACKDROP.g(), BACKDROP.b())));
+    app.add_systems(PostStartup, dress);
+}
+
+pub const BACKDROP: Color32 = Color32::from_rgb(15, 16, 21);
+pub const PANEL: Color32 = Color32::from_rgb(25, 27, 36);
+pub const CARD: Color32 = Color32::from_rgb(35, 38, 50);
+pub const RAISED: Color32 = Color32::from_rgb(50, 54, 70);
+pub const TEXT: Color32 = Color32::from_rgb(236, 233, 226);
+pub const MUTED: Color32 = Color32::from_rgb(152, 157, 174);
+pub const FAINT: Color32 = Color32::from_rgb(88, 93, 110);
+pub const GOLD: Color32 = Color32::from_rgb(233, 185, 90);
+pub const GREEN: Color32 = Color32::from_rgb(108, 208, 138);
+pub const RED: Color32 = Color32::from_rgb(238, 104, 92);
+pub const BLUE: Color32 = Color32::from_rgb(96, 170, 236);
+pub const VIOLET: Color32 = Color32::from_rgb(184, 142, 246);
+
+pub fn side_colour(side: SideId) -> Color32 {
+    let colours =
+        [(46, 110, 172), (172, 58, 52), (56, 132, 84), (128, 82, 176), (186, 112, 36), (36, 134, 142)];
+    let (r, g, b) = colours[side.index() % colours.len()];
+    Color32::from_rgb(r, g, b)
+}
+
+pub fn health_colour(fraction: f32) -> Color32 {
+    match fraction {
+        0.5.. => GREEN,
+        0.25.. => GOLD,
+        _ => RED,
+    }
+}
+
+pub fn tone_colour(tone: Tone) -> Color32 {
+    match tone {
+        Tone::Heading | Tone::Critical => GOLD,
+        Tone::Turn | Tone::Plain => MUTED,
+        Tone::Good => GREEN,
+        Tone::Harm => RED,
+        Tone::Magic => VIOLET,
+        Tone::Gm => BLUE,
+    }
+}
+
+const BOLD: &str = "bold";
+const OUTLINE_ICONS: &str = "outline icons";
+const SOLID_ICONS: &str = "solid icons";
+
+pub fn regular(size: f32) -> FontId {
+    FontId::proportional(size)
+}
+
+pub fn bold(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name(BOLD.into()))
+}
+
+pub fn outline_icon(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name(OUTLINE_ICONS.into()))
+}
+
+pub fn solid_icon(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name(SOLID_ICONS.into()))
+}
+
+fn dress(mut contexts: EguiContexts) -> Result {
+    let ctx = contexts.ctx_mut()?;
+    ctx.set_fonts(fonts());
+    ctx.set_theme(egui::Theme::Dark);
+    ctx.all_styles_mut(style);
+    ctx.options_mut(|options| options.zoom_with_keyboard = false);
+    Ok(())
+}
+
+fn fonts() -> FontDefinitions {
+    let inter = |weight: f32| {
+        let mut font = FontData::from_static(damascene_fonts_inter::INTER_VARIABLE);
+        font.tweak.coords = VariationCoords::new([(b"wght", weight)]);
+        font
+    };
+    let icons = |variant: Variant| FontData::from_static(variant.font_bytes());
+    let mut fonts = FontDefinitions::default();
+    let fallbacks = fonts.families[&FontFamily::Proportional].clone();
+    // Icons get families of their own, since Inter uses some of the same private code points.
+    for (name, family, font) in [
+        ("text", FontFamily::Proportional, inter(420.0)),
+        (BOLD, FontFamily::Name(BOLD.into()), inter(650.0)),
+        (OUTLINE_ICONS, FontFamily::Name(OUTLINE_ICONS.into()), icons(Variant::Regular)),
+        (SOLID_ICONS, FontFamily::Name(SOLID_ICONS.into()), icons(Variant::Fill)),
+    ] {
+        fonts.font_data.insert(name.into(), Arc::new(font));
+        fonts.families.insert(family, [name.to_owned()].into_iter().chain(fallbacks.clone()).collect());
+    }
+    fonts
+}
+
+fn style(style: &mut egui::Style) {
+    style.text_styles.extend([(TextStyle::Body, regular(13.0)), (TextStyle::Button, regular(13.5))]);
+    style.spacing.item_spacing = egui::vec2(8.0, 6.0);
+    style.spacing.button_padding = egui::vec2(10.0, 6.0);
+    style.spacing.menu_margin = 10.into();
+    style.interaction.selectable_labels = false;
+    style.interaction.tooltip_delay = 0.15;
+
+    let visuals = &mut style.visuals;
+    // A blinking cursor would keep the window awake.
+    visuals.text_cursor.blink = false;
+    visuals.interact_cursor = Some(egui::CursorIcon::PointingHand);
+    visuals.window_fill = PANEL;
+    visuals.window_stroke = Stroke::new(1.0, RAISED);
+    visuals.menu_corner_radius = 10.into();
+    visuals.extreme_bg_color = BACKDROP;
+    visuals.selection.bg_fill = GOLD.gamma_multiply(0.45);
+    visuals.selection.stroke = Stroke::new(1.0, TEXT);
+    visuals.slider_trailing_fill = true;
+    let widgets = &mut visuals.widgets;
+    for (widget, fill) in [
+        (&mut widgets.noninteractive, PANEL),
+        (&mut widgets.inactive, CARD),
+        (&mut widgets.hovered, RAISED),
+        (&mut widgets.active, RAISED),
+        (&mut widgets.open, RAISED),
+    ] {
+        (widget.bg_fill, widget.weak_bg_fill) = (RAISED, fill);
+        widget.fg_stroke.color = TEXT;
+        widget.bg_stroke = Stroke::NONE;
+        widget.corner_radius = 7.into();
+    }
+    widgets.noninteractive.bg_stroke = Stroke::new(1.0, RAISED);
+}

@@ -1,0 +1,190 @@
+//! The pieces that panels are made of.
+
+use bevy_egui::egui::{
+    self, Align, Align2, Color32, Context, CursorIcon, FontId, Frame, Label, Painter, Pos2, Rect, Response,
+    RichText, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2,
+    text::{LayoutJob, TextWrapping},
+    vec2,
+};
+
+use super::{icons, theme::*};
+use crate::{
+    battle::{Creature, Life},
+    rules,
+};
+
+/// A fixed panel, whose contents flow left to right or top to bottom.
+pub fn panel(
+    ctx: &Context,
+    id: &'static str,
+    rect: Rect,
+    flow: egui::Layout,
+    contents: impl FnOnce(&mut Ui),
+) {
+    egui::Area::new(id.into()).fixed_pos(rect.min).constrain(false).fade_in(false).show(ctx, |ui| {
+        ui.set_clip_rect(rect);
+        ui.painter().rect_filled(rect, if rect.min == Pos2::ZERO { 0 } else { 10 }, PANEL);
+        ui.expand_to_include_rect(rect);
+        contents(&mut ui.new_child(UiBuilder::new().max_rect(rect.shrink2(vec2(14.0, 10.0))).layout(flow)));
+    });
+}
+
+pub fn across() -> egui::Layout {
+    egui::Layout::left_to_right(Align::Center)
+}
+
+pub fn from_the_right() -> egui::Layout {
+    egui::Layout::right_to_left(Align::Center)
+}
+
+/// A card that floats over everything else.
+pub fn dialog(
+    ctx: &Context,
+    id: &'static str,
+    pivot: Align2,
+    at: Pos2,
+    accent: Color32,
+    contents: impl FnOnce(&mut Ui),
+) -> Response {
+    let area =
+        egui::Area::new(id.into()).order(egui::Order::Foreground).pivot(pivot).fixed_pos(at).fade_in(false);
+    area.show(ctx, |ui| floating(accent).show(ui, contents)).response
+}
+
+pub fn floating(accent: Color32) -> Frame {
+    let shadow = egui::Shadow { offset: [0, 4], blur: 18, spread: 0, color: Color32::from_black_alpha(130) };
+    Frame::new()
+        .fill(PANEL)
+        .stroke(Stroke::new(1.0, accent))
+        .corner_radius(10)
+        .inner_margin(14)
+        .shadow(shadow)
+}
+
+pub fn strong(text: impl Into<String>, size: f32) -> RichText {
+    RichText::new(text).font(bold(size)).color(TEXT)
+}
+
+pub fn muted(text: impl Into<String>) -> RichText {
+    RichText::new(text).size(12.5).color(MUTED)
+}
+
+/// One text at each end of a row. The left one wraps.
+pub fn row(ui: &mut Ui, left: RichText, right: RichText) {
+    ui.allocate_ui_with_layout(
+        vec2(ui.available_width(), 0.0),
+        egui::Layout::right_to_left(Align::Min),
+        |ui| {
+            ui.add(Label::new(right).extend());
+            ui.with_layout(egui::Layout::top_down(Align::Min), |ui| ui.add(Label::new(left).wrap()));
+        },
+    );
+}
+
+/// A rounded surface that lights up under the pointer, for a caller to draw on.
+pub fn tile(ui: &mut Ui, size: Vec2, enabled: bool, selected: bool) -> Response {
+    // Not focusable: Tab, Space and the arrows belong to the map.
+    let (rect, response) = ui.allocate_exact_size(size, if enabled { Sense::CLICK } else { Sense::hover() });
+    let fill = if enabled && response.hovered() { RAISED } else { CARD };
+    let outline = if selected { Stroke::new(2.0, GOLD) } else { Stroke::NONE };
+    ui.painter().rect(rect, 8, fill, outline, StrokeKind::Inside);
+    if enabled { response.on_hover_cursor(CursorIcon::PointingHand) } else { response }
+}
+
+pub fn icon_button(ui: &mut Ui, icon: &str, enabled: bool, tip: &str) -> Response {
+    let response = tile(ui, vec2(40.0, 40.0), enabled, false);
+    let colour = if enabled { TEXT } else { FAINT };
+    ui.painter().text(response.rect.center(), Align2::CENTER_CENTER, icon, outline_icon(19.0), colour);
+    response.on_hover_text(tip)
+}
+
+pub fn button(ui: &mut Ui, label: &str, selected: bool) -> Response {
+    let text = ui.painter().layout_no_wrap(label.into(), bold(13.5), TEXT);
+    let response = tile(ui, vec2(text.size().x + 28.0, 36.0), true, selected);
+    ui.painter().galley(response.rect.center() - text.size() / 2.0, text, TEXT);
+    response
+}
+
+/// The one thing that most people will want to do next.
+pub fn main_button(ui: &mut Ui, label: &str, height: f32) -> Response {
+    let text = ui.painter().layout_no_wrap(label.into(), bold(14.5), BACKDROP);
+    let response = tile(ui, vec2(text.size().x + 40.0, height), true, false);
+    ui.painter().rect_filled(
+        response.rect,
+        8,
+        if response.hovered() { GOLD.lerp_to_gamma(TEXT, 0.3) } else { GOLD },
+    );
+    ui.painter().galley(response.rect.center() - text.size() / 2.0, text, BACKDROP);
+    response
+}
+
+/// One line, cut short with an ellipsis.
+pub fn fitted(
+    painter: &Painter,
+    at: Pos2,
+    anchor: Align2,
+    text: &str,
+    font: FontId,
+    colour: Color32,
+    width: f32,
+) -> Rect {
+    let job = LayoutJob {
+        wrap: TextWrapping::truncate_at_width(width),
+        ..LayoutJob::simple_singleline(text.into(), font, colour)
+    };
+    let galley = painter.layout_job(job);
+    let rect = anchor.anchor_size(at, galley.size());
+    painter.galley(rect.min, galley, colour);
+    rect
+}
+
+/// A short text on a rounded ground, dark or light to suit it.
+pub fn pill(painter: &Painter, centre: Pos2, text: &str, size: f32, fill: Color32) {
+    let ink = if fill.intensity() > 0.4 { BACKDROP } else { TEXT };
+    let galley = painter.layout_no_wrap(text.into(), bold(size), ink);
+    painter.rect_filled(
+        Rect::from_center_size(centre, galley.size() + vec2(size * 1.1, size * 0.35)),
+        u8::MAX,
+        fill,
+    );
+    painter.galley(centre - galley.size() / 2.0, galley, ink);
+}
+
+pub fn meter(painter: &Painter, rect: Rect, fraction: f32, colour: Color32) {
+    painter.rect_filled(rect, 3, RAISED);
+    if fraction > 0.0 {
+        painter.rect_filled(rect.split_left_right_at_fraction(fraction.min(1.0)).0, 3, colour);
+    }
+}
+
+pub fn health_fraction(who: Creature) -> f32 {
+    who.health().hp as f32 / rules::maximum_hp(who) as f32
+}
+
+/// A creature's disc and glyph.
+pub fn portrait(painter: &Painter, centre: Pos2, radius: f32, who: Creature) {
+    let colour = side_colour(who.side());
+    let (fill, ink, glyph) = match who.health().life {
+        Life::Up => (colour, Color32::WHITE, icons::creature(who)),
+        Life::Dying | Life::Stable => (colour.lerp_to_gamma(BACKDROP, 0.55), MUTED, icons::creature(who)),
+        Life::Dead => (colour.lerp_to_gamma(BACKDROP, 0.75), MUTED, icons::X),
+    };
+    painter.circle_filled(centre, radius, fill);
+    let font = if glyph == icons::X { outline_icon } else { solid_icon };
+    // Whole sizes keep zooming from filling the glyph atlas.
+    painter.text(centre, Align2::CENTER_CENTER, glyph, font((radius * 1.15).round().max(1.0)), ink);
+}
+
+/// Shortens "Skeleton 12" to "Skel. 12", keeping the number that tells it from the others.
+pub fn abbreviate(name: &str, letters: usize) -> String {
+    let letters = letters.max(6);
+    if name.chars().count() <= letters {
+        return name.to_owned();
+    }
+    let number = name
+        .rsplit_once(' ')
+        .filter(|(_, last)| last.len() <= 3)
+        .map_or(String::new(), |(_, last)| format!(" {last}"));
+    let stem: String = name.chars().take(letters - 1 - number.len()).collect();
+    format!("{}.{number}", stem.trim_end())
+}

@@ -1,0 +1,102 @@
+//! The components of an item, and a handle for reading them.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Lookup, Position, Space};
+use crate::{
+    command::CreatureId,
+    content::ItemKind,
+    names::{Name, id, keywords},
+};
+
+id! {
+    /// One particular item: two daggers have two ids.
+    ItemId as "item"
+}
+
+#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Make {
+    pub id: ItemId,
+    pub name: Name,
+    pub kind: Arc<ItemKind>,
+}
+
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Whereabouts {
+    Held { by: CreatureId, hand: Hand },
+    Stowed { by: CreatureId },
+    Dropped { at: Position },
+    Gone,
+}
+
+keywords! {
+    pub enum Hand as "hand" { Main, Off }
+}
+
+impl Whereabouts {
+    pub fn owner(self) -> Option<CreatureId> {
+        match self {
+            Self::Held { by, .. } | Self::Stowed { by } => Some(by),
+            Self::Dropped { .. } | Self::Gone => None,
+        }
+    }
+
+    pub fn is_held(self) -> bool {
+        matches!(self, Self::Held { .. })
+    }
+}
+
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Artifact {
+    pub active: bool,
+}
+
+/// Read access to one item.
+#[derive(Clone, Copy)]
+pub struct Item<'w> {
+    pub id: ItemId,
+    pub world: &'w World,
+    pub(super) entity: EntityRef<'w>,
+}
+
+impl<'w> Item<'w> {
+    /// A component that only some items have.
+    pub fn get<C: Component>(self) -> Option<&'w C> {
+        self.entity.get()
+    }
+
+    fn part<C: Component>(self) -> &'w C {
+        self.get().expect("a snapshot gives every item its required components")
+    }
+
+    pub fn name(self) -> &'w Name {
+        &self.part::<Make>().name
+    }
+
+    pub fn kind(self) -> &'w ItemKind {
+        &self.part::<Make>().kind
+    }
+
+    pub fn whereabouts(self) -> Whereabouts {
+        *self.part()
+    }
+
+    pub fn is_active(self) -> bool {
+        self.get::<Artifact>().is_some_and(|artifact| artifact.active)
+    }
+
+    /// Its owner's space, or the square that it lies on.
+    pub fn space(self) -> Option<Space> {
+        match self.whereabouts() {
+            Whereabouts::Held { by, .. } | Whereabouts::Stowed { by } => {
+                Some(self.world.creature(by).space())
+            }
+            Whereabouts::Dropped { at } => Some(Space { position: at, side: 1 }),
+            Whereabouts::Gone => None,
+        }
+    }
+}

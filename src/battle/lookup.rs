@@ -1,0 +1,117 @@
+//! Reading a battle's world by stable id, in an order that never varies.
+
+use bevy_ecs::prelude::*;
+
+use super::{Boards, Creature, Fight, Item, ItemId, MapId, Roster, Rules, Sides, Space};
+use crate::{
+    command::{Cast, CreatureId, SideId},
+    content::RuleSet,
+    grid::{Board, Feet},
+    names::Name,
+};
+
+pub trait Lookup {
+    fn creature(&self, id: CreatureId) -> Creature<'_>;
+    /// All who are in the scene, the dead too.
+    fn creatures(&self) -> impl Iterator<Item = Creature<'_>>;
+    fn living(&self) -> impl Iterator<Item = Creature<'_>>;
+    fn acting(&self) -> Option<Creature<'_>>;
+    fn item(&self, id: ItemId) -> Item<'_>;
+    fn items(&self) -> impl Iterator<Item = Item<'_>>;
+    fn board(&self, map: MapId) -> &Board;
+    fn rules(&self) -> &RuleSet;
+    fn fight(&self) -> &Fight;
+    fn side_name(&self, side: SideId) -> &Name;
+    /// Counted on the grid, by way of the edge for whatever is away. `None` between maps.
+    fn distance(&self, a: Space, b: Space) -> Option<Feet>;
+    fn within(&self, feet: Feet, a: Space, b: Space) -> bool;
+    /// False when either has total cover from the other.
+    fn in_sight(&self, a: Space, b: Space) -> bool;
+}
+
+impl Lookup for World {
+    fn creature(&self, id: CreatureId) -> Creature<'_> {
+        Creature { id, world: self, entity: self.entity(self.resource::<Roster>().creatures[id.index()]) }
+    }
+
+    fn creatures(&self) -> impl Iterator<Item = Creature<'_>> {
+        everyone(self).filter(|creature| creature.is_present())
+    }
+
+    fn living(&self) -> impl Iterator<Item = Creature<'_>> {
+        everyone(self).filter(|creature| creature.is_alive())
+    }
+
+    fn acting(&self) -> Option<Creature<'_>> {
+        self.fight().acting.map(|who| self.creature(who))
+    }
+
+    fn item(&self, id: ItemId) -> Item<'_> {
+        Item { id, world: self, entity: self.entity(self.resource::<Roster>().items[id.index()]) }
+    }
+
+    fn items(&self) -> impl Iterator<Item = Item<'_>> {
+        let entities = self.resource::<Roster>().items.iter().enumerate();
+        entities.map(|(index, &entity)| Item {
+            id: ItemId::new(index),
+            world: self,
+            entity: self.entity(entity),
+        })
+    }
+
+    fn board(&self, map: MapId) -> &Board {
+        &self.resource::<Boards>()[map.index()]
+    }
+
+    fn rules(&self) -> &RuleSet {
+        self.resource::<Rules>()
+    }
+
+    fn fight(&self) -> &Fight {
+        self.resource()
+    }
+
+    fn side_name(&self, side: SideId) -> &Name {
+        &self.resource::<Sides>()[side.index()]
+    }
+
+    fn distance(&self, a: Space, b: Space) -> Option<Feet> {
+        if a.position == b.position {
+            return Some(Feet::ZERO);
+        }
+        let beyond = a.position.away.unwrap_or_default() + b.position.away.unwrap_or_default();
+        (a.position.map == b.position.map)
+            .then(|| self.rules().diagonals.distance(a.footprint(), b.footprint()) + beyond)
+    }
+
+    fn within(&self, feet: Feet, a: Space, b: Space) -> bool {
+        self.distance(a, b).is_some_and(|distance| distance <= feet)
+    }
+
+    fn in_sight(&self, a: Space, b: Space) -> bool {
+        a.position.map == b.position.map && self.board(a.position.map).in_sight(a.footprint(), b.footprint())
+    }
+}
+
+pub(super) fn everyone(world: &World) -> impl Iterator<Item = Creature<'_>> {
+    let entities = world.resource::<Roster>().creatures.iter().enumerate();
+    entities.map(|(index, &entity)| Creature {
+        id: CreatureId::new(index),
+        world,
+        entity: world.entity(entity),
+    })
+}
+
+impl Cast for World {
+    fn names(&self) -> impl Iterator<Item = (&Name, CreatureId)> {
+        everyone(self).map(|creature| (creature.name(), creature.id))
+    }
+
+    fn side_names(&self) -> impl Iterator<Item = (&Name, SideId)> {
+        self.resource::<Sides>().iter().zip((0..).map(SideId::new))
+    }
+
+    fn name_of(&self, who: CreatureId) -> &Name {
+        self.creature(who).name()
+    }
+}

@@ -1,0 +1,53 @@
+//! The state of a fight: a private ECS world that only events can change.
+
+mod apply;
+mod creature;
+mod event;
+mod item;
+mod lookup;
+mod resources;
+mod snapshot;
+
+use bevy_ecs::{
+    resource::Resource,
+    system::{IntoSystem, ReadOnlySystem, System},
+    world::World,
+};
+pub use creature::*;
+pub use event::*;
+pub use item::*;
+pub use lookup::Lookup;
+pub use resources::*;
+pub use snapshot::{CreatureState, ItemState, Snapshot, WorldState};
+
+/// Owns the world, and lends it out for reading only.
+pub struct Battle {
+    world: World,
+}
+
+impl Battle {
+    pub fn new(snapshot: &Snapshot) -> Self {
+        let mut battle = Self { world: World::new() };
+        battle.restore(snapshot);
+        battle
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// Readies a system to be run against this battle. Being read-only, it cannot change it.
+    pub fn prepare<Out, Marker, S>(&mut self, system: S) -> S::System
+    where
+        S: IntoSystem<(), Out, Marker, System: ReadOnlySystem>,
+    {
+        let mut system = IntoSystem::into_system(system);
+        system.initialize(&mut self.world);
+        system
+    }
+
+    /// Adds a resource that follows from the rule set and never changes, so no snapshot holds it.
+    pub fn install(&mut self, constant: impl Resource) {
+        self.world.insert_resource(constant);
+    }
+}

@@ -1,0 +1,78 @@
+//! What belongs to the battle as a whole.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use bevy_ecs::prelude::*;
+use derive_more::Deref;
+use serde::{Deserialize, Serialize};
+
+use super::ItemId;
+use crate::{
+    command::{CreatureId, SideId},
+    content::RuleSet,
+    grid::Board,
+    names::{Name, id},
+};
+
+id! {
+    /// A map's place in [`Boards`].
+    MapId as "map"
+}
+
+#[derive(Resource, Clone, Debug, PartialEq, Deref, Serialize, Deserialize)]
+pub struct Boards(pub Vec<Board>);
+
+#[derive(Resource, Clone, Debug, PartialEq, Deref, Serialize, Deserialize)]
+pub struct Rules(pub Arc<RuleSet>);
+
+#[derive(Resource, Clone, Debug, PartialEq, Deref, Serialize, Deserialize)]
+pub struct Sides(pub Vec<Name>);
+
+#[derive(Resource, Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fight {
+    pub progress: Progress,
+    pub round: u32,
+    /// Ties are settled once, when the order is made.
+    pub order: Vec<CreatureId>,
+    pub acting: Option<CreatureId>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Progress {
+    #[default]
+    NotBegun,
+    On,
+    Over {
+        winner: Option<SideId>,
+    },
+}
+
+impl Fight {
+    pub fn is_on(&self) -> bool {
+        self.progress == Progress::On
+    }
+
+    pub fn winner(&self) -> Option<SideId> {
+        match self.progress {
+            Progress::Over { winner } => winner,
+            Progress::NotBegun | Progress::On => None,
+        }
+    }
+}
+
+/// Two artifacts, the lower id first.
+pub type Link = [ItemId; 2];
+
+/// The pairs of artifacts that have discharged and cannot yet do so again.
+#[derive(Resource, Clone, Debug, Default, PartialEq, Eq, Deref, Serialize, Deserialize)]
+pub struct SpentLinks(pub BTreeSet<Link>);
+
+/// The entity behind each stable id.
+#[derive(Resource, Default)]
+pub(super) struct Roster {
+    pub creatures: Vec<Entity>,
+    pub items: Vec<Entity>,
+    /// Each creature's items: an index of their `Whereabouts`.
+    pub belongings: Vec<BTreeSet<ItemId>>,
+}

@@ -1,0 +1,188 @@
+//! The one list of what a battle consists of, which yields its snapshots and their stored form.
+
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{lookup::everyone, *};
+
+/// Declares a struct with a field for each component of one kind of entity.
+macro_rules! entity_state {
+    (
+        $(#[$meta:meta])* $name:ident
+        given { $($given:ident: $Given:ty,)* }
+        default { $($default:ident: $Default:ty,)* }
+        optional { $($optional:ident: $Optional:ty,)* }
+    ) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        pub struct $name {
+            $(pub $given: $Given,)*
+            $(#[serde(default, skip_serializing_if = "is_default")] pub $default: $Default,)*
+            $(#[serde(default, skip_serializing_if = "is_default")] pub $optional: Option<$Optional>,)*
+        }
+
+        impl $name {
+            pub fn new($($given: $Given),*) -> Self {
+                Self { $($given,)* $($default: Default::default(),)* $($optional: None,)* }
+            }
+
+            fn capture(entity: EntityRef) -> Self {
+                Self {
+                    $($given: entity.components::<&$Given>().clone(),)*
+                    $($default: entity.components::<&$Default>().clone(),)*
+                    $($optional: entity.get::<$Optional>().cloned(),)*
+                }
+            }
+
+            fn restore(&self, entity: &mut EntityWorldMut) {
+                entity.insert(($(self.$given.clone(),)* $(self.$default.clone(),)*));
+                $(set(entity, self.$optional.clone());)*
+            }
+        }
+    };
+}
+
+/// Declares a struct with a field for each resource.
+macro_rules! world_state {
+    (
+        $(#[$meta:meta])* $name:ident
+        given { $($given:ident: $Given:ty,)* }
+        default { $($default:ident: $Default:ty,)* }
+    ) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        pub struct $name {
+            $(pub $given: $Given,)*
+            $(#[serde(default, skip_serializing_if = "is_default")] pub $default: $Default,)*
+        }
+
+        impl $name {
+            pub fn new($($given: $Given),*) -> Self {
+                Self { $($given,)* $($default: Default::default(),)* }
+            }
+
+            fn capture(world: &World) -> Self {
+                Self {
+                    $($given: world.resource::<$Given>().clone(),)*
+                    $($default: world.resource::<$Default>().clone(),)*
+                }
+            }
+
+            fn restore(&self, world: &mut World) {
+                $(world.insert_resource(self.$given.clone());)*
+                $(world.insert_resource(self.$default.clone());)*
+            }
+        }
+    };
+}
+
+entity_state! {
+    /// Every component that a creature can have.
+    CreatureState
+    given {
+        identity: Identity,
+        stats: Stats,
+        position: Position,
+        health: Health,
+    }
+    default {
+        conditions: Conditions,
+        exhaustion: Exhaustion,
+        budget: Budget,
+    }
+    optional {
+        initiative: Initiative,
+        flanked: Flanked,
+        removed: Removed,
+    }
+}
+
+entity_state! {
+    /// Every component that an item can have.
+    ItemState
+    given {
+        make: Make,
+        whereabouts: Whereabouts,
+    }
+    default {}
+    optional {
+        artifact: Artifact,
+    }
+}
+
+world_state! {
+    /// Every resource that play depends on.
+    WorldState
+    given {
+        rules: Rules,
+        sides: Sides,
+        boards: Boards,
+    }
+    default {
+        fight: Fight,
+        spent_links: SpentLinks,
+    }
+}
+
+/// A whole battle at one moment. Ids are places in these lists.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub creatures: Vec<CreatureState>,
+    pub items: Vec<ItemState>,
+    pub world: WorldState,
+}
+
+impl Battle {
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot {
+            creatures: everyone(&self.world)
+                .map(|creature| CreatureState::capture(creature.entity))
+                .collect(),
+            items: self.world.items().map(|item| ItemState::capture(item.entity)).collect(),
+            world: WorldState::capture(&self.world),
+        }
+    }
+
+    /// Reuses the world and its entities, so prepared systems stay valid.
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        let world = &mut self.world;
+        let mut roster = world.remove_resource::<Roster>().unwrap_or_default();
+        repopulate(world, &mut roster.creatures, &snapshot.creatures, CreatureState::restore);
+        repopulate(world, &mut roster.items, &snapshot.items, ItemState::restore);
+        roster.belongings = vec![Default::default(); snapshot.creatures.len()];
+        for item in &snapshot.items {
+            if let Some(owner) = item.whereabouts.owner() {
+                roster.belongings[owner.index()].insert(item.make.id);
+            }
+        }
+        snapshot.world.restore(world);
+        world.insert_resource(roster);
+    }
+}
+
+fn repopulate<State>(
+    world: &mut World,
+    entities: &mut Vec<Entity>,
+    states: &[State],
+    restore: fn(&State, &mut EntityWorldMut),
+) {
+    for extra in entities.split_off(states.len().min(entities.len())) {
+        world.despawn(extra);
+    }
+    entities.resize_with(states.len(), || world.spawn_empty().id());
+    for (state, &entity) in states.iter().zip(entities.iter()) {
+        restore(state, &mut world.entity_mut(entity));
+    }
+}
+
+/// Inserts an optional component, or removes it.
+pub(super) fn set<C: Component>(entity: &mut EntityWorldMut, component: Option<C>) {
+    match component {
+        Some(component) => entity.insert(component),
+        None => entity.remove::<C>(),
+    };
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,145 @@
+//! The computer's player. It closes in or shoots, whichever hurts more, and never draws on the dice.
+
+mod approach;
+
+use itertools::Itertools;
+
+use crate::{
+    battle::{Creature, DamagePart, Lookup, Stance},
+    command::{Act, Answer, Command, Question},
+    content::{Condition, Property},
+    grid::Feet,
+    rules::{self, Blow, Weapon},
+};
+
+/// How many of the nearest foes are considered.
+const ATTENTION: usize = 8;
+
+/// A command that the rules allow the acting creature.
+pub fn next_command(who: Creature) -> Command {
+    next_act(who).map_or(Command::End, |act| Command::Act(who.id, act))
+}
+
+/// It takes every chance that it is offered.
+pub fn answer(question: &Question) -> Answer {
+    question.default_answer()
+}
+
+fn next_act(who: Creature) -> Option<Act> {
+    if rules::is_incapacitated(who) {
+        return None;
+    }
+    if who.is(Condition::Prone) && is_allowed(who, &Act::Stand) {
+        return Some(Act::Stand);
+    }
+    let armed = || rules::weapons(who).filter(|&weapon| rules::may_wield(who, weapon).is_ok());
+    if armed().next().is_none() && !who.budget().stances.contains(Stance::Dashing) {
+        return None;
+    }
+    let foes = nearest_foes(who);
+    let range = favourite_range(who);
+    let in_position = foes.iter().any(|foe| {
+        who.world.within(range, who.space(), foe.space()) && who.world.in_sight(who.space(), foe.space())
+    });
+    let advance = if in_position { None } else { approach::advance(who, &foes, range) };
+    if let Some(approach::Advance::Now(act)) = advance {
+        return Some(act);
+    }
+    let attack = foes.iter().find_map(|&foe| {
+        let blows = armed().filter_map(|weapon| {
+            rules::aim(who, foe, weapon).ok().filter(|blow| !disarms(who, weapon, blow))
+        });
+        let best = blows.min_by(|a, b| expected_damage(b).total_cmp(&expected_damage(a)))?;
+        Some(Act::Attack { target: foe.id, weapon: Some(best.weapon) })
+    });
+    attack.or_else(|| advance.map(|_| Act::Dash(None)).filter(|dash| is_allowed(who, dash)))
+}
+
+fn is_allowed(who: Creature, act: &Act) -> bool {
+    rules::check(who.world, &Command::Act(who.id, act.clone())).is_ok()
+}
+
+/// Those still in the fight: the nearest first, and among equals the weakest.
+fn nearest_foes(who: Creature<'_>) -> Vec<Creature<'_>> {
+    let space = who.space();
+    let standing = who.foes().filter(|foe| !foe.is(Condition::Unconscious));
+    let ranked = standing
+        .filter_map(|foe| Some(((who.world.distance(space, foe.space())?, foe.health().hp, foe.id), foe)));
+    ranked.k_smallest_by_key(ATTENTION, |&(rank, _)| rank).map(|(_, foe)| foe).collect()
+}
+
+/// The distance at which its hardest-hitting weapon works. A tie goes to the longer.
+fn favourite_range(who: Creature) -> Feet {
+    let usable = rules::weapons(who).filter(|weapon| {
+        weapon.has_the_hands(who) && (!weapon.is_stowed() || rules::may_wield(who, *weapon).is_ok())
+    });
+    let rated = usable.map(|weapon| {
+        (average(&weapon.damage(who, false)), weapon.reach().unwrap_or(weapon.comfortable_range()))
+    });
+    rated.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))).map_or(Feet::SQUARE, |(_, range)| range)
+}
+
+/// Whether this would throw away its last weapon.
+fn disarms(who: Creature, weapon: Weapon, blow: &Blow) -> bool {
+    blow.ranged
+        && weapon.has(Property::Thrown)
+        && rules::weapons(who).filter(|other| !matches!(other, Weapon::Unarmed)).count() == 1
+}
+
+fn expected_damage(blow: &Blow) -> f32 {
+    blow.chance_to_hit() * average(&blow.damage)
+}
+
+fn average(damage: &[DamagePart]) -> f32 {
+    damage.iter().map(|part| part.dice.average() + part.modifiers.total() as f32).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::trial::Trial;
+
+    use crate::table::Seat;
+
+    /// The commands of the first creature's first turn.
+    fn first_turn(trial: &Trial, script: &str) -> Vec<String> {
+        let mut table = trial.table(script);
+        table.set_every_seat(Seat::Bot);
+        let lines = std::iter::from_fn(|| {
+            let command = table.automatic_command()?;
+            let line = command.print(table.world());
+            table.submit(command).unwrap();
+            Some(line)
+        });
+        lines.take_while(|line| line != "end").collect()
+    }
+
+    #[test]
+    fn it_shoots_or_closes_in_by_which_hurts_more() {
+        let facing = |base: &str, ana: &str| {
+            Trial::new("").foe("It A1", &format!("base = '{base}'")).hero(&format!("Ana {ana}"), "")
+        };
+        assert_eq!(first_turn(&facing("goblin", "F1"), "start"), ["attack It Ana shortbow"]);
+        assert_eq!(first_turn(&facing("goblin", "B1"), "start"), ["attack It Ana scimitar"]);
+        assert_eq!(first_turn(&facing("orc", "F1"), "start"), ["move It E1", "attack It Ana greataxe"]);
+        assert_eq!(first_turn(&facing("orc", "L1"), "start"), ["move It G1", "attack It Ana javelin"]);
+        assert_eq!(first_turn(&facing("wolf", "T1"), "start"), ["move It I1", "dash It", "move It Q1"]);
+    }
+
+    #[test]
+    fn it_stands_up_and_opens_doors() {
+        let trial = Trial::new("").rows("..+..").foe("It A1", "base = 'wolf'").hero("Ana E1", "");
+        assert_eq!(
+            first_turn(&trial, "give It prone; start"),
+            ["stand It", "move It B1", "interact It C1", "move It D1", "attack It Ana bite"]
+        );
+    }
+
+    #[test]
+    fn it_comes_back_from_beyond_the_edge() {
+        let trial = Trial::new("").foe("It A1", "").hero("Ana T1", "");
+        assert_eq!(
+            first_turn(&trial, "push It west 50; start"),
+            ["move It A1", "dash It", "move It A1", "move It C1"]
+        );
+    }
+}

@@ -1,0 +1,58 @@
+//! `wargrid check`
+
+use std::path::{Path, PathBuf};
+
+use super::{Status, complain, say};
+use crate::{
+    battle::{Battle, Lookup, MapId},
+    files::{Fault, Scene, Source, is_rule_set, read_rule_set},
+    record::{Record, is_record},
+    script::Script,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+}
+
+pub fn check(args: &Args) -> Result<Status, Fault> {
+    let statuses = args.files.iter().map(|path| match describe(path) {
+        Ok(description) => {
+            say(format_args!("{}: ok, {description}", path.display()));
+            Status::Done
+        }
+        Err(fault) => complain(&fault, Status::BadInput),
+    });
+    Ok(statuses.fold(Status::Done, Status::max))
+}
+
+fn describe(path: &Path) -> Result<String, Fault> {
+    let source = Source::read(path)?;
+    if is_record(&source) {
+        let (record, damage) = Record::read(&source)?;
+        return damage.map_or_else(|| Ok(format!("a record of {} commands", record.entries().len())), Err);
+    }
+    if is_rule_set(&source) {
+        return Ok(format!("the rule set \"{}\"", read_rule_set(&source)?.name));
+    }
+    let scene = Scene::read(source)?;
+    let battle = Battle::new(&scene.opening);
+    Script::parse(&scene, battle.world())?;
+    let map = battle.world().board(MapId::default()).map();
+    let size = format!("{} by {} squares", map.width, map.height);
+    Ok(if scene.source.is_json() {
+        let picture = if map.picture.is_some() { "a" } else { "no" };
+        format!(
+            "a map of {size}, with {} walls, {} doors and {picture} picture",
+            map.walls.len(),
+            map.doors.len()
+        )
+    } else {
+        format!(
+            "a scene of {} creatures on {size}, under {}",
+            scene.opening.creatures.len(),
+            battle.world().rules().name
+        )
+    })
+}

@@ -1,0 +1,92 @@
+//! `wargrid run`
+
+use std::path::{Path, PathBuf};
+
+use super::{Status, complain, report, say};
+use crate::{
+    battle::{Lookup, Progress},
+    command::Command,
+    content::RuleSet,
+    files::{Fault, Scene, named_rule_set},
+    record::Journal,
+    script::Script,
+    table::{Seat, Table},
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(required = true, value_name = "SCENE")]
+    scenes: Vec<PathBuf>,
+    /// After the script, let bots finish the fight
+    #[arg(long)]
+    auto: bool,
+    /// Use this seed instead of the scene's
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Use this preset or rule-set file instead of the scene's rules
+    #[arg(long, value_name = "NAME")]
+    rules: Option<String>,
+    /// Write the record of the fight to this file
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Print the final state as JSON instead of the log; for several scenes, a list
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<Status, Fault> {
+    if let (Some(record), 2..) = (&args.record, args.scenes.len()) {
+        return Err(Fault::new(record, "a record holds one fight, so give one scene with --record"));
+    }
+    let rules = args.rules.as_deref().map(named_rule_set).transpose()?;
+    let (mut worst, mut states) = (Status::Done, Vec::new());
+    for path in &args.scenes {
+        let status = match play(path, rules.clone(), args) {
+            Ok((table, outcome)) => {
+                if args.json {
+                    states.push(report::state(table.world()));
+                } else {
+                    say(report::story(table.record(), table.world()));
+                }
+                outcome.map_or_else(|fault| complain(&fault, Status::Failed), |()| Status::Done)
+            }
+            Err(fault) => complain(&fault, Status::BadInput),
+        };
+        worst = worst.max(status);
+    }
+    match &states[..] {
+        [] => {}
+        [state] if args.scenes.len() == 1 => say(format_args!("{state:#}")),
+        _ => say(format_args!("{:#}", serde_json::Value::from(states))),
+    }
+    Ok(worst)
+}
+
+/// The table as it was left, and whether the script passed.
+fn play(path: &Path, rules: Option<RuleSet>, args: &Args) -> Result<(Table, Result<(), Fault>), Fault> {
+    let mut scene = Scene::load(path)?;
+    rules.into_iter().for_each(|rules| scene.set_rules(rules));
+    let mut table = Table::set(&scene, args.seed);
+    let script = Script::parse(&scene, table.world())?;
+    let mut journal = args.record.as_deref().map(Journal::create).transpose()?;
+    let mut save =
+        |table: &Table| journal.as_mut().map_or(Ok(()), |journal| journal.catch_up(table.record()));
+
+    let outcome = script.run(&mut table);
+    save(&table)?;
+    if args.auto && outcome.is_ok() {
+        table.set_every_seat(Seat::Bot);
+        while let Some(command) = next_command(&table) {
+            table.submit(command).map_err(|error| Fault::new(path, error))?;
+            save(&table)?;
+        }
+    }
+    Ok((table, outcome))
+}
+
+fn next_command(table: &Table) -> Option<Command> {
+    match table.world().fight().progress {
+        Progress::NotBegun => Some(Command::Start),
+        _ => table.automatic_command(),
+    }
+}

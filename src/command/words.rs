@@ -1,0 +1,105 @@
+//! A line split into words, read one meaning at a time.
+
+use std::{fmt::Display, iter::Peekable, str::FromStr, vec};
+
+use super::{CreatureId, SideId};
+use crate::names::{Name, UnknownName, fold, look_up};
+
+/// Who can be named.
+pub trait Cast {
+    fn names(&self) -> impl Iterator<Item = (&Name, CreatureId)>;
+    fn side_names(&self) -> impl Iterator<Item = (&Name, SideId)>;
+    fn name_of(&self, who: CreatureId) -> &Name;
+}
+
+/// A line that means nothing, as against one that the rules refuse.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct SyntaxError(pub String);
+
+impl From<UnknownName> for SyntaxError {
+    fn from(unknown: UnknownName) -> Self {
+        Self(unknown.to_string())
+    }
+}
+
+pub struct Words<'a, C> {
+    rest: Peekable<vec::IntoIter<String>>,
+    pub cast: &'a C,
+}
+
+impl<'a, C: Cast> Words<'a, C> {
+    /// Splits as a shell does, so `#` starts a comment and quotes keep a name together.
+    pub fn split(line: &str, cast: &'a C) -> Result<Self, SyntaxError> {
+        let words =
+            shlex::split(line).ok_or_else(|| SyntaxError("a quotation mark is never closed".into()))?;
+        Ok(Self { rest: words.into_iter().peekable(), cast })
+    }
+
+    pub fn is_empty(&mut self) -> bool {
+        self.rest.peek().is_none()
+    }
+
+    /// Passes over the next word if it is this one.
+    pub fn skip(&mut self, word: &str) -> bool {
+        self.rest.next_if(|next| fold(next) == fold(word)).is_some()
+    }
+
+    pub fn word(&mut self, what: &str) -> Result<String, SyntaxError> {
+        self.rest.next().ok_or_else(|| SyntaxError(format!("the line ends where {what} should be")))
+    }
+
+    /// The next word as a type that explains its own errors.
+    pub fn parse<T: FromStr<Err: Display>>(&mut self, what: &str) -> Result<T, SyntaxError> {
+        self.word(what)?.parse().map_err(|error: T::Err| SyntaxError(error.to_string()))
+    }
+
+    pub fn number<T: FromStr>(&mut self, what: &str) -> Result<T, SyntaxError> {
+        let word = self.word(what)?;
+        word.parse().map_err(|_| SyntaxError(format!("\"{word}\" is not {what}")))
+    }
+
+    pub fn one_of<N: Display, T>(
+        &mut self,
+        what: &'static str,
+        known: impl IntoIterator<Item = (N, T)>,
+    ) -> Result<T, SyntaxError> {
+        Ok(look_up(what, &self.word(&format!("the {what}"))?, known)?)
+    }
+
+    pub fn creature(&mut self) -> Result<CreatureId, SyntaxError> {
+        self.one_of("creature", self.cast.names())
+    }
+
+    pub fn optional<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<T, SyntaxError>,
+    ) -> Result<Option<T>, SyntaxError> {
+        if self.is_empty() { Ok(None) } else { read(self).map(Some) }
+    }
+
+    /// One or more, to the end of the line.
+    pub fn several<T>(
+        &mut self,
+        read: impl Fn(&mut Self) -> Result<T, SyntaxError>,
+    ) -> Result<Vec<T>, SyntaxError> {
+        let mut all = vec![read(self)?];
+        while !self.is_empty() {
+            all.push(read(self)?);
+        }
+        Ok(all)
+    }
+
+    /// The rest of the line as one name, so that the last name needs no quotes.
+    pub fn last_name(&mut self, what: &str) -> Result<Name, SyntaxError> {
+        let text = self.several(|words| words.word(what))?.join(" ");
+        text.parse().map_err(|cause: &str| SyntaxError(cause.into()))
+    }
+
+    pub fn finish<T>(mut self, meaning: T) -> Result<T, SyntaxError> {
+        match self.rest.next() {
+            Some(extra) => Err(SyntaxError(format!("\"{extra}\" is one word too many"))),
+            None => Ok(meaning),
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! The d20 test behind attacks, saves and checks.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Dice, Face, Faces, Label, Modifiers};
+
+/// Everything that bears on a d20 roll, known before it is made.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct D20Test {
+    pub modifiers: Modifiers,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub advantage: Vec<Label>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub disadvantage: Vec<Label>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edge {
+    Advantage,
+    Even,
+    Disadvantage,
+}
+
+impl D20Test {
+    pub fn advantage_if(&mut self, applies: bool, source: &'static str) {
+        self.advantage.extend(applies.then_some(source.into()));
+    }
+
+    pub fn disadvantage_if(&mut self, applies: bool, source: &'static str) {
+        self.disadvantage.extend(applies.then_some(source.into()));
+    }
+
+    /// Any advantage cancels any disadvantage, however many there are of each.
+    pub fn edge(&self) -> Edge {
+        match (self.advantage.is_empty(), self.disadvantage.is_empty()) {
+            (false, true) => Edge::Advantage,
+            (true, false) => Edge::Disadvantage,
+            _ => Edge::Even,
+        }
+    }
+
+    pub fn dice(&self) -> Dice {
+        Dice::new(if self.edge() == Edge::Even { 1 } else { 2 }, 20)
+    }
+
+    pub fn total(&self, kept: Face) -> i32 {
+        self.modifiers.total().saturating_add(kept.into())
+    }
+
+    /// The probability that the kept die is one for which `counts` holds.
+    pub fn chance(&self, counts: impl Fn(Face) -> bool) -> f32 {
+        let ways_in_400 = |face: Face| match self.edge() {
+            Edge::Advantage => 2 * face - 1,
+            Edge::Even => 20,
+            Edge::Disadvantage => 41 - 2 * face,
+        };
+        f32::from((1..=20).filter(|&face| counts(face)).map(ways_in_400).sum::<u16>()) / 400.0
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct D20Roll {
+    #[serde(flatten)]
+    pub test: D20Test,
+    pub faces: Faces,
+}
+
+impl D20Roll {
+    /// The die that counts.
+    pub fn kept(&self) -> Face {
+        let faces = self.faces.iter().copied();
+        let kept = if self.test.edge() == Edge::Disadvantage { faces.min() } else { faces.max() };
+        kept.unwrap_or(1)
+    }
+
+    pub fn total(&self) -> i32 {
+        self.test.total(self.kept())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn chances_are_exact() {
+        let mut test = D20Test::default();
+        assert_eq!(test.chance(|face| face >= 11), 0.5);
+        test.advantage_if(true, "help");
+        assert_eq!(test.chance(|face| face >= 11), 0.75);
+        test.disadvantage_if(true, "prone");
+        test.disadvantage_if(true, "long range");
+        assert_eq!(test.edge(), Edge::Even);
+        test.advantage.clear();
+        assert_eq!(test.chance(|face| face >= 11), 0.25);
+    }
+}

@@ -1,0 +1,17 @@
+//! Reading what people write and bring: scenes, rule sets and maps.
+
+mod bundled;
+mod cast;
+mod fault;
+mod map;
+mod rule_set;
+mod scene;
+mod section;
+#[cfg(test)]
+mod tests;
+mod uvtt;
+
+pub use bundled::bundled_scenes;
+pub use fault::{Fault, Source};
+pub use rule_set::{is_rule_set, named_rule_set, presets, read_rule_set};
+pub use scene::{Scene, ScriptLine};

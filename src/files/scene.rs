@@ -1,0 +1,87 @@
+//! A scene file: a map, who is on it, the rules, and perhaps a script.
+
+use std::{ops::Range, path::Path, sync::Arc};
+
+use toml::Spanned;
+
+use super::{
+    Fault, Source,
+    cast::Casting,
+    map,
+    rule_set::{named_rule_set, scene_rules},
+    section::Section,
+    uvtt,
+};
+use crate::{
+    battle::{Boards, Rules, Sides, Snapshot, WorldState},
+    content::RuleSet,
+    grid::Board,
+};
+
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub source: Source,
+    pub name: String,
+    /// A few words for the start screen and the top of the log.
+    pub about: Option<String>,
+    pub seed: Option<u64>,
+    pub script: Vec<ScriptLine>,
+    pub opening: Snapshot,
+}
+
+#[derive(Clone, Debug)]
+pub struct ScriptLine {
+    pub text: String,
+    /// Its place in the scene's file.
+    pub span: Range<usize>,
+}
+
+impl Scene {
+    pub fn load(path: &Path) -> Result<Self, Fault> {
+        Self::read(Source::read(path)?)
+    }
+
+    /// Reads a scene, or a Universal VTT map as a scene with nobody in it.
+    pub fn read(source: Source) -> Result<Self, Fault> {
+        let file_name = source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        if source.is_json() {
+            let boards = Boards(vec![Board::new(uvtt::read(&source)?)]);
+            let world = WorldState::new(Rules(Arc::new(named_rule_set("house")?)), Sides(Vec::new()), boards);
+            let opening = Snapshot { creatures: Vec::new(), items: Vec::new(), world };
+            return Ok(Self {
+                source,
+                name: file_name,
+                about: None,
+                seed: None,
+                script: Vec::new(),
+                opening,
+            });
+        }
+
+        let mut top = Section::parse(&source)?;
+        top.check_format()?;
+        let name = top.take("name")?.unwrap_or(file_name);
+        let (about, seed) = (top.take("about")?, top.take("seed")?);
+        let script: Option<Spanned<String>> = top.take("script")?;
+        let (rules, map) = (top.take_raw("rules"), top.take_raw("map"));
+        let (items, heroes, creatures) =
+            (top.sections("item")?, top.sections("hero")?, top.sections("creature")?);
+        top.finish()?;
+
+        let rules = scene_rules(&source, rules)?;
+        let map = map.ok_or_else(|| top.fault("a scene needs a [map]"))?;
+        let mut casting = Casting::new(Board::new(map::read(Section::of(&source, map)?)?));
+        items.into_iter().try_for_each(|item| casting.define_item(item))?;
+        heroes.into_iter().try_for_each(|hero| casting.add_creature(hero, true))?;
+        creatures.into_iter().try_for_each(|creature| casting.add_creature(creature, false))?;
+
+        let lines = script.iter().flat_map(|script| source.lines_of(script));
+        let script =
+            lines.map(|line| ScriptLine { span: line.span(), text: line.into_inner().to_owned() }).collect();
+        Ok(Self { name, about, seed, script, opening: casting.finish(rules), source: source.clone() })
+    }
+
+    pub fn set_rules(&mut self, rules: RuleSet) {
+        self.opening.world.rules = Rules(Arc::new(rules));
+    }
+}

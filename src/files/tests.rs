@@ -1,0 +1,113 @@
+use std::fs;
+
+use super::*;
+use crate::{
+    content::{Ability, Flanking},
+    grid::{Board, Square},
+};
+
+const SCENE: &str = r#"rules = "srd5"
+[map]
+rows = """
+....
+.#..
+"""
+[[hero]]
+name = "Ana"
+at = "A1"
+holding = ["mace"]
+[[creature]]
+name = "Snag"
+base = "goblin"
+at = "D1"
+abilities = { str = 18 }
+"#;
+
+fn read(text: &str) -> Result<Scene, Fault> {
+    Scene::read(Source::new("scene.toml", text))
+}
+
+#[test]
+fn a_base_is_overridden_key_by_key() {
+    let scene = read(SCENE).unwrap();
+    let snag = &scene.opening.creatures[1].stats;
+    assert_eq!((snag.abilities[Ability::Str], snag.abilities[Ability::Dex], snag.ac), (18, 14, 15));
+}
+
+#[test]
+fn a_scene_reads_the_same_however_it_was_saved() {
+    let clean = read(SCENE).unwrap().opening;
+    for untidy in [
+        format!("\u{feff}{SCENE}"),
+        SCENE.replace('\n', "\r\n"),
+        SCENE.replace('\n', "  \n\n    "),
+        SCENE.replace("name =", "Name =").replace("[[hero]]", "[[HERO]]").replace("str", "STR"),
+        SCENE
+            .replace("goblin", " Goblin")
+            .replace("mace", "MACE")
+            .replace("D1", "d1")
+            .replace("srd5", "SRD5"),
+    ] {
+        assert_eq!(read(&untidy).unwrap().opening, clean, "{untidy}");
+    }
+}
+
+#[test]
+fn each_fault_has_its_line_its_cause_and_the_nearest_name() {
+    for (good, bad, message) in [
+        ("holding", "holdnig", r#"10: unknown key "holdnig"; did you mean "holding"?"#),
+        ("name = \"Ana\"", "nmae = \"Ana\"", r#"8: unknown key "nmae"; did you mean "name"?"#),
+        ("[map]", "[mpa]", r#"2: unknown key "mpa"; did you mean "map"?"#),
+        ("goblin", "gobblin", r#"13: unknown monster "gobblin"; did you mean "goblin"?"#),
+        ("mace", "mase", r#"10: unknown item "mase"; did you mean "mace"?"#),
+        ("srd5", "srd", r#"1: unknown rule set "srd"; did you mean "srd5"?"#),
+        ("str =", "stx =", r#"15: abilities: unknown ability "stx"; did you mean "str"?"#),
+        ("D1", "B2", "14: Snag at B2 is in a wall; the nearest free square is B1"),
+        ("D1", "A1", "14: Snag at A1 is on the same square as Ana; the nearest free square is B1"),
+        ("D1", "E1", "14: Snag at E1 is off the map, which ends at D2; the nearest free square is D1"),
+        ("Snag", "ANA", r#"12: two creatures are named "ANA""#),
+        (".#..", ".#.", "5: this row has 3 squares, but the first has 4"),
+        (
+            "at = \"A1\"",
+            "at = \"A1\"\nhp = 0",
+            "10: hp: invalid value: integer `0`, expected a whole number above 0",
+        ),
+        ("rules = \"srd5\"", "format = 2", "1: format 2 needs a newer Wargrid; this one reads format 1"),
+    ] {
+        assert_eq!(read(&SCENE.replace(good, bad)).unwrap_err().to_string(), format!("scene.toml:{message}"));
+    }
+}
+
+#[test]
+fn rule_sets_extend_presets_and_files_but_not_themselves() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    write("ours.toml", "extends = 'rukh'\nflanking = false\nartifacts = true");
+    write("loop.toml", "extends = 'loop.toml'");
+    let scene = |rules: &str| {
+        Scene::read(Source::new(folder.path().join("scene.toml"), &SCENE.replace("\"srd5\"", rules)))
+    };
+
+    let rules = scene("'ours.toml'").unwrap().opening.world.rules;
+    assert_eq!((rules.name.as_str(), rules.flanking, rules.artifacts), ("ours", Flanking::Off, true));
+    let rules = scene("{ extends = 'ours.toml', Flanking = 'To Hit' }").unwrap().opening.world.rules;
+    assert_eq!((rules.flanking, rules.artifacts), (Flanking::ToHit, true));
+    assert!(scene("'loop.toml'").unwrap_err().cause.contains("in a circle"));
+    assert!(presets().all(|preset| named_rule_set(preset).unwrap().name == preset));
+}
+
+#[test]
+fn an_exported_map_is_shifted_clipped_and_cleaned() {
+    let export = r#"{
+        "format": 9.9,
+        "resolution": { "map_origin": { "x": 10, "y": 20 }, "map_size": { "x": 4, "y": 4 } },
+        "line_of_sight": [[{ "x": 50, "y": 50 }, { "x": 60, "y": 50 }], [{ "x": 11, "y": 21 }, { "x": 11, "y": 21 }]],
+        "objects_line_of_sight": [[{ "x": 12, "y": -900 }, { "x": 12, "y": 22 }], [{ "x": 12, "y": 23 }, { "x": 12, "y": 99 }]],
+        "portals": [{ "position": { "x": 0, "y": 0 }, "bounds": [{ "x": 12, "y": 22 }, { "x": 12, "y": 23 }], "closed": true }]
+    }"#;
+    let board = Board::new(uvtt::read(&Source::new("room.uvtt", export)).unwrap());
+    assert_eq!((board.map().walls.len(), board.map().doors.len()), (2, 1));
+    let across = |board: &Board, y| board.in_sight(Square::new(1, y).into(), Square::new(2, y).into());
+    assert_eq!([0, 2].map(|y| across(&board, y)), [false, false]);
+    assert_eq!([0, 2].map(|y| across(&board.unlocked(), y)), [false, true]);
+}

@@ -1,0 +1,139 @@
+//! The events that begin a card of their own.
+
+use bevy_ecs::world::World;
+use itertools::Itertools;
+
+use super::{Card, Tone, arithmetic};
+use crate::{
+    battle::{AttackRoll, Discharge, Event, InitiativeRoll, Lookup, Outcome, Stance, Whereabouts},
+    command::Cast,
+    dice::Edge,
+    names::capitalize,
+};
+
+pub fn card(world: &World, event: &Event) -> Option<Card> {
+    let name = |who| world.name_of(who);
+    Some(match *event {
+        Event::FightBegan { ref order } => {
+            Card::new(Tone::Gm, "Initiative").lines(order.iter().map(|entry| initiative(world, entry)))
+        }
+        Event::RoundBegan { round } => Card::new(Tone::Heading, format!("Round {round}")),
+        Event::TurnBegan { who } => Card::new(Tone::Turn, format!("{}'s turn", name(who))),
+        Event::FightEnded { winner: Some(side) } => {
+            Card::new(Tone::Heading, format!("Victory: {}", world.side_name(side)))
+        }
+        Event::FightEnded { winner: None } => Card::new(Tone::Heading, "Nobody is left standing"),
+
+        Event::StanceTaken { who, stance } => {
+            let (verb, effect) = match stance {
+                Stance::Dashing => ("dashes", "Dash: twice the movement this turn"),
+                Stance::Disengaging => ("disengages", "Disengage: moving provokes nothing this turn"),
+                Stance::Dodging => ("dodges", "Dodge: attackers have disadvantage until its next turn"),
+            };
+            Card::new(Tone::Plain, format!("{} {verb}", name(who))).lines([effect.into()])
+        }
+        Event::Stepped { who, to, .. } => match to.away {
+            Some(feet) => Card::new(Tone::Plain, format!("{} heads back, still {feet} away", name(who))),
+            None => Card::new(Tone::Plain, format!("{} moves to {}", name(who), to.square)),
+        },
+        Event::StoodUp { who, cost } => {
+            Card::new(Tone::Plain, format!("{} stands up", name(who))).verdict(cost)
+        }
+
+        Event::Attacked(ref attack) => attack_card(world, attack),
+        Event::DeathSavesChanged { who, roll: Some(ref roll), tally } => {
+            let (tone, verdict) =
+                if roll.total() >= 10 { (Tone::Good, "Success") } else { (Tone::Harm, "Failure") };
+            Card::new(tone, format!("{}'s death save", name(who)))
+                .verdict(verdict)
+                .lines([format!("{} against DC 10", arithmetic::d20(roll))])
+                .lines(arithmetic::reasons(&roll.test))
+                .lines([format!("{} made, {} failed", tally.successes, tally.failures)])
+        }
+
+        Event::DoorMoved { who, open, .. } => {
+            Card::new(Tone::Plain, format!("{} {} a door", name(who), if open { "opens" } else { "closes" }))
+        }
+        Event::Interacted { who, ref with } => {
+            Card::new(Tone::Plain, format!("{} handles: {with}", name(who)))
+        }
+        Event::ItemMoved {
+            item,
+            from,
+            to: to @ (Whereabouts::Held { by, .. } | Whereabouts::Stowed { by }),
+        } => {
+            let verb = match (from.owner() == Some(by), to.is_held()) {
+                (true, true) => "draws",
+                (true, false) => "stows",
+                (false, _) => "takes",
+            };
+            Card::new(Tone::Plain, format!("{} {verb} the {}", name(by), world.item(item).name()))
+        }
+
+        Event::ArtifactSwitched { who, item, active } => {
+            let (verb, verdict) = if active { ("activates", "Active") } else { ("deactivates", "Inactive") };
+            Card::new(Tone::Magic, format!("{} {verb} the {}", name(who), world.item(item).name()))
+                .verdict(verdict)
+        }
+        Event::Discharged(ref discharge) => discharge_card(world, discharge),
+        Event::Edited { ref line } => Card::new(Tone::Gm, format!("GM: {line}")),
+        _ => return None,
+    })
+}
+
+pub fn initiative(world: &World, entry: &InitiativeRoll) -> String {
+    let name = world.name_of(entry.who);
+    match &entry.roll {
+        None => format!("{name}: {}, fixed", entry.count),
+        Some(roll) if roll.test.edge() == Edge::Even => format!("{name}: {}", arithmetic::d20(roll)),
+        Some(roll) => {
+            format!("{name}: {} ({})", arithmetic::d20(roll), arithmetic::reasons(&roll.test).join("; "))
+        }
+    }
+}
+
+fn attack_card(world: &World, attack: &AttackRoll) -> Card {
+    let AttackRoll { weapon, roll, armor, .. } = attack;
+    let (tone, verdict) = match attack.outcome {
+        Outcome::Miss => (Tone::Plain, "Miss"),
+        Outcome::Hit => (Tone::Harm, "Hit"),
+        Outcome::Critical => (Tone::Critical, "Critical"),
+    };
+    let how = attack.occasion.iter().map(|occasion| format!(", {occasion}")).join("");
+    let natural = match (roll.kept(), attack.outcome) {
+        (1, _) => Some("A natural 1 always misses"),
+        (20, _) => Some("A natural 20 always hits"),
+        (_, Outcome::Critical) => Some("Any hit from beside the unconscious is critical"),
+        _ => None,
+    };
+    Card::new(tone, format!("{} attacks {}", world.name_of(attack.who), world.name_of(attack.target)))
+        .verdict(verdict)
+        .lines([
+            format!("{}{how}", capitalize(weapon.as_str())),
+            format!("{} against AC {}", arithmetic::d20(roll), armor.class()),
+        ])
+        .lines(arithmetic::reasons(&roll.test))
+        .lines((!armor.modifiers.is_empty()).then(|| arithmetic::armor_class(armor)))
+        .lines(natural.map(str::to_owned))
+}
+
+fn discharge_card(world: &World, discharge: &Discharge) -> Card {
+    let Discharge { artifacts, radius, damage, distance, .. } = discharge;
+    let names = artifacts.iter().map(|roll| {
+        let holder = roll.holder.map_or("dropped", |who| world.name_of(who).as_str());
+        format!("{} ({holder})", world.item(roll.artifact).name())
+    });
+    Card::new(Tone::Magic, format!("{} artifacts discharge", artifacts.len()))
+        .verdict(format!("{damage} force"))
+        .lines([
+            format!("Artifacts: {} are too close", itertools::join(names, ", ")),
+            format!(
+                "{} force within {radius}",
+                arithmetic::product("d12", artifacts.iter().map(|roll| roll.blast), "", *damage)
+            ),
+            format!(
+                "{} ft thrown",
+                arithmetic::product("d4", artifacts.iter().map(|roll| roll.throw), " × 5", distance.0)
+            ),
+        ])
+}

@@ -1,0 +1,320 @@
+//! Attacks: aiming one, which previews share, and then rolling it.
+
+use bevy_ecs::world::World;
+use smallvec::SmallVec;
+
+use super::{
+    budget, conditions, damage, hands, rolls,
+    weapons::{Weapon, ready_weapons, weapons},
+};
+use crate::{
+    battle::{Armor, AttackRoll, Cost, Creature, DamagePart, Event, ItemId, Lookup, Outcome, Whereabouts},
+    command::{Act, Command, CreatureId, Purpose},
+    content::{OnHit, Property, Size},
+    dice::{D20Test, Face, Label},
+    grid::Feet,
+    names::Name,
+    rules::{Ctx, Flow, Hooks, Refusal, Verdict, hooks::CriticalPolicy, then},
+};
+
+/// An attack with everything known but the dice.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Blow {
+    pub who: CreatureId,
+    pub target: CreatureId,
+    pub weapon: Name,
+    pub item: Option<ItemId>,
+    pub ranged: bool,
+    pub distance: Feet,
+    pub test: D20Test,
+    pub armor: Armor,
+    pub damage: SmallVec<[DamagePart; 1]>,
+    pub any_hit_is_critical: bool,
+    pub on_hit: Option<OnHit>,
+}
+
+impl Blow {
+    pub fn outcome(&self, kept: Face) -> Outcome {
+        match kept {
+            20 => Outcome::Critical,
+            1 => Outcome::Miss,
+            _ if self.test.total(kept) < self.armor.class() => Outcome::Miss,
+            _ if self.any_hit_is_critical => Outcome::Critical,
+            _ => Outcome::Hit,
+        }
+    }
+
+    pub fn chance_to_hit(&self) -> f32 {
+        self.test.chance(|kept| self.outcome(kept) != Outcome::Miss)
+    }
+
+    pub fn critical_damage(&self, world: &World) -> SmallVec<[DamagePart; 1]> {
+        let mut damage = self.damage.clone();
+        damage.iter_mut().for_each(Hooks::of(world).critical.worsen);
+        damage
+    }
+}
+
+impl Default for CriticalPolicy {
+    fn default() -> Self {
+        Self {
+            worsen: |part| part.dice.count *= 2,
+            explanation: "Critical hit: the dice are rolled twice".into(),
+        }
+    }
+}
+
+/// Works out an attack from where both stand, leaving aside whose turn it is.
+pub fn aim(who: Creature, target: Creature, weapon: Weapon) -> Result<Blow, Refusal> {
+    let world = who.world;
+    let out_of_reach =
+        || Refusal::OutOfReach { target: target.name().clone(), weapon: weapon.name().clone() };
+    let distance = world.distance(who.space(), target.space()).ok_or_else(out_of_reach)?;
+    let ranged = weapon.reach().is_none_or(|reach| distance > reach);
+    Refusal::unless(!ranged || weapon.range().is_some_and(|range| distance <= range.long), out_of_reach)?;
+    Refusal::unless(world.in_sight(who.space(), target.space()), || {
+        Refusal::TotalCover(target.name().clone())
+    })?;
+
+    let mut test = D20Test { modifiers: weapon.to_hit(who), ..D20Test::default() };
+    test.disadvantage_if(ranged && distance > weapon.comfortable_range(), "long range");
+    test.disadvantage_if(ranged && is_crowded(who), "a foe is within 5 ft");
+    test.disadvantage_if(weapon.has(Property::Heavy) && who.stats().size <= Size::Small, "heavy weapon");
+    test.disadvantage_if(
+        weapon.has(Property::Unwieldy) && distance <= Feet::SQUARE,
+        "too close for the weapon",
+    );
+    let mut blow = Blow {
+        who: who.id,
+        target: target.id,
+        weapon: weapon.name().clone(),
+        item: weapon.item().map(|item| item.id),
+        ranged,
+        distance,
+        test,
+        armor: Armor { base: target.stats().ac.into(), modifiers: Default::default() },
+        damage: weapon.damage(who, ranged),
+        any_hit_is_critical: false,
+        on_hit: if let Weapon::Action(action) = weapon { action.on_hit } else { None },
+    };
+    for hook in &Hooks::of(world).aiming {
+        hook(world, &mut blow);
+    }
+    Ok(blow)
+}
+
+fn is_crowded(who: Creature) -> bool {
+    let (world, space) = (who.world, who.space());
+    who.foes().any(|foe| {
+        world.within(Feet::SQUARE, foe.space(), space)
+            && !conditions::is_incapacitated(foe)
+            && world.in_sight(foe.space(), space)
+    })
+}
+
+/// Whether the creature has the attack, the hands and the time to use a weapon on anyone.
+pub fn may_wield(who: Creature, weapon: Weapon) -> Result<(), Refusal> {
+    let budget = who.budget();
+    if budget.attacks_left == 0 {
+        budget::afford(who, Cost::Action)?;
+    } else {
+        let whole_action = weapon.takes_whole_action() || weapon.has(Property::Loading);
+        Refusal::unless(!whole_action, || Refusal::WholeAction(weapon.name().clone()))?;
+    }
+    if weapon.is_stowed() {
+        hands::may_draw(who)?;
+    }
+    Refusal::unless(weapon.has_the_hands(who), || Refusal::NeedsBothHands(weapon.name().clone()))
+}
+
+/// Aims the named weapon, or else the first ready one that can do it.
+pub fn choose<'w>(
+    who: Creature<'w>,
+    target: Creature,
+    named: Option<&Name>,
+    usable: impl Fn(Weapon) -> Result<(), Refusal>,
+) -> Result<(Weapon<'w>, Blow), Refusal> {
+    Refusal::unless(who.id != target.id, || Refusal::SelfTarget(who.name().clone()))?;
+    budget::must_be_alive(target)?;
+    let candidates: SmallVec<[Weapon; 4]> = match named {
+        Some(name) => weapons(who).filter(|weapon| weapon.answers_to(name)).collect(),
+        None => ready_weapons(who).collect(),
+    };
+    let mut first_refusal = None;
+    for weapon in candidates {
+        match usable(weapon).and_then(|()| aim(who, target, weapon)) {
+            Ok(blow) => return Ok((weapon, blow)),
+            Err(refusal) => first_refusal = first_refusal.or(Some(refusal)),
+        }
+    }
+    let name = named.unwrap_or(Weapon::Unarmed.name());
+    Err(first_refusal.unwrap_or_else(|| match hands::find(who, name) {
+        Ok(item) => Refusal::NotAWeapon(item.name().clone()),
+        Err(lacking) => lacking,
+    }))
+}
+
+/// The attack that a command would roll, if it is one.
+pub fn intended_blow(world: &World, command: &Command) -> Option<Blow> {
+    let Command::Act(who, Act::Attack { target, weapon }) = command else { return None };
+    let who = world.creature(*who);
+    choose(who, world.creature(*target), weapon.as_ref(), |weapon| may_wield(who, weapon))
+        .ok()
+        .map(|(_, blow)| blow)
+}
+
+/// One attack of the Attack action.
+pub fn attack(who: Creature, target: Creature, named: Option<&Name>) -> Verdict {
+    let (weapon, blow) = choose(who, target, named, |weapon| may_wield(who, weapon))?;
+    let to_draw = blow.item.filter(|_| weapon.is_stowed());
+    let single = weapon.takes_whole_action() || weapon.has(Property::Loading);
+    then(move |ctx| {
+        spend_attack(ctx, blow.who, single);
+        if let Some(item) = to_draw {
+            hands::draw(ctx, blow.who, item);
+        }
+        strike(ctx, blow, None).map(drop)
+    })
+}
+
+/// Begins the Attack action, or uses up one more of its attacks.
+pub fn spend_attack(ctx: &mut Ctx, who: CreatureId, single: bool) {
+    let attacker = ctx.creature(who);
+    let before = attacker.budget().attacks_left;
+    let left = before.checked_sub(1).unwrap_or(if single { 0 } else { attacker.stats().attacks.get() - 1 });
+    if before == 0 {
+        ctx.spend(who, Cost::Action);
+    }
+    if left != before {
+        ctx.account(Event::AttacksLeft { who, left });
+    }
+}
+
+/// Rolls an attack that has been paid for, and all that follows from it.
+pub fn strike(ctx: &mut Ctx, blow: Blow, occasion: Option<&'static str>) -> Flow<Outcome> {
+    let Blow { who, target, .. } = blow;
+    let roll = ctx.roll_d20(who, Purpose::Attack, blow.test.clone())?;
+    let outcome = blow.outcome(roll.kept());
+    let (weapon, armor, occasion) = (blow.weapon.clone(), blow.armor.clone(), occasion.map(Label::from));
+    ctx.emit(Event::Attacked(Box::new(AttackRoll {
+        who,
+        target,
+        weapon,
+        ranged: blow.ranged,
+        occasion,
+        roll,
+        armor,
+        outcome,
+    })));
+    if outcome != Outcome::Miss {
+        land(ctx, &blow, outcome == Outcome::Critical)?;
+    }
+    if let Some(item) =
+        blow.item.filter(|&item| blow.ranged && ctx.world().item(item).kind().has(Property::Thrown))
+    {
+        hands::put(ctx, item, Whereabouts::Dropped { at: ctx.creature(target).position() });
+    }
+    ctx.settle()?;
+    Ok(outcome)
+}
+
+fn land(ctx: &mut Ctx, blow: &Blow, critical: bool) -> Flow {
+    let world = ctx.world();
+    let note = blow.item.and_then(|item| world.item(item).kind().note.clone());
+    let (parts, rule) = match critical {
+        true => (blow.critical_damage(world), Some(Hooks::of(world).critical.explanation.clone())),
+        false => (blow.damage.clone(), None),
+    };
+    let dealt = damage::roll(ctx, blow.who, parts, rule)?;
+    damage::hurt(ctx, blow.target, &dealt, critical)?;
+    if let Some(OnHit { save, dc, condition }) = blow.on_hit
+        && ctx.creature(blow.target).is_alive()
+        && !rolls::save(ctx, blow.target, save, dc.into())?
+    {
+        conditions::give(ctx, blow.target, condition)?;
+    }
+    if let Some(note) = note {
+        ctx.note(format!("GM resolves: {note}"));
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::trial::Trial;
+
+    fn armed(keys: &str, orc_at: &str) -> Trial {
+        let keys = format!("abilities = {{ str = 16, dex = 14 }}; {keys}");
+        Trial::new("").hero("Ana A1", &keys).foe(&format!("Orc {orc_at}"), "hp = 50; ac = 13")
+    }
+
+    #[test]
+    fn the_log_explains_the_roll() {
+        armed("holding = ['mace']", "B1").logs(
+            "start; dice Ana attack 8; dice Ana damage 4; attack Ana Orc",
+            &[
+                "Ana attacks Orc: Hit, 7",
+                "d20 [8] + 5 = 13 against AC 13",
+                "STR +3, proficiency +2",
+                "1d6 [4] + 3 STR = 7 bludgeoning",
+            ],
+        );
+    }
+
+    #[test]
+    fn a_natural_one_misses_whatever_the_bonus() {
+        armed("proficiency = 20", "B1").run(
+            "dice Ana attack 1 2; attack Ana Orc; expect Orc hp 50; attack Ana Orc unarmed; expect Orc hp 46",
+        );
+    }
+
+    #[test]
+    fn a_bow_uses_dex_and_suffers_at_long_range_and_beside_a_foe() {
+        armed("holding = ['shortbow']", "Q1")
+            .run("dice Ana attack 9; dice Ana damage 1; attack Ana Orc; expect Orc hp 47");
+        for square in ["R1", "B1"] {
+            armed("holding = ['shortbow']", square)
+                .run("dice Ana attack 19 8; attack Ana Orc; expect Orc hp 50");
+        }
+    }
+
+    #[test]
+    fn reach_range_and_cover_are_required() {
+        armed("holding = ['mace']", "C1")
+            .run("refuse attack Ana Orc; refuse attack Ana Ana; refuse attack Ana Orc longbow");
+        armed("holding = ['dart']", "N1").run("refuse attack Ana Orc");
+        armed("holding = ['pike']", "C1").rows(".#. .#.").run("refuse attack Ana Orc");
+        armed("holding = ['pike']", "C1").run("dice Ana attack 2; attack Ana Orc");
+    }
+
+    #[test]
+    fn hands_decide_what_a_weapon_can_do() {
+        armed("holding = ['longsword']", "B1").logs("dice Ana attack 15; attack Ana Orc", &["1d10 ["]);
+        armed("holding = ['longsword', 'shield']", "B1")
+            .logs("dice Ana attack 15; attack Ana Orc", &["1d8 ["]);
+        armed("holding = ['greataxe', 'shield']", "B1").run("refuse attack Ana Orc greataxe");
+    }
+
+    #[test]
+    fn a_thrown_weapon_lands_by_its_target() {
+        armed("holding = ['javelin']", "D1").run(
+        "dice Ana attack 15; dice Ana damage 2; attack Ana Orc; expect Orc hp 45; expect Ana not holding javelin
+         refuse take Ana javelin; move Ana C1; take Ana javelin; expect Ana holding javelin",
+    );
+    }
+
+    #[test]
+    fn extra_attacks_share_one_action_unless_the_weapon_must_be_loaded() {
+        armed("attacks = 2", "B1").run(
+            "start; attack Ana Orc; refuse dodge Ana; move Ana B2; attack Ana Orc; refuse attack Ana Orc",
+        );
+        armed("attacks = 2; holding = ['light crossbow']", "E1")
+            .run("start; attack Ana Orc; refuse attack Ana Orc");
+    }
+
+    #[test]
+    fn a_bite_can_force_a_save() {
+        let trial = Trial::new("").foe("Wolf B1", "base = 'wolf'").hero("Ana A1", "hp = 50");
+        trial.run("dice Wolf attack 15 15; dice Ana save 11 10; attack Wolf Ana; expect Ana not prone; attack Wolf Ana; expect Ana prone");
+    }
+}

@@ -1,0 +1,131 @@
+//! At 0 hit points: death, death saves, and coming back.
+
+use super::{conditions, forced, rolls, turns};
+use crate::{
+    battle::{DeathSaves, Event, Life},
+    command::{CreatureId, Purpose},
+    content::Condition,
+    dice::D20Roll,
+    rules::{Ctx, Flow},
+};
+
+const DEATH_SAVE_DC: i32 = 10;
+/// Successes to be stable, or failures to die.
+const DECISIVE: u8 = 3;
+
+/// `excess` is the damage that was left over at 0 HP.
+pub fn drop_to_zero(ctx: &mut Ctx, who: CreatureId, excess: u32, critical: bool) -> Flow {
+    let victim = ctx.creature(who);
+    let life = victim.health().life;
+    if !victim.identity().hero {
+        return die(ctx, who, "0 HP");
+    }
+    if excess >= conditions::maximum_hp(victim) {
+        return die(ctx, who, "massive damage");
+    }
+    if life != Life::Dying {
+        ctx.emit(Event::LifeChanged { who, life: Life::Dying, cause: "0 HP".into() });
+    }
+    if life == Life::Up {
+        conditions::give(ctx, who, Condition::Unconscious)
+    } else {
+        tally(ctx, who, None, DeathSaves { successes: 0, failures: 1 + u8::from(critical) })
+    }
+}
+
+/// Rolled at the start of a dying creature's turn.
+pub fn death_save(ctx: &mut Ctx, who: CreatureId) -> Flow {
+    if ctx.creature(who).health().life != Life::Dying {
+        return Ok(());
+    }
+    let roll = ctx.roll_d20(who, Purpose::Save, rolls::save_test(ctx.creature(who), None))?;
+    let (successes, failures) = match roll.kept() {
+        1 => (0, 2),
+        20 => (0, 0),
+        _ if roll.total() >= DEATH_SAVE_DC => (1, 0),
+        _ => (0, 1),
+    };
+    let rallies = roll.kept() == 20;
+    tally(ctx, who, Some(roll), DeathSaves { successes, failures })?;
+    if rallies {
+        heal(ctx, who, 1, "a natural 20");
+    }
+    Ok(())
+}
+
+fn tally(ctx: &mut Ctx, who: CreatureId, roll: Option<D20Roll>, more: DeathSaves) -> Flow {
+    let before = ctx.creature(who).health().death_saves;
+    let add = |a: u8, b: u8| a.saturating_add(b).min(DECISIVE);
+    let tally = DeathSaves {
+        successes: add(before.successes, more.successes),
+        failures: add(before.failures, more.failures),
+    };
+    ctx.emit(Event::DeathSavesChanged { who, roll, tally });
+    if tally.failures == DECISIVE {
+        die(ctx, who, "three failed death saves")?;
+    } else if tally.successes == DECISIVE {
+        ctx.emit(Event::LifeChanged { who, life: Life::Stable, cause: "three death saves made".into() });
+    }
+    Ok(())
+}
+
+pub fn die(ctx: &mut Ctx, who: CreatureId, cause: &'static str) -> Flow {
+    if ctx.creature(who).health().hp > 0 {
+        ctx.emit(Event::HitPointsSet { who, hp: 0, cause: cause.into() });
+    }
+    ctx.emit(Event::LifeChanged { who, life: Life::Dead, cause: cause.into() });
+    Ok(())
+}
+
+pub fn heal(ctx: &mut Ctx, who: CreatureId, points: u32, cause: &'static str) {
+    let patient = ctx.creature(who);
+    let health = patient.health();
+    let hp = health.hp.saturating_add(points).min(conditions::maximum_hp(patient));
+    ctx.emit(Event::HitPointsSet { who, hp, cause: cause.into() });
+    if health.life != Life::Up && hp > 0 {
+        ctx.emit(Event::LifeChanged { who, life: Life::Up, cause: cause.into() });
+        conditions::clear(ctx, who, Condition::Unconscious);
+    }
+}
+
+pub fn revive(ctx: &mut Ctx, who: CreatureId) -> Flow {
+    conditions::refresh_for_revival(ctx, who);
+    heal(ctx, who, 1, "revived");
+    turns::join(ctx, who)?;
+    forced::make_room(ctx, who)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::trial::Trial;
+
+    fn party() -> Trial {
+        Trial::new("").foe("Orc B1", "").hero("Ana A1", "holding = ['mace', 'shield']").hero("Ben J9", "")
+    }
+
+    #[test]
+    fn a_hero_falls_and_drops_a_weapon_where_a_monster_dies() {
+        party().run(
+        "damage Ana 19; expect Ana life dying; expect Ana unconscious; expect Ana prone; expect Ana not holding mace
+         expect Ana holding shield; heal Ana 50; expect Ana hp 10; expect Ana not unconscious; expect Ana prone
+         damage Orc 10; expect Orc life dead; refuse heal Orc 1; refuse attack Ana Orc; move Ana B1; revive Orc; expect Orc not at B1",
+    );
+    }
+
+    #[test]
+    fn massive_damage_kills_outright() {
+        party().run("damage Ana 20; expect Ana life dead");
+    }
+
+    #[test]
+    fn death_saves_end_in_three_of_a_kind_or_a_twenty() {
+        for (faces, life) in [("10 9 10 10", "stable"), ("9 10 10 1", "dead"), ("2 2 19 20", "up")] {
+            party().run(&format!("start; damage Ana 10; dice Ana save {faces}; until round 4; expect Ana life dying; end; expect Ana life {life}"));
+        }
+    }
+
+    #[test]
+    fn a_blow_from_beside_the_dying_is_two_failures() {
+        party().run("damage Ana 10; dice Orc attack 3 12; attack Orc Ana; expect Ana life dying; damage Ana 1; expect Ana life dead");
+    }
+}

@@ -1,0 +1,27 @@
+//! The fifth-edition fight, as the SRD 5.1 has it.
+
+pub mod attack;
+pub mod budget;
+pub mod conditions;
+pub mod damage;
+pub mod dying;
+pub mod forced;
+pub mod gm;
+pub mod hands;
+pub mod movement;
+pub mod objects;
+pub mod opportunity;
+pub mod rolls;
+pub mod stances;
+pub mod traits;
+pub mod turns;
+pub mod weapons;
+
+use super::hooks::Rulebook;
+
+pub(super) fn install(book: &mut Rulebook) {
+    conditions::install(book);
+    stances::install(book);
+    traits::install(book);
+    hands::install(book);
+}

@@ -1,0 +1,63 @@
+//! Doors, levers and other things to handle in passing.
+
+use super::budget;
+use crate::{
+    battle::{Creature, Event, Lookup},
+    grid::Square,
+    names::Name,
+    rules::{Refusal, Verdict, then},
+};
+
+/// Opens a closed door, or closes an open one that nobody is standing in.
+pub fn work_door(who: Creature, square: Square) -> Verdict {
+    let (board, space) = (who.board(), who.space());
+    let door =
+        board.door_at(square).filter(|_| board.map().contains(square)).ok_or(Refusal::NoDoor(square))?;
+    let reaches = space.position.away.is_none() && board.reaches_door(space.footprint(), door);
+    Refusal::unless(reaches, || Refusal::DoorOutOfReach(who.name().clone()))?;
+    let open = !board.is_open(door);
+    if !open {
+        let mut closed = board.clone();
+        closed.set_open(door, false);
+        let mut here = who.world.living().filter(|other| other.space().shares_map(space));
+        if let Some(other) = here.find(|other| !closed.fits(other.space().footprint())) {
+            return Err(Refusal::Occupied(other.name().clone()));
+        }
+    }
+    handle(who, Event::DoorMoved { who: who.id, map: space.position.map, door, open })
+}
+
+pub fn interact(who: Creature, with: &Name) -> Verdict {
+    handle(who, Event::Interacted { who: who.id, with: with.clone() })
+}
+
+fn handle(who: Creature, event: Event) -> Verdict {
+    let (cost, who) = (budget::afford_interaction(who)?, who.id);
+    then(move |ctx| {
+        ctx.spend(who, cost);
+        ctx.emit(event);
+        Ok(())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::trial::Trial;
+
+    #[test]
+    fn one_door_is_free_and_a_second_takes_the_action() {
+        Trial::new("").rows("..+.+.+.").hero("Ana A1", "").foe("Orc H1", "").run(
+        "start; refuse move Ana D1; refuse interact Ana C1; refuse interact Ana B1; move Ana B1; interact Ana C1; expect Ana action yes
+         move Ana D1; interact Ana E1; expect Ana action no; move Ana F1; refuse interact Ana G1",
+    );
+    }
+
+    #[test]
+    fn a_door_does_not_close_on_anyone() {
+        Trial::new("")
+            .rows("./.")
+            .hero("Ana A1", "")
+            .hero("Ben B1", "")
+            .run("refuse interact Ana B1; move Ben C1; interact Ana B1; refuse attack Ana Ben");
+    }
+}

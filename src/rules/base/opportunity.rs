@@ -1,0 +1,105 @@
+//! Opportunity attacks: a question that interrupts a move just before it leaves a foe's reach.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::{
+    attack, budget,
+    weapons::{Weapon, ready_weapons},
+};
+use crate::{
+    battle::{Cost, Creature, Life, Lookup, Position, Space, Stance},
+    command::{Answer, CreatureId, Topic},
+    grid::Feet,
+    rules::{Blow, Ctx, Flow},
+};
+
+/// Offers an attack to each foe whose reach the mover is about to leave, in turn order.
+pub fn provoke(ctx: &mut Ctx, mover: CreatureId, to: Position) -> Flow {
+    let (leaving, fight) = (ctx.creature(mover), ctx.world().fight());
+    if !fight.is_on() || leaving.budget().stances.contains(Stance::Disengaging) {
+        return Ok(());
+    }
+    let from = leaving.position();
+    let provoked = |foe: &CreatureId| leaves_reach(ctx.creature(*foe), leaving, to);
+    for foe in fight.order.iter().copied().filter(provoked).collect_vec() {
+        // An earlier foe's blow may have changed everything.
+        let leaving = ctx.creature(mover);
+        if leaving.health().life != Life::Up || leaving.position() != from {
+            break;
+        }
+        if leaves_reach(ctx.creature(foe), leaving, to)
+            && let Some(blow) = parting_blow(ctx.creature(foe), leaving)
+            && ctx.ask(foe, Topic::OpportunityAttack, vec![Answer::Creature(mover), Answer::No])?
+                != Answer::No
+        {
+            ctx.spend(foe, Cost::Reaction);
+            attack::strike(ctx, blow, Some("opportunity attack"))?;
+        }
+    }
+    Ok(())
+}
+
+/// The attack that an opportunity would give.
+pub fn parting_blow(foe: Creature, target: Creature) -> Option<Blow> {
+    attack::aim(foe, target, longest_weapon(foe)?.1).ok()
+}
+
+fn leaves_reach(foe: Creature, mover: Creature, to: Position) -> bool {
+    let alert = foe.side() != mover.side() && foe.is_alive() && budget::can_react(foe);
+    alert
+        && longest_weapon(foe).is_some_and(|(reach, _)| {
+            let in_reach = |space| foe.world.within(reach, foe.space(), space);
+            in_reach(mover.space()) && !in_reach(Space { position: to, ..mover.space() })
+        })
+}
+
+fn longest_weapon(who: Creature<'_>) -> Option<(Feet, Weapon<'_>)> {
+    let usable = ready_weapons(who).filter(|&weapon| weapon.has_the_hands(who));
+    usable.filter_map(|weapon| Some((weapon.reach()?, weapon))).min_by_key(|&(reach, _)| Reverse(reach))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::trial::Trial;
+
+    fn duel(orc: &str) -> Trial {
+        Trial::new("").hero("Ana D5", "").foe("Orc E5", orc).hero("Ben A20", "")
+    }
+
+    #[test]
+    fn it_can_be_declined_and_comes_once_a_round() {
+        duel("").logs(
+        "start; choose Orc opportunity-attack no; move Ana C5; expect Orc reaction yes
+         dice Orc attack 1; move Ana D5 C5 D5 C5; expect Orc reaction no; until turn Orc; expect Orc reaction yes",
+        &["Unarmed strike, opportunity attack"],
+    );
+    }
+
+    #[test]
+    fn disengaging_being_pushed_and_a_stunned_foe_provoke_nothing() {
+        for script in ["disengage Ana; move Ana A5", "push Ana west 15", "give Orc stunned; move Ana A5"] {
+            duel("").run(&format!("start; {script}; expect Ana at A5; expect Orc reaction yes"));
+        }
+    }
+
+    #[test]
+    fn a_reach_weapon_strikes_only_at_the_edge_of_its_reach() {
+        duel("holding = ['glaive']").run("start; move Ana C5; expect Orc reaction yes; dice Orc attack 1; move Ana B5; expect Orc reaction no");
+    }
+
+    #[test]
+    fn a_mover_who_is_felled_stays_on_that_square() {
+        duel("holding = ['greataxe']").run(
+        "start; dice Orc attack 15; dice Orc damage 10; move Ana D4 A4; expect Ana at D4; expect Ana life dying; end; expect turn Orc",
+    );
+    }
+
+    #[test]
+    fn a_mover_who_is_tripped_on_an_ally_is_moved_off() {
+        let trial =
+            Trial::new("").hero("Ana C1", "hp = 30").hero("Ben B1", "").foe("Wolf C2", "base = 'wolf'");
+        trial.run("start; dice Wolf attack 15; dice Ana save 1; move Ana B1 A1; expect Ana prone; expect Ana not at B1; expect Ben at B1");
+    }
+}

@@ -1,0 +1,144 @@
+//! One face for the three things that a creature can attack with.
+
+use std::sync::LazyLock;
+
+use smallvec::{SmallVec, smallvec};
+
+use crate::{
+    battle::{Creature, DamagePart, Item},
+    content::{Ability, Attack, Damage, DamageType, Property, Range},
+    dice::{Dice, Modifiers},
+    grid::Feet,
+    names::Name,
+};
+
+#[derive(Clone, Copy)]
+pub enum Weapon<'w> {
+    Item(Item<'w>),
+    /// From a stat block, with its own figures.
+    Action(&'w Attack),
+    Unarmed,
+}
+
+/// What it could attack with at once, in order of preference.
+pub fn ready_weapons(who: Creature<'_>) -> impl Iterator<Item = Weapon<'_>> {
+    let held = who.hands().into_iter().flatten().filter_map(Weapon::of);
+    held.chain(who.stats().actions.iter().map(Weapon::Action)).chain([Weapon::Unarmed])
+}
+
+/// The ready weapons, and then those that it would have to draw.
+pub fn weapons(who: Creature<'_>) -> impl Iterator<Item = Weapon<'_>> {
+    ready_weapons(who).chain(who.items().filter_map(Weapon::of).filter(|weapon| weapon.is_stowed()))
+}
+
+impl<'w> Weapon<'w> {
+    fn of(item: Item<'w>) -> Option<Self> {
+        (item.kind().damage.is_some() || item.kind().range.is_some()).then_some(Self::Item(item))
+    }
+
+    pub fn name(self) -> &'w Name {
+        static UNARMED: LazyLock<Name> = LazyLock::new(|| Name::new("unarmed strike"));
+        match self {
+            Self::Item(item) => item.name(),
+            Self::Action(action) => &action.name,
+            Self::Unarmed => &UNARMED,
+        }
+    }
+
+    pub fn answers_to(self, name: &Name) -> bool {
+        self.name() == name || matches!(self, Self::Unarmed) && name.folded() == "unarmed"
+    }
+
+    pub fn item(self) -> Option<Item<'w>> {
+        match self {
+            Self::Item(item) => Some(item),
+            Self::Action(_) | Self::Unarmed => None,
+        }
+    }
+
+    pub fn has(self, property: Property) -> bool {
+        self.item().is_some_and(|item| item.kind().has(property))
+    }
+
+    pub fn is_stowed(self) -> bool {
+        self.item().is_some_and(|item| !item.whereabouts().is_held())
+    }
+
+    /// None for a weapon that makes no melee attack.
+    pub fn reach(self) -> Option<Feet> {
+        match self {
+            Self::Action(action) => action.reach.or(action.range.is_none().then_some(Feet::SQUARE)),
+            _ if self.has(Property::Ranged) => None,
+            _ if self.has(Property::Reach) => Some(Feet::SQUARE * 2),
+            _ => Some(Feet::SQUARE),
+        }
+    }
+
+    pub fn range(self) -> Option<Range> {
+        match self {
+            Self::Item(item) => item.kind().range,
+            Self::Action(action) => action.range,
+            Self::Unarmed => None,
+        }
+    }
+
+    /// As far as it strikes with no penalty for distance.
+    pub fn comfortable_range(self) -> Feet {
+        self.reach().max(self.range().map(|range| range.normal)).unwrap_or_default()
+    }
+
+    pub fn takes_whole_action(self) -> bool {
+        matches!(self, Self::Action(action) if action.alone)
+    }
+
+    pub fn has_the_hands(self, who: Creature) -> bool {
+        !self.has(Property::TwoHanded) || self.other_hand_is_free(who)
+    }
+
+    fn other_hand_is_free(self, who: Creature) -> bool {
+        who.hands().into_iter().flatten().all(|held| self.item().is_some_and(|item| item.id == held.id))
+    }
+
+    pub fn to_hit(self, who: Creature) -> Modifiers {
+        let mut modifiers = self.knack(who);
+        match self {
+            Self::Action(action) => modifiers.add("attack bonus", action.to_hit),
+            Self::Item(_) | Self::Unarmed => modifiers.add("proficiency", who.stats().proficiency),
+        }
+        modifiers
+    }
+
+    /// In the order in which it is rolled.
+    pub fn damage(self, who: Creature, ranged: bool) -> SmallVec<[DamagePart; 1]> {
+        let plain =
+            |&Damage { dice, kind }: &Damage| DamagePart { dice, kind, modifiers: Modifiers::default() };
+        let main = |damage: Damage| DamagePart { modifiers: self.knack(who), ..plain(&damage) };
+        match self {
+            Self::Action(action) => action.damage.iter().map(plain).collect(),
+            Self::Unarmed => smallvec![main(Damage { dice: Dice::flat(1), kind: DamageType::Bludgeoning })],
+            Self::Item(item) => {
+                let kind = item.kind();
+                let two_handed = kind.versatile.filter(|_| !ranged && self.other_hand_is_free(who));
+                let damage =
+                    kind.damage.map(|damage| Damage { dice: two_handed.unwrap_or(damage.dice), ..damage });
+                damage.map(main).into_iter().chain(kind.extra_damage.iter().map(plain)).collect()
+            }
+        }
+    }
+
+    /// What the wielder and the weapon add both to hit and to damage.
+    fn knack(self, who: Creature) -> Modifiers {
+        let mut modifiers = Modifiers::default();
+        if !matches!(self, Self::Action(_)) {
+            let abilities = who.stats().abilities;
+            let nimble = match self.has(Property::Finesse) {
+                true => abilities[Ability::Dex] > abilities[Ability::Str],
+                false => self.has(Property::Ranged),
+            };
+            let ability = if nimble { Ability::Dex } else { Ability::Str };
+            modifiers.add(ability.label(), abilities.modifier(ability));
+            modifiers.add("magic", self.item().map_or(0, |item| item.kind().bonus));
+        }
+        modifiers
+    }
+}

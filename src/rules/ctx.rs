@@ -1,0 +1,87 @@
+//! What a rule holds while it resolves: the one way to emit, roll, ask and settle.
+
+use bevy_ecs::world::World;
+
+use super::hooks::Standing;
+use crate::{
+    battle::{Battle, Creature, Event, Lookup},
+    command::{Answer, CreatureId, Purpose, Question, Roll, Roller, Topic},
+    dice::{D20Roll, D20Test, Dice, Faces, Label},
+};
+
+/// Where dice and choices come from. `None` means that a person has yet to say.
+pub trait Answers {
+    fn roll(&mut self, world: &World, roll: Roll) -> Option<Faces>;
+    /// An answer must be one of the question's options.
+    fn choose(&mut self, world: &World, question: &Question) -> Option<Answer>;
+}
+
+/// What a command stopped for. It is run again from the top once that is known.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Pending {
+    Roll(Roll),
+    Choice(Question),
+}
+
+pub(super) type Flow<T = ()> = Result<T, Pending>;
+
+pub(super) struct Ctx<'a> {
+    pub battle: &'a mut Battle,
+    pub standing: &'a mut [Standing],
+    pub answers: &'a mut dyn Answers,
+    pub events: &'a mut Vec<Event>,
+}
+
+impl Ctx<'_> {
+    pub fn world(&self) -> &World {
+        self.battle.world()
+    }
+
+    pub fn creature(&self, who: CreatureId) -> Creature<'_> {
+        self.world().creature(who)
+    }
+
+    /// Takes effect at once.
+    pub fn emit(&mut self, event: Event) {
+        self.battle.apply(&event);
+        self.events.push(event);
+    }
+
+    pub fn note(&mut self, text: impl Into<Label>) {
+        self.emit(Event::Noted { text: text.into() });
+    }
+
+    pub fn roll(&mut self, roller: impl Into<Roller>, purpose: Purpose, dice: Dice) -> Flow<Faces> {
+        if dice.count == 0 {
+            return Ok(Faces::new());
+        }
+        let roll = Roll { roller: roller.into(), purpose, dice: Dice::new(dice.count, dice.sides) };
+        self.answers.roll(self.battle.world(), roll).ok_or(Pending::Roll(roll))
+    }
+
+    pub fn roll_d20(&mut self, who: CreatureId, purpose: Purpose, test: D20Test) -> Flow<D20Roll> {
+        Ok(D20Roll { faces: self.roll(who, purpose, test.dice())?, test })
+    }
+
+    pub fn ask(&mut self, who: CreatureId, topic: Topic, options: Vec<Answer>) -> Flow<Answer> {
+        let question = Question { who, topic, options };
+        self.answers.choose(self.battle.world(), &question).ok_or(Pending::Choice(question))
+    }
+
+    /// Resolves the first standing rule with something due, until none has. It may be called from
+    /// inside such a rule, which then waits until its own resolution has finished.
+    pub fn settle(&mut self) -> Flow {
+        loop {
+            let world = self.battle.world();
+            let mut idle = self.standing.iter_mut().enumerate().filter(|(_, rule)| !rule.resolving);
+            let Some((index, resolve)) = idle.find_map(|(index, rule)| Some((index, (rule.due)(world)?)))
+            else {
+                return Ok(());
+            };
+            self.standing[index].resolving = true;
+            let resolved = resolve(self);
+            self.standing[index].resolving = false;
+            resolved?;
+        }
+    }
+}

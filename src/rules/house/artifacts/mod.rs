@@ -1,0 +1,74 @@
+//! `artifacts`: legendary items that shine while active, and must be kept apart.
+
+mod chains;
+mod discharge;
+#[cfg(test)]
+mod tests;
+
+use crate::{
+    battle::{Artifact, Cost, Creature, Event},
+    command::Act,
+    content::RuleSet,
+    grid::Feet,
+    names::Name,
+    rules::{
+        Offer, Refusal, Verdict,
+        base::{budget, conditions, hands},
+        hooks::{Rank, Rulebook},
+        then,
+    },
+};
+
+/// Active artifacts this near each other discharge.
+pub const LINK_RANGE: Feet = Feet(10);
+pub const BRIGHT_LIGHT: Feet = Feet(20);
+/// Counted from the artifact, like the bright light.
+pub const DIM_LIGHT: Feet = Feet(40);
+
+pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
+    if rules.artifacts {
+        book.hooks.acts.push(judge);
+        book.hooks.offers.push(offer);
+        book.hooks.round_began.push(chains::rearm_all);
+        book.stand(Rank::Artifacts, chains::watch, chains::resolve);
+    }
+}
+
+fn judge(who: Creature, act: &Act) -> Option<Verdict> {
+    match act {
+        Act::Activate(item) => Some(switch(who, item, true)),
+        Act::Deactivate(item) => Some(switch(who, item, false)),
+        _ => None,
+    }
+}
+
+fn offer(who: Creature, offers: &mut Vec<Offer>) {
+    for item in who.items().filter(|item| item.get::<Artifact>().is_some()) {
+        let name = item.name().clone();
+        offers.push(match item.is_active() {
+            true => Offer::act(who, format!("Deactivate {name}"), Act::Deactivate(name)),
+            false => Offer::act(who, format!("Activate {name}"), Act::Activate(name)),
+        });
+    }
+}
+
+fn switch(who: Creature, name: &Name, active: bool) -> Verdict {
+    let found = hands::find(who, name)?;
+    Refusal::unless(found.get::<Artifact>().is_some(), || Refusal::NotAnArtifact(found.name().clone()))?;
+    let item = (who.items().find(|item| item.name() == name && item.is_active() != active))
+        .ok_or_else(|| Refusal::Already(found.name().clone(), if active { "active" } else { "inactive" }))?;
+    let (cost, who, item) = (budget::afford(who, Cost::Action)?, who.id, item.id);
+    then(move |ctx| {
+        ctx.spend(who, cost);
+        ctx.emit(Event::ArtifactSwitched { who, item, active });
+        if active {
+            ctx.note(format!(
+                "Artifacts: bright light for {BRIGHT_LIGHT}, dim for {} more",
+                DIM_LIGHT - BRIGHT_LIGHT
+            ));
+            Ok(())
+        } else {
+            conditions::exhaust(ctx, who, "deactivating an artifact")
+        }
+    })
+}

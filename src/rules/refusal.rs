@@ -1,0 +1,97 @@
+//! Why the rules say no, in words that a player can act on.
+
+use crate::{
+    battle::Cost,
+    content::Condition,
+    grid::{Feet, Square},
+    names::Name,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("the fight has not started")]
+    NoFight,
+    #[error("the fight has already started")]
+    AlreadyFighting,
+    #[error("there is nobody to fight")]
+    NobodyToFight,
+    #[error("round {0} is already past")]
+    RoundPast(u32),
+    #[error("that is more than {0} rounds ahead")]
+    TooFarAhead(u32),
+    #[error("{0} has no place in the turn order")]
+    NotInOrder(Name),
+    #[error("it is not {0}'s turn")]
+    NotItsTurn(Name),
+
+    #[error("{0} has been removed")]
+    Removed(Name),
+    #[error("{0} is dead")]
+    Dead(Name),
+    #[error("{0} is not dead")]
+    NotDead(Name),
+    #[error("{0} is {1}")]
+    Is(Name, Condition),
+    #[error("{0} is not {1}")]
+    IsNot(Name, Condition),
+    #[error("{0} cannot wake at 0 HP")]
+    NoHitPoints(Name),
+    #[error("{who} has no {cost} left", who = .0, cost = .1.noun())]
+    Spent(Name, Cost),
+
+    #[error("{0} is off the map")]
+    OffTheMap(Square),
+    #[error("{0} does not fit at {1}")]
+    DoesNotFit(Name, Square),
+    #[error("{0} is in the way")]
+    Occupied(Name),
+    #[error("{0} is already there")]
+    AlreadyThere(Name),
+    #[error("there is no way to {0}")]
+    NoWay(Square),
+    #[error("{0} cannot move")]
+    Immobile(Name),
+    #[error("that takes {cost}, and {who} has {left} left")]
+    TooFar { who: Name, cost: Feet, left: Feet },
+
+    #[error("{0} needs a target other than itself")]
+    SelfTarget(Name),
+    #[error("{target} is out of reach of the {weapon}")]
+    OutOfReach { target: Name, weapon: Name },
+    #[error("{0} is behind total cover")]
+    TotalCover(Name),
+    #[error("the {0} needs both hands")]
+    NeedsBothHands(Name),
+    #[error("the {0} takes the whole action")]
+    WholeAction(Name),
+    #[error("the {0} is not a weapon")]
+    NotAWeapon(Name),
+
+    #[error("{0} has no {1}")]
+    Lacks(Name, Name),
+    #[error("{0} is not holding the {1}")]
+    NotHolding(Name, Name),
+    #[error("{0} is already holding the {1}")]
+    AlreadyHolding(Name, Name),
+    #[error("{0} has no free hand")]
+    HandsFull(Name),
+    #[error("there is no {0} within reach")]
+    NoneInReach(Name),
+    #[error("there is no door at {0}")]
+    NoDoor(Square),
+    #[error("{0} cannot reach that door")]
+    DoorOutOfReach(Name),
+
+    #[error("the {0} is not an artifact")]
+    NotAnArtifact(Name),
+    #[error("the {0} is already {1}")]
+    Already(Name, &'static str),
+    #[error("this rule set does not use `{0}`")]
+    SwitchedOff(&'static str),
+}
+
+impl Refusal {
+    pub(super) fn unless(allowed: bool, refusal: impl FnOnce() -> Self) -> Result<(), Self> {
+        if allowed { Ok(()) } else { Err(refusal()) }
+    }
+}

@@ -1,0 +1,103 @@
+//! Scripts: commands, with dice and answers to feed them and expectations to check them.
+
+mod expect;
+mod line;
+
+use itertools::Itertools;
+pub use line::{Line, Order};
+
+use crate::{
+    battle::Lookup,
+    command::{Cast, Roller},
+    files::{Fault, Scene},
+    rules,
+    table::{Cue, Table, TableError},
+};
+
+/// A scene's script, read and ready to run.
+pub struct Script<'a> {
+    scene: &'a Scene,
+    /// Each with its place in the scene's script. Comments are left out.
+    lines: Vec<(usize, Line)>,
+}
+
+impl<'a> Script<'a> {
+    pub fn parse(scene: &'a Scene, cast: &impl Cast) -> Result<Self, Fault> {
+        let lines = scene.script.iter().enumerate().filter_map(|(index, line)| {
+            let parsed = Line::parse(&line.text, cast).transpose()?;
+            Some(
+                parsed
+                    .map(|line| (index, line))
+                    .map_err(|error| scene.source.fault(line.span.clone(), error)),
+            )
+        });
+        Ok(Self { scene, lines: lines.try_collect()? })
+    }
+
+    /// Runs to the end, or to the first line that fails.
+    pub fn run(&self, table: &mut Table) -> Result<(), Fault> {
+        let blame = |index: usize, cause: String| {
+            self.scene.source.fault(self.scene.script[index].span.clone(), cause)
+        };
+        for (index, line) in &self.lines {
+            line.run(table, *index).map_err(|cause| blame(*index, cause))?;
+        }
+        table.queue.never_used().map_or(Ok(()), |(cue, index)| Err(blame(index, never_came(table, cue))))
+    }
+}
+
+impl Line {
+    /// `origin` is handed back if what the line queues is never used.
+    pub fn run(&self, table: &mut Table, origin: usize) -> Result<(), String> {
+        match self {
+            Self::Do(order) => order.carry_out(table).map_err(|error| match error {
+                TableError::Refused(refusal) => format!("refused: {refusal}"),
+                other => other.to_string(),
+            }),
+            Self::Refuse(order) if order.is_allowed(table) => {
+                Err("expected a refusal, but the rules allow it".into())
+            }
+            Self::Refuse(_) => Ok(()),
+            Self::Queue(cues) => {
+                cues.iter().for_each(|&cue| table.queue.push(cue, origin));
+                Ok(())
+            }
+            Self::Expect(expectation) => expectation.check(table.world()),
+        }
+    }
+}
+
+impl Order {
+    fn carry_out(&self, table: &mut Table) -> Result<(), TableError> {
+        match self {
+            Self::Command(command) => table.submit(command.clone()).map(drop),
+            Self::Undo => table.undo(),
+            Self::Redo => table.redo(),
+        }
+    }
+
+    fn is_allowed(&self, table: &Table) -> bool {
+        match self {
+            Self::Command(command) => rules::check(table.world(), command).is_ok(),
+            Self::Undo => table.record().deeds().next().is_some(),
+            Self::Redo => table.record().undone().next().is_some(),
+        }
+    }
+}
+
+fn never_came(table: &Table, cue: Cue) -> String {
+    let world = table.world();
+    match cue {
+        Cue::Face { roller, purpose, face } => {
+            let roller = match roller {
+                Roller::Creature(who) => world.name_of(who).as_str(),
+                Roller::Side(side) => world.side_name(side).as_str(),
+                Roller::Gm => "the GM",
+            };
+            format!("the {face} is still queued: no {purpose} roll by {roller} came for it")
+        }
+        Cue::Answer { who, topic, .. } => {
+            format!("the answer is still queued: {} was never asked about {topic}", world.name_of(who))
+        }
+    }
+}

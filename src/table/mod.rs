@@ -1,0 +1,271 @@
+//! The one facade over a fight in play: submit, answer, cancel, undo and redo.
+
+mod gateway;
+mod queue;
+
+use bevy_ecs::world::World;
+use gateway::Gateway;
+pub use queue::{Cue, Queue};
+
+use crate::{
+    battle::{Event, Lookup, Snapshot},
+    bots,
+    command::{Answer, Command, CreatureId, Question, SideId},
+    dice::Generator,
+    files::Scene,
+    record::{Deed, Entry, Given, NothingTo, Opening, Record},
+    rules::{self, Pending, Referee, Refusal, Stop},
+};
+
+pub struct Table {
+    referee: Referee,
+    record: Record,
+    /// Beside the world, not in it: resuming a command must not rewind the dice.
+    generator: Generator,
+    /// One for each side.
+    seats: Vec<Seat>,
+    /// Faces and answers that were given ahead of time.
+    pub queue: Queue,
+    open: Option<Unfinished>,
+}
+
+/// Who decides for a side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Seat {
+    /// Questions wait for an answer.
+    Person,
+    /// Questions get their first option.
+    Script,
+    Bot,
+}
+
+/// A command that is waiting for a person.
+struct Unfinished {
+    command: Command,
+    tape: Vec<Given>,
+    events: Vec<Event>,
+    question: Question,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum TableError {
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error(transparent)]
+    Nothing(#[from] NothingTo),
+    #[error("answer the question first, or cancel")]
+    QuestionOpen,
+    #[error("that is not one of the answers")]
+    NotAnOption,
+    /// A queued face or answer that does not fit what was asked.
+    #[error("{0}")]
+    BadCue(String),
+}
+
+impl Table {
+    /// The most rounds that bots play before a fight is called a draw.
+    pub const ROUND_LIMIT: u32 = 200;
+
+    /// Sets out a scene, with the given seed, or else its own, or else a fresh one.
+    pub fn set(scene: &Scene, seed: Option<u64>) -> Self {
+        let seed = seed.or(scene.seed).unwrap_or_else(|| rand::random::<u32>().into());
+        Self::resume(Record::new(Opening {
+            name: scene.name.clone(),
+            about: scene.about.clone(),
+            seed,
+            state: Referee::settled(&scene.opening),
+        }))
+    }
+
+    /// Carries on from where a record ends.
+    pub fn resume(record: Record) -> Self {
+        let state = &record.opening.state;
+        let mut referee = Referee::new(state);
+        referee.catch_up(record.events());
+        let seats = vec![Seat::Script; state.world.sides.len()];
+        Self { referee, generator: record.generator(), seats, record, queue: Queue::default(), open: None }
+    }
+
+    pub fn world(&self) -> &World {
+        self.referee.world()
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        self.referee.snapshot()
+    }
+
+    pub fn record(&self) -> &Record {
+        &self.record
+    }
+
+    pub fn question(&self) -> Option<&Question> {
+        self.open.as_ref().map(|open| &open.question)
+    }
+
+    /// What the command that waits for an answer has done so far.
+    pub fn unfinished_events(&self) -> &[Event] {
+        self.open.as_ref().map_or(&[], |open| &open.events)
+    }
+
+    pub fn seat(&self, side: SideId) -> Seat {
+        self.seats[side.index()]
+    }
+
+    pub fn seat_of(&self, who: CreatureId) -> Seat {
+        self.seat(self.world().creature(who).side())
+    }
+
+    pub fn set_seat(&mut self, side: SideId, seat: Seat) {
+        self.seats[side.index()] = seat;
+    }
+
+    pub fn set_every_seat(&mut self, seat: Seat) {
+        self.seats.fill(seat);
+    }
+
+    /// Plays a command to its end or its first open question, and returns what happened.
+    pub fn submit(&mut self, command: Command) -> Result<&[Event], TableError> {
+        self.must_be_idle()?;
+        self.run(command, Vec::new())
+    }
+
+    /// Carries on with the unfinished command, and returns what is new.
+    pub fn answer(&mut self, answer: Answer) -> Result<&[Event], TableError> {
+        let answer =
+            self.question().and_then(|question| question.accept(answer)).ok_or(TableError::NotAnOption)?;
+        let Unfinished { command, mut tape, events, question } =
+            self.open.take().ok_or(TableError::NotAnOption)?;
+        tape.push(Given::Choice { who: question.who, topic: question.topic, answer });
+        self.referee.restore(&self.record.opening.state, self.record.events());
+        Ok(&self.run(command, tape)?[events.len()..])
+    }
+
+    /// Takes back the unfinished command, dice and all.
+    pub fn cancel(&mut self) {
+        self.open = None;
+        self.queue.give_back(self.record.entries().len());
+        self.rewind();
+    }
+
+    pub fn undo(&mut self) -> Result<(), TableError> {
+        self.must_be_idle()?;
+        let deed = self.record.push(Entry::Undo {})?;
+        self.queue.give_back(deed);
+        self.rewind();
+        Ok(())
+    }
+
+    pub fn redo(&mut self) -> Result<(), TableError> {
+        self.must_be_idle()?;
+        let deed = self.record.push(Entry::Redo {})?;
+        self.queue.use_again(deed);
+        self.rewind();
+        Ok(())
+    }
+
+    /// The next command that needs no person: a bot's, or the end of a turn with nothing to decide.
+    pub fn automatic_command(&self) -> Option<Command> {
+        let acting = self.world().acting().filter(|_| self.open.is_none())?;
+        match self.seat(acting.side()) {
+            _ if self.world().fight().round > Self::ROUND_LIMIT => None,
+            Seat::Bot => Some(bots::next_command(acting)),
+            Seat::Person | Seat::Script => rules::is_incapacitated(acting).then_some(Command::End),
+        }
+    }
+
+    fn must_be_idle(&self) -> Result<(), TableError> {
+        self.open.as_ref().map_or(Ok(()), |_| Err(TableError::QuestionOpen))
+    }
+
+    fn run(&mut self, command: Command, tape: Vec<Given>) -> Result<&[Event], TableError> {
+        let entry = self.record.entries().len();
+        let mut gateway = Gateway::new(tape, entry, &mut self.queue, &mut self.generator, &self.seats);
+        let mut events = Vec::new();
+        let outcome = self.referee.play(&command, &mut gateway, &mut events);
+        match (outcome, gateway.finish()) {
+            (Err(Stop::Refused(refusal)), _) => Err(refusal.into()),
+            (_, Err(bad_cue)) => {
+                self.queue.discard_last_taken();
+                self.cancel();
+                Err(bad_cue)
+            }
+            (Err(Stop::Pending(Pending::Roll(_))), _) => {
+                unreachable!("the generator rolls whatever is not queued")
+            }
+            (Err(Stop::Pending(Pending::Choice(question))), Ok(tape)) => {
+                Ok(&self.open.insert(Unfinished { command, tape, events, question }).events)
+            }
+            (Ok(()), Ok(tape)) => {
+                let command = command.print(self.referee.world());
+                self.record.push(Entry::Do(Deed {
+                    command,
+                    tape,
+                    events,
+                    generator: self.generator.clone(),
+                }))?;
+                Ok(self.record.deeds().next_back().map_or(&[], |deed| &deed.events))
+            }
+        }
+    }
+
+    /// Only events change a battle, so the opening and the events in force give any moment exactly.
+    fn rewind(&mut self) {
+        self.referee.restore(&self.record.opening.state, self.record.events());
+        self.generator = self.record.generator();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::trial::Trial;
+
+    use super::*;
+
+    #[test]
+    fn undo_gives_the_same_dice_again_unless_new_ones_are_queued() {
+        let trial = Trial::new("").hero("Ana A1", "holding = ['mace']").foe("Orc B1", "hp = 50");
+        trial.run(
+        "refuse undo; dice Ana attack 15; dice Ana damage 4; attack Ana Orc; undo; attack Ana Orc; expect Orc hp 46; refuse redo
+         undo; dice Ana damage 1; attack Ana Orc; expect Orc hp 49",
+    );
+        let mut table = trial.table("attack Ana Orc; attack Ana Orc");
+        let first = table.record().deeds().next_back().cloned();
+        table.undo().unwrap();
+        table.submit(Command::parse("attack Ana Orc", table.world()).unwrap()).unwrap();
+        assert_eq!(table.record().deeds().next_back().cloned(), first);
+    }
+
+    #[test]
+    fn an_open_question_takes_only_an_answer_or_a_cancel() {
+        let mut table = Trial::new("").hero("Ana C1", "").foe("Orc D1", "").table("start");
+        table.set_every_seat(Seat::Person);
+        let (before, retreat) = (table.snapshot(), Command::parse("move Ana C2 A2", table.world()).unwrap());
+        table.submit(retreat.clone()).unwrap();
+        assert_eq!(table.submit(Command::End), Err(TableError::QuestionOpen));
+        assert_eq!(table.undo(), Err(TableError::QuestionOpen));
+        assert_eq!(table.answer(Answer::Creature(CreatureId::new(1))), Err(TableError::NotAnOption));
+        table.cancel();
+        assert_eq!(table.snapshot(), before);
+
+        let so_far = table.submit(retreat).unwrap().len();
+        let rest = table.answer(Answer::No).unwrap().len();
+        assert_eq!(table.record().deeds().next_back().unwrap().events.len(), so_far + rest);
+    }
+
+    #[test]
+    fn a_face_that_the_die_lacks_is_an_error_and_changes_nothing() {
+        let mut table = Trial::new("").hero("Ana A1", "holding = ['mace']").foe("Orc B1", "").table("start");
+        let (before, attack) = (table.snapshot(), Command::parse("attack Ana Orc", table.world()).unwrap());
+        table.queue.push(
+            Cue::Face {
+                roller: CreatureId::new(0).into(),
+                purpose: crate::command::Purpose::Attack,
+                face: 21,
+            },
+            0,
+        );
+        assert!(matches!(table.submit(attack.clone()), Err(TableError::BadCue(_))));
+        assert_eq!(table.snapshot(), before);
+        assert!(table.submit(attack).is_ok());
+    }
+}

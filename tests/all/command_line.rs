@@ -1,0 +1,165 @@
+//! What each subcommand prints, and its exit status.
+
+use std::{fs, path::PathBuf};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::{Outcome, files_in, outcome, wargrid};
+
+const DUEL: &str =
+    "map.size = [4, 4]\nhero = [{ name = 'Ana', at = 'A1' }]\ncreature = [{ name = 'Orc', at = 'B1' }]\n";
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn run(&self, arguments: &str) -> Outcome {
+        outcome(wargrid().current_dir(self.0.path()).args(arguments.split_whitespace()))
+    }
+
+    /// With the record of a skirmish in `R`.
+    fn after_a_skirmish() -> (Self, Value) {
+        let folder = Self::new();
+        fs::copy("benches/skirmish.toml", folder.path("skirmish.toml")).unwrap();
+        let run = folder.run("run skirmish.toml --auto --seed 1 --record R --json");
+        assert_eq!(run.status, 0, "{}", run.err);
+        (folder, serde_json::from_str(&run.out).unwrap())
+    }
+}
+
+#[track_caller]
+fn assert_fails(outcome: Outcome, status: i32, message: &str) {
+    assert_eq!(outcome.status, status, "{}", outcome.err);
+    assert!(outcome.err.contains(message), "{}", outcome.err);
+}
+
+#[test]
+fn bots_finish_the_skirmish_the_same_way_each_time() {
+    let (folder, state) = Folder::after_a_skirmish();
+    let losers =
+        state["creatures"].as_array().unwrap().iter().filter(|creature| creature["side"] != state["winner"]);
+    assert_eq!(losers.map(|loser| &loser["life"]).collect::<Vec<_>>(), ["dead"; 4]);
+
+    let first = folder.read("R");
+    folder.run("run skirmish.toml --auto --seed 1 --record R");
+    assert_eq!(folder.read("R"), first);
+    let replay = folder.run("replay R --verify --json");
+    assert_eq!((replay.status, serde_json::from_str::<Value>(&replay.out).unwrap()), (0, state));
+    folder.run("run skirmish.toml --auto --seed 2 --record R");
+    assert_ne!(folder.read("R").lines().nth(1), first.lines().nth(1));
+}
+
+#[test]
+fn a_replay_stops_at_the_nth_command() {
+    let (folder, _) = Folder::after_a_skirmish();
+    let round = |to| {
+        serde_json::from_str::<Value>(&folder.run(&format!("replay R --json --to {to}")).out).unwrap()["round"].clone()
+    };
+    assert_eq!([round(0), round(1)], [0, 1]);
+}
+
+#[test]
+fn an_altered_record_diverges_and_a_damaged_one_is_named() {
+    let (folder, _) = Folder::after_a_skirmish();
+    let record = folder.read("R");
+    folder.write("altered", &record.replacen("\"outcome\":\"miss\"", "\"outcome\":\"hit\"", 1));
+    assert_eq!(folder.run("replay altered").status, 0);
+    assert_fails(folder.run("replay altered --verify"), 1, "diverges");
+
+    folder.write("torn", &record[..record.len() - 20]);
+    let torn = folder.run("replay torn");
+    assert!(torn.out.contains("Round 2"));
+    assert_fails(torn, 2, &format!("torn:{}: this line is damaged", record.lines().count()));
+
+    folder.write(
+        "stranger",
+        &record.replacen(
+            "\"turn-began\":{\"who\":{\"creature\":",
+            "\"turn-began\":{\"who\":{\"creature\":9",
+            1,
+        ),
+    );
+    assert_fails(
+        folder.run("replay stranger"),
+        2,
+        "stranger:2: this line is damaged: there is no creature 9",
+    );
+    folder.write("newer", &record.replacen("\"format\":1", "\"format\":2", 1));
+    assert_fails(folder.run("check newer"), 2, "needs a newer Wargrid");
+}
+
+#[test]
+fn a_record_never_replaces_another_kind_of_file() {
+    let folder = Folder::new();
+    folder.write("duel.toml", DUEL);
+    assert_fails(folder.run("run duel.toml --record duel.toml"), 2, "not a record");
+    assert_eq!(folder.read("duel.toml"), DUEL);
+}
+
+#[test]
+fn a_script_that_fails_is_told_from_one_that_is_bad() {
+    let folder = Folder::new();
+    for (line, status, message) in [
+        ("expect Ana hp 3", 1, "duel.toml:6: expected Ana hp 3, found 10"),
+        ("move Ana B1", 1, "duel.toml:6: refused: Orc is in the way"),
+        ("refuse dodge Ana", 1, "duel.toml:6: expected a refusal"),
+        ("dice Ana attack 5", 1, "duel.toml:6: the 5 is still queued"),
+        ("choose Orc opportunity-attack no", 1, "duel.toml:6: the answer is still queued"),
+        ("atack Ana Orc", 2, r#"duel.toml:6: unknown command "atack"; did you mean "attack"?"#),
+        ("refuse attack Ana Ork", 2, r#"duel.toml:6: unknown creature "Ork"; did you mean "Orc"?"#),
+        ("expect Ana not pron", 2, r#"did you mean "prone"?"#),
+    ] {
+        folder.write("duel.toml", &format!("{DUEL}script = '''\n# a comment\n{line}\n'''"));
+        assert_fails(folder.run("run duel.toml"), status, message);
+        assert_eq!(folder.run("check duel.toml").status, status / 2 * 2);
+    }
+}
+
+#[test]
+fn several_scenes_all_run_and_the_worst_status_wins() {
+    let folder = Folder::new();
+    folder.write("duel.toml", DUEL);
+    let run = folder.run("run missing.toml duel.toml --rules rukh");
+    assert!(run.out.contains("duel (rukh rules"));
+    assert_fails(run, 2, "missing.toml: cannot be read");
+}
+
+#[test]
+fn a_fight_that_cannot_end_is_called_off() {
+    let folder = Folder::new();
+    folder.write("walled.toml", &DUEL.replace("map.size = [4, 4]", "map.rows = '.#.'").replace("B1", "C1"));
+    assert!(folder.run("run walled.toml --auto").out.contains("No winner after 200 rounds"));
+}
+
+#[test]
+fn with_no_display_it_names_the_commands_that_need_none() {
+    if cfg!(target_os = "linux") {
+        assert_fails(outcome(&mut wargrid()), 2, "no display");
+        assert_fails(outcome(&mut wargrid()), 2, "wargrid run, wargrid replay, wargrid check");
+    }
+}
+
+#[test]
+fn bots_can_finish_every_bundled_scene() {
+    for scene in files_in("scenes") {
+        let run = outcome(wargrid().arg("run").arg(&scene).args(["--auto", "--seed", "1", "--json"]));
+        assert_eq!(run.status, 0, "{}", run.err);
+        assert!(serde_json::from_str::<Value>(&run.out).unwrap()["turn"].is_null(), "{}", scene.display());
+    }
+}

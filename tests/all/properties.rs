@@ -1,0 +1,193 @@
+//! What must hold in any fight, tried on random maps with random commands among the bots' own.
+
+use std::{any::TypeId, collections::BTreeSet};
+
+use bevy_ecs::world::World;
+use itertools::Itertools;
+use proptest::{prelude::*, test_runner::RngSeed};
+use rand::{
+    RngExt, SeedableRng,
+    seq::{IndexedRandom, SliceRandom},
+};
+use rand_pcg::Pcg32;
+use wargrid::{
+    battle::{Battle, Lookup},
+    bots,
+    command::Command,
+    files::{Scene, Source, presets},
+    grid::{Direction, Square},
+    rules::{self, Choice},
+    table::{Seat, Table},
+};
+
+const SIDE: i32 = 12;
+const COMMANDS: usize = 150;
+
+fn pick<'a>(rng: &mut Pcg32, among: &[&'a str]) -> &'a str {
+    among.choose(rng).unwrap()
+}
+
+/// Creatures start in plots of 3 by 3 squares, cleared for them, and the rest is scattered with obstacles.
+fn random_scene(rng: &mut Pcg32) -> Scene {
+    let mut plots = itertools::iproduct!(0..SIDE / 3, 0..SIDE / 3).collect_vec();
+    plots.shuffle(rng);
+    plots.truncate(rng.random_range(3..9));
+    let mut symbol = |x, y| {
+        if plots.contains(&(x / 3, y / 3)) {
+            "."
+        } else {
+            pick(rng, &[".", ".", ".", ".", "~", "#", "#", "+"])
+        }
+    };
+    let rows = (0..SIDE).map(|y| (0..SIDE).map(|x| symbol(x, y)).join("")).join("\n");
+    let (preset, diagonals) = (pick(rng, &presets().collect_vec()), pick(rng, &["equal", "alternating"]));
+    let mut text =
+        format!("rules = {{ extends = '{preset}', diagonals = '{diagonals}' }}\nmap.rows = '''\n{rows}'''\n");
+    for (n, (x, y)) in plots.into_iter().enumerate() {
+        let (kind, keys) = *KINDS.choose(rng).unwrap();
+        let (side, at) = (["red", "blue", "green"][n % rng.random_range(2..4)], Square::new(3 * x, 3 * y));
+        text += &format!(
+            "[[{kind}]]\nname = 'C{n}'\nside = '{side}'\nat = '{at}'\n{}\n",
+            keys.replace(';', "\n")
+        );
+    }
+    Scene::read(Source::new("random.toml", &text)).unwrap()
+}
+
+const KINDS: &[(&str, &str)] = &[
+    ("hero", "hp = 300; holding = ['mace', 'tear of life']; active = ['tear of life']"),
+    (
+        "hero",
+        "hp = 90; attacks = 2; holding = ['glaive']; carrying = ['root of knowledge', 'amulet of lightbringer']",
+    ),
+    ("hero", "hp = 25; size = 'small'; holding = ['dagger', 'handaxe']; carrying = ['shortbow']"),
+    (
+        "creature",
+        "base = 'ogre'; hp = 200; carrying = ['amulet of lightbringer']; active = ['amulet of lightbringer']",
+    ),
+    ("creature", "base = 'wolf'"),
+    ("creature", "base = 'goblin'"),
+    ("creature", "base = 'hill giant'"),
+];
+
+/// A command that may or may not be allowed.
+fn random_command(rng: &mut Pcg32, world: &World) -> Option<Command> {
+    let everyone = world.creatures().collect_vec();
+    let (anyone, other) = (*everyone.choose(rng)?, *everyone.choose(rng)?);
+    let who = world.acting().filter(|_| rng.random_bool(0.8)).unwrap_or(anyone);
+    if rng.random_bool(0.3) {
+        return match rules::offers(who).choose(rng)?.choice.clone() {
+            Choice::Act(act) => Some(Command::Act(who.id, act)),
+            _ => None,
+        };
+    }
+    let near = who.position().square + *Direction::ALL.choose(rng)? + *Direction::ALL.choose(rng)?;
+    let line = (pick(rng, LINES).replace("WHO", who.name().as_str()).replace("ANY", other.name().as_str()))
+        .replace("NEAR", &near.to_string())
+        .replace("SQUARE", &Square::new(rng.random_range(0..SIDE), rng.random_range(0..SIDE)).to_string())
+        .replace("WAY", Direction::ALL.choose(rng)?.into());
+    Command::parse(&line, world).ok()
+}
+
+const LINES: &[&str] = &[
+    "start",
+    "end",
+    "until turn ANY",
+    "move WHO NEAR",
+    "move WHO NEAR SQUARE",
+    "dash WHO SQUARE",
+    "attack WHO ANY",
+    "interact WHO NEAR",
+    "damage ANY 9 fire",
+    "heal ANY 9",
+    "revive ANY",
+    "give ANY prone",
+    "give ANY stunned",
+    "give ANY unconscious",
+    "give ANY exhaustion",
+    "clear ANY stunned",
+    "clear ANY unconscious",
+    "place ANY SQUARE",
+    "place ANY NEAR",
+    "push ANY WAY 20",
+    "send ANY 15",
+    "remove ANY",
+];
+
+fn component_types(world: &World) -> BTreeSet<TypeId> {
+    let inhabited = world.archetypes().iter().filter(|archetype| !archetype.is_empty());
+    inhabited
+        .flat_map(|archetype| archetype.components())
+        .filter_map(|&id| world.components().get_info(id)?.type_id())
+        .collect()
+}
+
+fn assert_everyone_has_room(world: &World, command: &str) {
+    for who in world.living() {
+        assert!(
+            who.board().fits(who.space().footprint()) || who.position().away.is_some(),
+            "{} is in a wall after {command}",
+            who.name()
+        );
+    }
+    for [a, b] in world.living().collect_vec().into_iter().array_combinations() {
+        assert!(
+            !a.space().overlaps(b.space()),
+            "{} and {} share a square after {command}",
+            a.name(),
+            b.name()
+        );
+    }
+}
+
+fn fight(seed: u64) {
+    let rng = &mut Pcg32::seed_from_u64(seed);
+    let scene = random_scene(rng);
+    let (mut at_once, mut pausing) = (Table::set(&scene, Some(seed)), Table::set(&scene, Some(seed)));
+    pausing.set_every_seat(Seat::Person);
+    for _ in 0..COMMANDS {
+        let by_bot = at_once.world().acting().filter(|_| rng.random_bool(0.5)).map(bots::next_command);
+        let Some(command) = by_bot.clone().or_else(|| random_command(rng, at_once.world())) else { continue };
+        let (before, line) = (at_once.snapshot(), command.print(at_once.world()));
+        if let Err(refusal) = at_once.submit(command.clone()) {
+            assert!(by_bot.is_none(), "a bot's `{line}` was refused: {refusal}");
+            assert!(at_once.snapshot() == before, "the refused `{line}` changed something");
+            continue;
+        }
+        let after = at_once.snapshot();
+        assert_everyone_has_room(at_once.world(), &line);
+
+        pausing.submit(command).unwrap();
+        while let Some(question) = pausing.question() {
+            let answer = question.default_answer();
+            pausing.answer(answer).unwrap();
+        }
+        assert!(pausing.snapshot() == after, "pausing changed the outcome of `{line}`");
+
+        if rng.random_bool(0.2) {
+            at_once.undo().unwrap();
+            assert!(at_once.snapshot() == before, "undoing `{line}` left a trace");
+            at_once.redo().unwrap();
+            assert!(at_once.snapshot() == after, "redoing `{line}` differs");
+            let played_back = at_once.record().play_back();
+            let rebuilt = Battle::new(&after);
+            assert_eq!(
+                component_types(played_back.world()),
+                component_types(rebuilt.world()),
+                "snapshots miss a type"
+            );
+        }
+    }
+    assert!(at_once.record().deeds().eq(pausing.record().deeds()));
+    assert!(at_once.record().play_back().snapshot() == at_once.snapshot());
+    at_once.record().verify().unwrap();
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..ProptestConfig::default() })]
+
+    #[test]
+    fn random_fights_keep_every_promise(seed: u64) {
+        fight(seed);
+    }
+}

@@ -1,0 +1,180 @@
+//! The real window, driven by real clicks. It needs an X display of at least 1440 by 810 with
+//! `xdotool` and ImageMagick, so it runs only when asked for: see `.ci/run`.
+
+use std::{
+    fs,
+    process::{Child, Command},
+    thread::sleep,
+    time::{Duration, Instant},
+};
+
+use itertools::Itertools;
+use tempfile::TempDir;
+use wargrid::{
+    battle::{Cost, Lookup},
+    content::Condition,
+    files::Source,
+    grid::Square,
+    record::{Entry, Record},
+};
+
+use crate::{outcome, wargrid};
+
+/// 22 by 12 squares fill the map's frame at 50 pixels each.
+const SCENE: &str = r#"
+seed = 3
+rules = { extends = "srd5", artifacts = true }
+map.size = [22, 12]
+hero = [
+  { name = "Ana", at = "F6", initiative = 20, hp = 500, holding = ["mace"], carrying = ["tear of life"], active = ["tear of life"] },
+  { name = "Ben", at = "N6", initiative = 10, hp = 500, carrying = ["root of knowledge"], active = ["root of knowledge"] },
+]
+creature = [{ name = "Orc", at = "G6", initiative = 5, hp = 500 }]
+"#;
+
+const MAIN_BUTTON: (i32, i32) = (1085, 740);
+const UNDO_BUTTON: (i32, i32) = (1262, 38);
+const FIRST_SCENE: (i32, i32) = (220, 400);
+const MARGIN_OF_A_DIALOG: (i32, i32) = (1088, 640);
+const GOLD: &str = "233,185,90";
+const CARD: &str = "35,38,50";
+const PANEL: &str = "25,27,36";
+
+struct Window {
+    process: Child,
+    home: TempDir,
+}
+
+impl Drop for Window {
+    fn drop(&mut self) {
+        self.process.kill().unwrap();
+        self.process.wait().unwrap();
+    }
+}
+
+fn xdotool(arguments: &str) -> String {
+    outcome(Command::new("xdotool").args(arguments.split(' '))).out
+}
+
+#[track_caller]
+fn wait_for(what: &str, mut happened: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(90);
+    while !happened() {
+        assert!(Instant::now() < deadline, "never saw {what}");
+        sleep(Duration::from_millis(100));
+    }
+}
+
+fn shows((x, y): (i32, i32), colour: &str) -> bool {
+    let crop = format!("1x1+{x}+{y}");
+    outcome(Command::new("import").args(["-window", "root", "-depth", "8", "-crop", &crop, "txt:"]))
+        .out
+        .contains(colour)
+}
+
+/// A key press skips any animation, so that the click is not taken for one that does.
+fn click((x, y): (i32, i32)) {
+    xdotool(&format!("key shift sleep 0.4 mousemove {x} {y} sleep 0.6 click 1 sleep 0.4 mousemove 1300 700"));
+}
+
+fn square(name: &str) -> (i32, i32) {
+    let Square { x, y } = name.parse().unwrap();
+    (35 + 50 * x, 118 + 50 * y)
+}
+
+impl Window {
+    fn open(scene: Option<&str>) -> Self {
+        let home = tempfile::tempdir().unwrap();
+        let path = home.path().join("scene.toml");
+        fs::write(&path, scene.unwrap_or_default()).unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_wargrid"));
+        let process = command
+            .args(scene.map(|_| path))
+            .env("XDG_DATA_HOME", home.path())
+            .env("WINIT_X11_SCALE_FACTOR", "1")
+            .spawn()
+            .unwrap();
+        let window = Self { process, home };
+        let mut id = String::new();
+        wait_for("the window", || {
+            id = xdotool("search --onlyvisible --name Wargrid").trim().to_owned();
+            !id.is_empty()
+        });
+        xdotool(&format!("windowmove {id} 0 0 windowfocus --sync {id} mousemove 1300 700"));
+        window
+    }
+
+    fn record_file(&self) -> Option<std::path::PathBuf> {
+        Some(fs::read_dir(self.home.path().join("wargrid/records")).ok()?.next()?.ok()?.path())
+    }
+
+    fn record(&self) -> Option<Record> {
+        Some(Record::read(&Source::read(&self.record_file()?).ok()?).ok()?.0)
+    }
+
+    #[track_caller]
+    fn expect(&self, line: &str) {
+        wait_for(&format!("`{line}` in the record"), || {
+            self.record().is_some_and(|record| match record.entries().last() {
+                Some(Entry::Do(deed)) => deed.command == line,
+                Some(Entry::Undo {}) => line == "undo",
+                Some(Entry::Redo {}) => line == "redo",
+                None => false,
+            })
+        });
+    }
+
+    fn verify(&self) -> Record {
+        let replay = outcome(wargrid().arg("replay").arg(self.record_file().unwrap()).arg("--verify"));
+        assert_eq!(replay.status, 0, "{}", replay.err);
+        self.record().unwrap()
+    }
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn a_bundled_scene_opens_from_the_start_screen() {
+    let window = Window::open(None);
+    wait_for("the start screen", || shows((FIRST_SCENE.0 - 150, FIRST_SCENE.1), CARD));
+    click(FIRST_SCENE);
+    wait_for("the scene", || shows(MAIN_BUTTON, GOLD));
+    click(MAIN_BUTTON);
+    window.expect("start");
+    assert_eq!(window.verify().opening.name, "Ambush at the Ford");
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn clicks_play_a_fight_and_leave_a_true_record() {
+    let window = Window::open(Some(SCENE));
+    wait_for("the scene", || shows(MAIN_BUTTON, GOLD));
+    click(MAIN_BUTTON);
+    window.expect("start");
+    click(square("G6"));
+    window.expect("attack Ana Orc mace");
+    click(UNDO_BUTTON);
+    window.expect("undo");
+    xdotool("key ctrl+y");
+    window.expect("redo");
+
+    click(square("D6"));
+    wait_for("the offer of an opportunity attack", || shows(MARGIN_OF_A_DIALOG, PANEL));
+    xdotool("key Return");
+    window.expect("move Ana D6");
+    click(MAIN_BUTTON);
+    window.expect("end");
+
+    click(square("H2"));
+    window.expect("move Ben H2");
+    click(square("F4"));
+    wait_for("the warning of a discharge", || shows(MARGIN_OF_A_DIALOG, PANEL));
+    xdotool("key Return");
+    window.expect("dash Ben F4");
+
+    let record = window.verify();
+    let battle = record.play_back();
+    let [ana, ben, orc] = battle.world().creatures().collect_array().unwrap();
+    assert!(ana.is(Condition::Prone) && ben.is(Condition::Prone), "the holders are thrown");
+    assert!(orc.budget().spent.contains(Cost::Reaction), "the opportunity was taken");
+    assert_eq!(ana.budget().moved.0, 10);
+}

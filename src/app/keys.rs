@@ -47,12 +47,21 @@ const KEYS: [(&str, &str); 13] = [
 ];
 
 /// Takes a key press, unless someone is typing.
-pub(super) fn pressed(ctx: &Context, modifiers: Modifiers, key: Key) -> bool {
-    !ctx.text_edit_focused() && ctx.input_mut(|input| input.consume_key(modifiers, key))
+pub(super) fn tapped(ctx: &Context, key: Key) -> bool {
+    !ctx.text_edit_focused() && ctx.input_mut(|input| input.consume_key(Modifiers::NONE, key))
 }
 
-pub(super) fn tapped(ctx: &Context, key: Key) -> bool {
-    pressed(ctx, Modifiers::NONE, key)
+/// Ctrl, or Cmd, with a key. egui misses a chord that is pressed and released within one frame,
+/// so the modifier is read from Bevy.
+fn chord(ctx: &Context, keys: &ButtonInput<KeyCode>, key: Key) -> bool {
+    use KeyCode::{ControlLeft, ControlRight, SuperLeft, SuperRight};
+    was_down(keys, [ControlLeft, ControlRight, SuperLeft, SuperRight])
+        && !ctx.text_edit_focused()
+        && ctx.input(|input| input.key_pressed(key))
+}
+
+fn was_down<const N: usize>(keys: &ButtonInput<KeyCode>, any_of: [KeyCode; N]) -> bool {
+    keys.any_pressed(any_of) || keys.any_just_released(any_of)
 }
 
 /// Takes a typed character, wherever the keyboard's layout has it.
@@ -63,29 +72,30 @@ pub(super) fn typed(ctx: &Context, character: &str) -> bool {
 
 fn keys_everywhere(
     mut contexts: EguiContexts,
+    keys: Res<ButtonInput<KeyCode>>,
     mut files: MessageWriter<FileRequest>,
     mut card: ResMut<KeysCard>,
 ) -> Result {
     let ctx = contexts.ctx_mut()?;
-    files.write_batch(pressed(ctx, Modifiers::COMMAND, Key::O).then_some(FileRequest::Browse));
-    files.write_batch(pressed(ctx, Modifiers::COMMAND, Key::S).then_some(FileRequest::SaveCopy));
+    files.write_batch(chord(ctx, &keys, Key::O).then_some(FileRequest::Browse));
+    files.write_batch(chord(ctx, &keys, Key::S).then_some(FileRequest::SaveCopy));
     card.open ^= typed(ctx, "?");
     Ok(())
 }
 
-fn keys_in_play(mut contexts: EguiContexts, mut intents: MessageWriter<Intent>) -> Result {
+fn keys_in_play(
+    mut contexts: EguiContexts,
+    keys: Res<ButtonInput<KeyCode>>,
+    mut intents: MessageWriter<Intent>,
+) -> Result {
     let ctx = contexts.ctx_mut()?;
-    // With Shift first, since egui's match for Ctrl+Z ignores it.
-    let bindings = [
-        (Modifiers::COMMAND | Modifiers::SHIFT, Key::Z, Intent::Redo),
-        (Modifiers::COMMAND, Key::Y, Intent::Redo),
-        (Modifiers::COMMAND, Key::Z, Intent::Undo),
-    ];
-    intents.write_batch(
-        bindings
-            .into_iter()
-            .filter_map(|(modifiers, key, intent)| pressed(ctx, modifiers, key).then_some(intent)),
-    );
+    let shifted = was_down(&keys, [KeyCode::ShiftLeft, KeyCode::ShiftRight]);
+    intents.write_batch(chord(ctx, &keys, Key::Z).then_some(if shifted {
+        Intent::Redo
+    } else {
+        Intent::Undo
+    }));
+    intents.write_batch(chord(ctx, &keys, Key::Y).then_some(Intent::Redo));
     Ok(())
 }
 

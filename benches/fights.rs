@@ -34,7 +34,7 @@ fn main() -> Result<(), Fault> {
         let (mut referee, mut events, began) = (Referee::new(&scene.opening), Vec::new(), Instant::now());
         let wins = (0..FIGHTS).counts_by(|seed| {
             referee.restore(&scene.opening, []);
-            let (mut answers, mut next) = (Bots(Generator::new(seed)), Some(Command::Start));
+            let (mut answers, mut next) = (Bots(Generator::new(seed)), Some(Command::Start(vec![])));
             while let Some(command) = next.filter(|_| referee.world().fight().round <= Table::ROUND_LIMIT) {
                 events.clear();
                 referee.play(&command, &mut answers, &mut events).expect("bots play by the rules");

@@ -10,7 +10,7 @@
 //! "#))?;
 //! let mut table = Table::set(&scene, Some(7));
 //! table.set_every_seat(Seat::Bot);
-//! table.submit(Command::Start)?;
+//! table.submit(Command::Start(vec![]))?;
 //! while let Some(command) = table.automatic_command() {
 //!     table.submit(command)?;
 //! }

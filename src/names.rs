@@ -120,7 +120,7 @@ pub fn look_up<N: fmt::Display, T>(
 /// From 0 for nothing in common to 1 for the same word.
 pub fn likeness(a: &str, b: &str) -> f64 {
     let (a, b) = (fold(a), fold(b));
-    f64::midpoint(strsim::jaro_winkler(&a, &b), strsim::normalized_damerau_levenshtein(&a, &b))
+    0.7 * strsim::normalized_damerau_levenshtein(&a, &b) + 0.3 * strsim::jaro_winkler(&a, &b)
 }
 
 /// Declares an enum whose variants people type, in files and commands alike, as kebab-case words.

@@ -14,14 +14,15 @@ use crate::{
 #[derive(Clone)]
 pub struct Trial {
     rules: String,
-    map: String,
+    pub map: String,
     entries: Vec<String>,
 }
 
 impl Trial {
     /// Open ground, 20 squares a side. `switches` are TOML keys laid over `srd5`.
     pub fn new(switches: &str) -> Self {
-        let rules = ["extends = 'srd5'", switches].iter().filter(|keys| !keys.is_empty()).join(", ");
+        let base = if switches.contains("extends") { "" } else { "extends = 'srd5'" };
+        let rules = [base, switches].iter().filter(|keys| !keys.is_empty()).join(", ");
         Self { rules: format!("{{ {rules} }}"), map: "map.size = [20, 20]".into(), entries: Vec::new() }
     }
 
@@ -53,8 +54,12 @@ impl Trial {
         self.entry(table, &format!("name = '{name}'; at = '{at}'; {count}; {keys}"))
     }
 
-    pub fn entry(mut self, table: &str, keys: &str) -> Self {
-        self.entries.push(format!("[[{table}]]\n{}", keys.replace(';', "\n")));
+    fn entry(self, table: &str, keys: &str) -> Self {
+        self.table_of_keys(&format!("[[{table}]]; {keys}"))
+    }
+
+    pub fn table_of_keys(mut self, toml: &str) -> Self {
+        self.entries.push(toml.replace(';', "\n"));
         self
     }
 

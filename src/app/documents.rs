@@ -45,6 +45,8 @@ pub(super) enum FileRequest {
     Continue(PathBuf),
     /// Ask where to save a copy of the fight's record.
     SaveCopy,
+    /// Ask where to save this text, as a rule set.
+    SaveRules(String),
 }
 
 impl Document {
@@ -64,7 +66,10 @@ impl Document {
     pub(super) fn of_scene(scene: &Scene) -> Result<Self, Fault> {
         let mut table = Table::set(scene, None);
         let warning = Script::parse(scene, table.world())?.run(&mut table).err();
-        Ok(Self { contents: Contents::Fight(Box::new(Session::new(table, None))), warning })
+        Ok(Self {
+            contents: Contents::Fight(Box::new(Session::new(table, Some(scene.clone()), None))),
+            warning,
+        })
     }
 
     /// A record that is damaged or cannot be written is left alone, and play goes on in a new one.
@@ -73,7 +78,7 @@ impl Document {
         let journal = damage.map_or_else(|| Journal::reopen(path, &record), Err);
         let warning = journal.as_ref().err().cloned();
         Ok(Self {
-            contents: Contents::Fight(Box::new(Session::new(Table::resume(record), journal.ok()))),
+            contents: Contents::Fight(Box::new(Session::new(Table::resume(record), None, journal.ok()))),
             warning,
         })
     }
@@ -119,6 +124,7 @@ fn serve_requests(mut requests: ResMut<Messages<FileRequest>>, jobs: Jobs, sessi
             (FileRequest::Browse, _) => jobs.spawn(browse()),
             (FileRequest::SaveCopy, Some(session)) => jobs.spawn(save_copy(session.table.record().clone())),
             (FileRequest::SaveCopy, None) => {}
+            (FileRequest::SaveRules(text), _) => jobs.spawn(save_rules(text)),
         }
     }
 }
@@ -135,6 +141,21 @@ async fn save_copy(record: Record) -> impl Command<Out = ()> {
     let picked = AsyncFileDialog::new().set_file_name(file_name(&record, "")).save_file().await;
     let saved =
         picked.map(|file| Journal::create(file.path())?.catch_up(&record).map(|()| file.path().to_owned()));
+    report(saved)
+}
+
+async fn save_rules(text: String) -> impl Command<Out = ()> {
+    let picked = AsyncFileDialog::new().set_file_name("our-rules.toml").save_file().await;
+    report(picked.map(|file| {
+        let path = file.path();
+        fs::write(path, text)
+            .map(|()| path.to_owned())
+            .map_err(|error| Fault::new(path, format!("cannot be written: {error}")))
+    }))
+}
+
+/// None when the dialog was cancelled.
+fn report(saved: Option<Result<PathBuf, Fault>>) -> impl Command<Out = ()> {
     move |world: &mut World| match saved {
         Some(Ok(path)) => world.resource_mut::<Notice>().tell(format!("Saved {}", path.display())),
         Some(Err(fault)) => world.resource_mut::<Notice>().warn(fault),

@@ -7,7 +7,7 @@ use crate::{
     command::{Act, Thing},
     content::Condition,
     names::Name,
-    rules::{self, Choice},
+    rules::{self, Aiming, Choice, Form},
 };
 
 /// A stat block's own `icon`, or else its first weapon.
@@ -51,18 +51,30 @@ pub fn item(item: Item) -> &'static str {
 
 pub fn choice(choice: &Choice) -> &'static str {
     match choice {
-        Choice::Attack(name) => weapon(name),
+        Choice::Aim(Aiming::Attack(name)) => weapon(name),
+        Choice::Aim(Aiming::Offhand) => KNIFE,
+        Choice::Aim(Aiming::Grapple) | Choice::Act(Act::Take(_) | Act::Interact(Thing::Other(_))) => {
+            HAND_GRABBING
+        }
+        Choice::Aim(Aiming::Mount) | Choice::Act(Act::Control(_)) => HORSE,
+        Choice::Aim(Aiming::Dismount) => BOOT,
+        Choice::Aim(Aiming::Warg) | Choice::Act(Act::Unwarg) => EYE,
+        Choice::Aim(Aiming::Portal) | Choice::Act(Act::Portal(_)) => VINYL_RECORD,
+        Choice::Aim(Aiming::Ready { .. }) | Choice::Form(Form::Ready) => TIMER,
+        Choice::Form(Form::Help) => HANDSHAKE,
+        Choice::Form(Form::Delay) => HOURGLASS,
         Choice::Act(act) => match act {
             Act::Stand => ARROW_FAT_UP,
+            Act::Escape => LINK_BREAK,
             Act::Dash(_) => stance(Stance::Dashing),
             Act::Disengage => stance(Stance::Disengaging),
             Act::Dodge => stance(Stance::Dodging),
-            Act::Interact(Thing::Door(_)) => DOOR_OPEN,
+            Act::Interact(_) => DOOR_OPEN,
             Act::Swap { .. } => SWAP,
-            Act::Drop(_) => HAND_ARROW_DOWN,
             Act::Activate(_) => SUN,
             Act::Deactivate(_) => MOON,
-            _ => HAND_GRABBING,
+            Act::ClosePortal => PROHIBIT,
+            _ => HAND_PALM,
         },
     }
 }
@@ -77,6 +89,11 @@ pub fn stance(stance: Stance) -> &'static str {
 
 pub fn condition(condition: Condition) -> &'static str {
     match condition {
+        Condition::Blinded => EYE_SLASH,
+        Condition::Deafened => EAR_SLASH,
+        Condition::Fleeing => PERSON_SIMPLE_RUN,
+        Condition::Frightened => SMILEY_NERVOUS,
+        Condition::Grappled => HAND_GRABBING,
         Condition::Prone => ARROW_FAT_DOWN,
         Condition::Stunned => SPIRAL,
         Condition::Unconscious => MOON_STARS,

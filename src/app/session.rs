@@ -6,6 +6,7 @@ use super::{Screen, Step, documents, notice::Notice, redraw::Awake, stage::Stage
 use crate::{
     battle::{Event, Lookup},
     command::{Answer, Cast, Command, Purpose, SideId},
+    files::Scene,
     record::Journal,
     rules::{self, Referee},
     script::{Line, Order},
@@ -27,6 +28,8 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource)]
 pub(super) struct Session {
     pub table: Table,
+    /// What it was set up from, unless that was a record.
+    pub scene: Option<Scene>,
     /// Made at the first command, so that merely looking at a scene leaves no file.
     journal: Option<Journal>,
     /// The record's length when saving was last tried.
@@ -62,11 +65,12 @@ impl From<Command> for Intent {
 }
 
 impl Session {
-    pub fn new(mut table: Table, journal: Option<Journal>) -> Self {
+    pub fn new(mut table: Table, scene: Option<Scene>, journal: Option<Journal>) -> Self {
         table.set_every_seat(Seat::Person);
         Self {
             saved: table.record().entries().len(),
             table,
+            scene,
             journal,
             errand: Vec::new(),
             risky: None,

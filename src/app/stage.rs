@@ -6,8 +6,8 @@ use bevy::{input::mouse::MouseButtonInput, prelude::*};
 
 use super::{AtTheMap, Step, redraw::Awake};
 use crate::{
-    battle::{Displacement, Event, Lookup, MapId, Snapshot},
-    grid::Board,
+    battle::{Creature, Displacement, Event, Lookup, Snapshot, WargLink},
+    grid::{Board, MapId},
     log::Log,
     record::Record,
     rules::Referee,
@@ -24,6 +24,8 @@ pub(super) struct Stage {
     pub title: String,
     pub about: Option<String>,
     referee: Referee,
+    /// The map in view.
+    map: MapId,
     pub log: Log,
     waiting: VecDeque<Event>,
     /// Seconds until the next event may be shown.
@@ -44,10 +46,11 @@ pub(super) struct Beat {
 }
 
 /// The stage has jumped, so whatever was in motion is out of date.
-#[derive(Message, Clone, Copy, PartialEq, Eq)]
+#[derive(Message, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Cut {
+    SameMap,
+    OtherMap,
     NewBattle,
-    SameBattle,
 }
 
 impl Stage {
@@ -57,6 +60,7 @@ impl Stage {
             title: opening.name.clone(),
             about: opening.about.clone(),
             referee: Referee::new(&opening.state),
+            map: MapId::default(),
             log: Log::default(),
             waiting: VecDeque::new(),
             hold: 0.0,
@@ -76,9 +80,14 @@ impl Stage {
         self.referee.snapshot()
     }
 
-    /// The map in view.
     pub fn map(&self) -> MapId {
-        MapId::default()
+        self.map
+    }
+
+    pub fn look_at(&mut self, map: MapId) {
+        if std::mem::replace(&mut self.map, map) != map {
+            self.cut = self.cut.max(Some(Cut::OtherMap));
+        }
     }
 
     pub fn board(&self) -> &Board {
@@ -107,31 +116,51 @@ impl Stage {
     fn skip(&mut self) {
         std::mem::take(&mut self.waiting).iter().for_each(|event| self.show(event));
         self.hold = 0.0;
-        self.cut.get_or_insert(Cut::SameBattle);
+        self.cut.get_or_insert(Cut::SameMap);
     }
 
     fn show(&mut self, event: &Event) {
         self.referee.catch_up([event]);
         self.log.add(self.referee.world(), event);
+        if let Some(map) = focus(self.world(), event).map(|who| who.position().map) {
+            self.look_at(map);
+        }
         self.revision += 1;
+    }
+}
+
+/// Whom the view should follow.
+pub(super) fn focus<'w>(world: &'w World, event: &Event) -> Option<Creature<'w>> {
+    match *event {
+        Event::TurnBegan { who } => {
+            Some(world.creature(world.creature(who).get::<WargLink>().map_or(who, |link| link.beast)))
+        }
+        Event::Stepped { who, .. } | Event::Displaced { who, .. } => Some(world.creature(who)),
+        Event::Linked { link, .. } => Some(world.creature(link.beast)),
+        _ => None,
     }
 }
 
 /// How long an event holds the stage.
 fn seconds(event: &Event) -> f32 {
     match event {
-        Event::Stepped { .. } | Event::Displaced { how: Displacement::Pushed, .. } => 0.11,
+        Event::Stepped { .. }
+        | Event::Displaced { how: Displacement::Pushed | Displacement::Dragged, .. } => 0.11,
         Event::Displaced { how: Displacement::Thrown { .. }, .. } => 0.55,
         Event::Displaced { .. }
         | Event::Damaged { .. }
         | Event::TurnBegan { .. }
         | Event::DoorMoved { .. } => 0.2,
+        Event::Mounted { .. } | Event::Dismounted { .. } | Event::Began { .. } => 0.25,
         Event::Attacked(_)
         | Event::StanceTaken { .. }
         | Event::StoodUp { .. }
         | Event::ArtifactSwitched { .. } => 0.35,
-        Event::Saved { .. } | Event::DeathSavesChanged { .. } | Event::LifeChanged { .. } => 0.45,
-        Event::Discharged(_) => 0.8,
+        Event::Saved { .. }
+        | Event::Checked { .. }
+        | Event::DeathSavesChanged { .. }
+        | Event::LifeChanged { .. } => 0.45,
+        Event::Discharged(_) | Event::Shattered { .. } => 0.8,
         _ => 0.0,
     }
 }

@@ -100,7 +100,7 @@ fn show(
 }
 
 fn paint_thumbnail(ctx: &egui::Context, scene: &Scene) -> TextureHandle {
-    let picture = paint_ground(scene.opening.world.boards[0].map(), 24);
+    let picture = paint_ground(scene.opening.world.boards[0].board.map(), 24);
     let size = [picture.width() as usize, picture.height() as usize];
     ctx.load_texture(&scene.name, ColorImage::from_rgba_unmultiplied(size, &picture), default())
 }
@@ -121,7 +121,7 @@ fn scene_card(ui: &mut Ui, scene: &Scene, thumbnail: &TextureHandle) -> bool {
         egui::Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
         Color32::WHITE,
     );
-    let square = picture.width() / scene.opening.world.boards[0].map().width as f32;
+    let square = picture.width() / scene.opening.world.boards[0].board.map().width as f32;
     for creature in scene.opening.creatures.iter().filter(|creature| creature.position.map.index() == 0) {
         let (at, half) = (creature.position.square, creature.stats.size.squares() as f32 / 2.0);
         let centre = picture.min + vec2(at.x as f32 + half, at.y as f32 + half) * square;

@@ -1,5 +1,6 @@
 //! The pieces that panels are made of.
 
+use bevy::ecs::world::World;
 use bevy_egui::egui::{
     self, Align, Align2, Color32, Context, CursorIcon, FontId, Frame, Label, Painter, Pos2, Rect, Response,
     RichText, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2,
@@ -10,6 +11,10 @@ use bevy_egui::egui::{
 use super::{icons, theme::*};
 use crate::{
     battle::{Creature, Life},
+    command::Command,
+    content::Aptitude,
+    grid::Direction,
+    names::capitalize,
     rules,
 };
 
@@ -187,4 +192,79 @@ pub fn abbreviate(name: &str, letters: usize) -> String {
         .map_or(String::new(), |(_, last)| format!(" {last}"));
     let stem: String = name.chars().take(letters - 1 - number.len()).collect();
     format!("{}.{number}", stem.trim_end())
+}
+
+/// Eight arrows in a ring.
+pub fn compass(ui: &mut Ui, indent: f32) -> Option<Direction> {
+    use icons::*;
+    let arrows = [
+        ARROW_UP,
+        ARROW_UP_RIGHT,
+        ARROW_RIGHT,
+        ARROW_DOWN_RIGHT,
+        ARROW_DOWN,
+        ARROW_DOWN_LEFT,
+        ARROW_LEFT,
+        ARROW_UP_LEFT,
+    ];
+    let mut chosen = None;
+    for dy in -1..=1 {
+        ui.horizontal(|ui| {
+            ui.add_space(indent);
+            for direction in (-1..=1).map(|dx| Direction::of(dx, dy)) {
+                match direction {
+                    Some(way) => {
+                        chosen = chosen.or(icon_button(ui, arrows[way as usize], true, way.into())
+                            .clicked()
+                            .then_some(way))
+                    }
+                    None => drop(ui.allocate_space(vec2(40.0, 40.0))),
+                }
+            }
+        });
+    }
+    chosen
+}
+
+/// A small button that shows whether it is the one chosen.
+pub fn chip(ui: &mut Ui, label: impl Into<String>, chosen: bool) -> bool {
+    ui.add(egui::Button::new(label.into()).selected(chosen).wrap_mode(egui::TextWrapMode::Extend)).clicked()
+}
+
+/// A button for a command, which is disabled, and says why, when the rules would refuse it.
+pub fn command_button(
+    ui: &mut Ui,
+    world: &World,
+    label: &str,
+    command: Command,
+    lit: bool,
+) -> Option<Command> {
+    let refusal = rules::check(world, &command).err().map(|refusal| capitalize(&refusal.to_string()));
+    let button = ui.add_enabled(
+        refusal.is_none(),
+        egui::Button::new(label).selected(lit).wrap_mode(egui::TextWrapMode::Extend),
+    );
+    button.on_disabled_hover_text(refusal.unwrap_or_default()).clicked().then_some(command)
+}
+
+pub fn aptitude_menu(ui: &mut Ui, aptitude: &mut Aptitude) {
+    egui::ComboBox::from_id_salt("aptitude")
+        .selected_text(aptitude.label())
+        .width(140.0)
+        .height(320.0)
+        .show_ui(ui, |ui| {
+            for each in Aptitude::all() {
+                ui.selectable_value(aptitude, each, each.label());
+            }
+        });
+}
+
+/// A chip that puts a value into a list, or takes it out.
+pub fn toggle<T: PartialEq>(ui: &mut Ui, label: impl Into<String>, value: T, list: &mut Vec<T>) {
+    let place = list.iter().position(|each| *each == value);
+    match (chip(ui, label, place.is_some()), place) {
+        (true, Some(place)) => drop(list.remove(place)),
+        (true, None) => list.push(value),
+        (false, _) => {}
+    }
 }

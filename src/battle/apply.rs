@@ -16,33 +16,41 @@ impl Battle {
                 let order = order.iter().map(|entry| entry.who).collect();
                 *self.fight() = Fight { progress: Progress::On, order, ..Fight::default() };
             }
-            Event::InitiativeSet { ref entry, place } => {
+            Event::OrderChanged { ref entry, ref order, ref waiting } => {
                 self.creature(entry.who).insert(Initiative(entry.count));
-                let order = &mut self.fight().order;
-                order.retain(|&other| other != entry.who);
-                order.insert(place.min(order.len()), entry.who);
+                let mut fight = self.fight();
+                (fight.order, fight.waiting) = (order.clone(), waiting.clone());
             }
-            Event::RoundBegan { round } => self.fight().round = round,
+            Event::RoundBegan { round, ref waiting } => {
+                self.begin_lap(waiting, false);
+                self.fight().round = round;
+            }
+            Event::ClosingBegan { ref waiting } => self.begin_lap(waiting, true),
             Event::TurnBegan { who } => {
-                self.fight().acting = Some(who);
-                *self.part(who) = Budget::default();
+                let mut fight = self.fight();
+                let passed =
+                    fight.waiting.iter().position(|&other| other == who).map_or(0, |place| place + 1);
+                fight.waiting.drain(..passed);
+                fight.acting = Some(who);
             }
             Event::FightEnded { winner } => {
                 self.refresh_budgets();
+                self.begin_lap(&[], false);
                 self.fight().progress = Progress::Over { winner };
-                self.fight().acting = None;
             }
+            Event::ClockMoved { to } => self.world.resource_mut::<Clock>().0 = to,
 
+            Event::BudgetSet { who, budget } => *self.part(who) = budget,
             Event::Spent { who, cost } => self.part::<Budget>(who).spent |= cost,
             Event::MovementSpent { who, moved, stride } => {
                 let mut budget = self.part::<Budget>(who);
                 (budget.moved, budget.stride) = (moved, stride);
             }
-            Event::AttacksLeft { who, left } => self.part::<Budget>(who).attacks_left = left,
+            Event::SlotsSet { who, ref slots } => self.set(who, Some(slots.clone())),
             Event::StanceTaken { who, stance } => self.part::<Budget>(who).stances |= stance,
 
             Event::Stepped { who, to, .. } | Event::Displaced { who, to, .. } => *self.part(who) = to,
-            Event::StoodUp { who, .. } => self.part::<Conditions>(who).0 -= Condition::Prone,
+            Event::StoodUp { who, .. } => self.lose(who, Condition::Prone, None),
 
             Event::Damaged { who, hp, .. } | Event::HitPointsSet { who, hp, .. } => {
                 self.part::<Health>(who).hp = hp
@@ -52,15 +60,51 @@ impl Battle {
                 (health.life, health.death_saves) = (life, DeathSaves::default());
             }
             Event::DeathSavesChanged { who, tally, .. } => self.part::<Health>(who).death_saves = tally,
-            Event::ConditionGained { who, condition } => self.part::<Conditions>(who).0 |= condition,
-            Event::ConditionLost { who, condition } => self.part::<Conditions>(who).0 -= condition,
-            Event::ExhaustionChanged { who, level, .. } => *self.part(who) = Exhaustion(level),
-            Event::FlanksChanged { who, ref flanks } => {
-                set(&mut self.creature(who), (!flanks.is_empty()).then(|| Flanked(flanks.clone())));
+            Event::Checked { result, .. } => *self.world.resource_mut() = result,
+            Event::ConditionGained { who, condition, until } => {
+                self.part::<Conditions>(who).0.push((condition, until))
             }
+            Event::ConditionLost { who, condition, until } => self.lose(who, condition, until),
+            Event::ExhaustionChanged { who, level, .. } => *self.part(who) = Exhaustion(level),
+            Event::ConcentrationChanged { who, on } => self.set(who, on.map(Concentrating)),
+
+            Event::FlanksChanged { who, ref flanks } => self.set(who, unless_empty(flanks).map(Flanked)),
+            Event::HelpChanged { who, ref help } => self.set(who, unless_empty(help).map(Helped)),
+            Event::ReadiedChanged { who, ref readied } => self.set(who, readied.as_deref().cloned()),
+            Event::GrappleChanged { who, hold } => self.set(who, hold),
+            Event::Mounted { who, mount } => {
+                self.set(who, Some(mount));
+                self.set(mount.steed, Some(Ridden { by: who }));
+            }
+            Event::Dismounted { who, from, to } => {
+                self.creature(who).remove::<Mount>().insert(to);
+                self.set::<Ridden>(from, None);
+            }
+            Event::NerveChanged { who, nerve } => self.set(who, Some(nerve)),
+            Event::Linked { who, link } => {
+                self.set(who, Some(link));
+                self.set(link.beast, Some(Warged { by: who }));
+            }
+            Event::Unlinked { who, beast, .. } => {
+                self.set::<WargLink>(who, None);
+                self.set::<Warged>(beast, None);
+            }
+            Event::InjuryGained { who, ref injury, .. } => {
+                self.creature(who)
+                    .entry()
+                    .or_insert(Injuries(Vec::new()))
+                    .get_mut()
+                    .0
+                    .push((**injury).clone());
+            }
+            Event::InjuriesSet { who, ref injuries } => self.set(who, unless_empty(injuries).map(Injuries)),
+            Event::StoneSwitched { item, active, .. } => {
+                set(&mut self.item(item), active.then_some(Orbiting {}))
+            }
+            Event::PortalChanged { who, ref portal } => self.set(who, portal.as_deref().copied()),
 
             Event::DoorMoved { map, door, open, .. } => {
-                self.world.resource_mut::<Boards>().0[map.index()].set_open(door, open)
+                self.world.resource_mut::<Boards>().0[map.index()].board.set_open(door, open)
             }
             Event::ItemMoved { item, from, to } => {
                 self.item(item).insert(to);
@@ -86,15 +130,33 @@ impl Battle {
                 }
             }
 
-            Event::Removed { who } => set(&mut self.creature(who), Some(Removed {})),
+            Event::Removed { who } => self.set(who, Some(Removed {})),
 
             Event::Attacked(_)
             | Event::DamageRolled { .. }
             | Event::Saved { .. }
-            | Event::Interacted { .. }
+            | Event::Waited { .. }
+            | Event::Shattered { .. }
+            | Event::Began { .. }
             | Event::Edited { .. }
             | Event::Noted { .. } => {}
         }
+    }
+
+    fn begin_lap(&mut self, waiting: &[CreatureId], closing: bool) {
+        let mut fight = self.fight();
+        waiting.clone_into(&mut fight.waiting);
+        (fight.lap, fight.closing, fight.acting) = (fight.lap.wrapping_add(1), closing, None);
+    }
+
+    fn lose(&mut self, who: CreatureId, condition: Condition, until: Option<Until>) {
+        self.part::<Conditions>(who)
+            .0
+            .retain(|&(other, cause)| other != condition || until.is_some_and(|until| until != cause));
+    }
+
+    fn set<C: Component>(&mut self, who: CreatureId, component: Option<C>) {
+        set(&mut self.creature(who), component);
     }
 
     fn refresh_budgets(&mut self) {
@@ -118,4 +180,8 @@ impl Battle {
     fn part<C: Component<Mutability = Mutable>>(&mut self, who: CreatureId) -> Mut<'_, C> {
         self.creature(who).into_mut().expect("a snapshot gives every creature its required components")
     }
+}
+
+fn unless_empty<T: Clone>(list: &[T]) -> Option<Vec<T>> {
+    (!list.is_empty()).then(|| list.to_vec())
 }

@@ -1,4 +1,4 @@
-//! The components of a creature, and a handle for reading them.
+//! The components that make a creature.
 
 use std::sync::Arc;
 
@@ -7,11 +7,11 @@ use derive_more::Deref;
 use enumset::EnumSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Item, Lookup, MapId, Roster, Whereabouts};
+use super::Deadline;
 use crate::{
     command::{CreatureId, SideId},
     content::{Condition, StatBlock},
-    grid::{Board, Feet, Footprint, Square, Stride},
+    grid::{Feet, Footprint, MapId, Place, Square, Stride},
     names::{Name, keywords},
 };
 
@@ -37,7 +37,23 @@ pub struct Position {
     pub away: Option<Feet>,
 }
 
+impl From<Place> for Position {
+    fn from(Place { map, square }: Place) -> Self {
+        Self { map, square, away: None }
+    }
+}
+
+impl From<Place> for Space {
+    fn from(place: Place) -> Self {
+        Self { position: place.into(), side: 1 }
+    }
+}
+
 impl Position {
+    pub fn place(self) -> Place {
+        Place { map: self.map, square: self.square }
+    }
+
     /// On the same map, at another square.
     pub fn at(self, square: Square) -> Self {
         Self { map: self.map, square, away: None }
@@ -62,6 +78,10 @@ impl Space {
 
     pub fn at(self, square: Square) -> Self {
         Self { position: self.position.at(square), ..self }
+    }
+
+    pub fn moved_to(self, position: impl Into<Position>) -> Self {
+        Self { position: position.into(), ..self }
     }
 
     /// Whether both are on one map, and neither beyond its edge.
@@ -99,8 +119,19 @@ pub struct DeathSaves {
     pub failures: u8,
 }
 
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Deref, Serialize, Deserialize)]
-pub struct Conditions(pub EnumSet<Condition>);
+/// A condition that has several causes is listed once for each.
+#[derive(Component, Clone, Debug, Default, PartialEq, Eq, Deref, Serialize, Deserialize)]
+pub struct Conditions(pub Vec<(Condition, Until)>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Until {
+    /// The creature or the GM does something about it.
+    Cleared,
+    /// The rule that gave it takes it away.
+    Lifted,
+    Time(Deadline),
+}
 
 /// From 0 to 6.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -110,11 +141,15 @@ pub struct Exhaustion(pub u8);
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Budget {
+    /// The lap of the order in which it was last refreshed, which happens once in each.
+    pub lap: u32,
     pub spent: EnumSet<Cost>,
     pub moved: Feet,
     pub stride: Stride,
     /// Left of an Attack action that has begun.
     pub attacks_left: u8,
+    /// It has attacked with a light weapon, so the off hand may follow.
+    pub led_light: bool,
     pub stances: EnumSet<Stance>,
 }
 
@@ -137,124 +172,6 @@ keywords! {
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Initiative(pub i32);
 
-/// Every pair of foes that has it between them. Absent when there is none.
-#[derive(Component, Clone, Debug, PartialEq, Eq, Deref, Serialize, Deserialize)]
-pub struct Flanked(pub Vec<Flank>);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Flank {
-    pub by: [CreatureId; 2],
-    /// The squares whose centres the line joins.
-    pub line: [Square; 2],
-    /// 2 across opposite sides, 1 across opposite corners.
-    pub worth: u8,
-}
-
-impl Flanked {
-    pub fn best(&self) -> Option<&Flank> {
-        self.iter().rev().max_by_key(|flank| flank.worth)
-    }
-}
-
 /// Taken out of the scene by the GM. The entity stays, since the log still speaks of it.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Removed {}
-
-/// Read access to one creature.
-#[derive(Clone, Copy)]
-pub struct Creature<'w> {
-    pub id: CreatureId,
-    pub world: &'w World,
-    pub(super) entity: EntityRef<'w>,
-}
-
-impl<'w> Creature<'w> {
-    /// A component that only some creatures have.
-    pub fn get<C: Component>(self) -> Option<&'w C> {
-        self.entity.get()
-    }
-
-    fn part<C: Component>(self) -> &'w C {
-        self.get().expect("a snapshot gives every creature its required components")
-    }
-
-    pub fn identity(self) -> &'w Identity {
-        self.part()
-    }
-
-    pub fn name(self) -> &'w Name {
-        &self.identity().name
-    }
-
-    pub fn side(self) -> SideId {
-        self.identity().side
-    }
-
-    pub fn stats(self) -> &'w StatBlock {
-        self.part::<Stats>()
-    }
-
-    pub fn health(self) -> Health {
-        *self.part()
-    }
-
-    pub fn budget(self) -> Budget {
-        *self.part()
-    }
-
-    pub fn conditions(self) -> EnumSet<Condition> {
-        self.part::<Conditions>().0
-    }
-
-    pub fn is(self, condition: Condition) -> bool {
-        self.conditions().contains(condition)
-    }
-
-    pub fn exhaustion(self) -> u8 {
-        self.part::<Exhaustion>().0
-    }
-
-    pub fn position(self) -> Position {
-        *self.part()
-    }
-
-    pub fn space(self) -> Space {
-        Space { position: self.position(), side: self.stats().size.squares() }
-    }
-
-    pub fn board(self) -> &'w Board {
-        self.world.board(self.position().map)
-    }
-
-    pub fn is_present(self) -> bool {
-        !self.entity.contains::<Removed>()
-    }
-
-    /// In the scene and not dead, so it takes turns and takes up room.
-    pub fn is_alive(self) -> bool {
-        self.health().life != Life::Dead && self.is_present()
-    }
-
-    /// The living creatures of every other side.
-    pub fn foes(self) -> impl Iterator<Item = Creature<'w>> {
-        let side = self.side();
-        self.world.living().filter(move |other| other.side() != side)
-    }
-
-    /// What it holds and what it carries.
-    pub fn items(self) -> impl Iterator<Item = Item<'w>> {
-        let belongings = &self.world.resource::<Roster>().belongings[self.id.index()];
-        belongings.iter().map(move |&item| self.world.item(item))
-    }
-
-    /// Main hand, then off hand.
-    pub fn hands(self) -> [Option<Item<'w>>; 2] {
-        let mut hands = [None; 2];
-        for item in self.items() {
-            if let Whereabouts::Held { hand, .. } = item.whereabouts() {
-                hands[hand as usize] = Some(item);
-            }
-        }
-        hands
-    }
-}

@@ -3,276 +3,84 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cost, DeathSaves, Flank, ItemId, Life, Link, MapId, Position, Stance, Whereabouts};
+use super::*;
 use crate::{
     command::{CreatureId, SideId},
-    content::{Ability, Condition, DamageType},
-    dice::{D20Roll, Dice, Face, Faces, Label, Modifiers},
-    grid::{DoorId, Feet, Stride},
-    names::Name,
+    content::{Ability, Aptitude, Condition, Injury, Seconds},
+    dice::{D20Roll, Face, Label},
+    grid::{DoorId, Feet, MapId, Stride},
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[rustfmt::skip]
 pub enum Event {
     /// In turn order.
-    FightBegan {
-        order: Vec<InitiativeRoll>,
-    },
+    FightBegan { order: Vec<InitiativeRoll> },
     /// A creature joins the order, or moves within it.
-    InitiativeSet {
-        entry: InitiativeRoll,
-        place: usize,
-    },
-    RoundBegan {
-        round: u32,
-    },
-    TurnBegan {
-        who: CreatureId,
-    },
-    FightEnded {
-        winner: Option<SideId>,
-    },
+    OrderChanged { entry: Box<InitiativeRoll>, order: Vec<CreatureId>, waiting: Vec<CreatureId> },
+    RoundBegan { round: u32, waiting: Vec<CreatureId> },
+    ClosingBegan { waiting: Vec<CreatureId> },
+    TurnBegan { who: CreatureId },
+    FightEnded { winner: Option<SideId> },
+    Waited { time: Seconds },
+    ClockMoved { to: Seconds },
 
-    Spent {
-        who: CreatureId,
-        cost: Cost,
-    },
-    MovementSpent {
-        who: CreatureId,
-        moved: Feet,
-        stride: Stride,
-    },
-    AttacksLeft {
-        who: CreatureId,
-        left: u8,
-    },
-    StanceTaken {
-        who: CreatureId,
-        stance: Stance,
-    },
+    BudgetSet { who: CreatureId, budget: Budget },
+    Spent { who: CreatureId, cost: Cost },
+    MovementSpent { who: CreatureId, moved: Feet, stride: Stride },
+    StanceTaken { who: CreatureId, stance: Stance },
+    SlotsSet { who: CreatureId, slots: Slots },
 
-    Stepped {
-        who: CreatureId,
-        to: Position,
-        cost: Feet,
-    },
-    StoodUp {
-        who: CreatureId,
-        cost: Feet,
-    },
+    Stepped { who: CreatureId, to: Position, cost: Feet },
+    StoodUp { who: CreatureId, cost: Feet },
     /// Moved without walking.
-    Displaced {
-        who: CreatureId,
-        to: Position,
-        how: Displacement,
-    },
+    Displaced { who: CreatureId, to: Position, how: Displacement },
 
     Attacked(Box<AttackRoll>),
-    DamageRolled {
-        rolls: Vec<DamageRoll>,
-        rule: Option<Label>,
-    },
-    Damaged {
-        who: CreatureId,
-        harm: Vec<Harm>,
-        hp: u32,
-    },
-    HitPointsSet {
-        who: CreatureId,
-        hp: u32,
-        cause: Label,
-    },
-    LifeChanged {
-        who: CreatureId,
-        life: Life,
-        cause: Label,
-    },
+    DamageRolled { rolls: Vec<DamageRoll>, rule: Option<Label> },
+    Damaged { who: CreatureId, harm: Vec<Harm>, hp: u32 },
+    HitPointsSet { who: CreatureId, hp: u32, cause: Label },
+    LifeChanged { who: CreatureId, life: Life, cause: Label },
     /// With no roll, the failures come of damage.
-    DeathSavesChanged {
-        who: CreatureId,
-        roll: Option<D20Roll>,
-        tally: DeathSaves,
-    },
-    /// With no roll, it failed outright.
-    Saved {
-        who: CreatureId,
-        ability: Ability,
-        dc: i32,
-        roll: Option<D20Roll>,
-        success: bool,
-    },
-    ConditionGained {
-        who: CreatureId,
-        condition: Condition,
-    },
-    ConditionLost {
-        who: CreatureId,
-        condition: Condition,
-    },
-    ExhaustionChanged {
-        who: CreatureId,
-        level: u8,
-        cause: Label,
-    },
-    FlanksChanged {
-        who: CreatureId,
-        flanks: Vec<Flank>,
-    },
+    DeathSavesChanged { who: CreatureId, roll: Option<Box<D20Roll>>, tally: DeathSaves },
+    Saved { who: CreatureId, ability: Ability, against: Label, dc: i32, roll: Box<D20Roll>, success: bool },
+    Checked { who: CreatureId, aptitude: Aptitude, roll: Box<D20Roll>, result: LastCheck },
+    ConditionGained { who: CreatureId, condition: Condition, until: Until },
+    /// With no `until`, from every cause.
+    ConditionLost { who: CreatureId, condition: Condition, until: Option<Until> },
+    ExhaustionChanged { who: CreatureId, level: u8, cause: Label },
+    ConcentrationChanged { who: CreatureId, on: Option<Focus> },
 
-    DoorMoved {
-        who: CreatureId,
-        map: MapId,
-        door: DoorId,
-        open: bool,
-    },
-    Interacted {
-        who: CreatureId,
-        with: Name,
-    },
-    ItemMoved {
-        item: ItemId,
-        from: Whereabouts,
-        to: Whereabouts,
-    },
+    DoorMoved { who: CreatureId, map: MapId, door: DoorId, open: bool },
+    ItemMoved { item: ItemId, from: Whereabouts, to: Whereabouts },
 
-    ArtifactSwitched {
-        who: CreatureId,
-        item: ItemId,
-        active: bool,
-    },
+    FlanksChanged { who: CreatureId, flanks: Vec<Flank> },
+    HelpChanged { who: CreatureId, help: Vec<Help> },
+    ReadiedChanged { who: CreatureId, readied: Option<Box<Readied>> },
+    GrappleChanged { who: CreatureId, hold: Option<Grappled> },
+    /// Also a change of control.
+    Mounted { who: CreatureId, mount: Mount },
+    Dismounted { who: CreatureId, from: CreatureId, to: Position },
+    NerveChanged { who: CreatureId, nerve: Nerve },
+    Linked { who: CreatureId, link: WargLink },
+    Unlinked { who: CreatureId, beast: CreatureId, cause: Label },
+    InjuryGained { who: CreatureId, face: Face, injury: Box<Injury> },
+    InjuriesSet { who: CreatureId, injuries: Vec<Injury> },
+    /// With `shards`, how far they fly.
+    Shattered { who: CreatureId, shards: Option<Feet> },
+
+    ArtifactSwitched { who: CreatureId, item: ItemId, active: bool },
     Discharged(Box<Discharge>),
-    LinksRearmed {
-        links: Vec<Link>,
-    },
+    LinksRearmed { links: Vec<Link> },
+    StoneSwitched { who: CreatureId, item: ItemId, active: bool },
+    PortalChanged { who: CreatureId, portal: Option<Box<Portal>> },
 
     /// The GM stepped in, with this line. What it did follows.
-    Edited {
-        line: String,
-    },
-    Removed {
-        who: CreatureId,
-    },
-    /// Something for the log alone.
-    Noted {
-        text: Label,
-    },
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct InitiativeRoll {
-    pub who: CreatureId,
-    pub count: i32,
-    /// None for a fixed count.
-    pub roll: Option<D20Roll>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Displacement {
-    Placed,
-    /// Off a square that someone else has.
-    Nudged,
-    /// One square of a push.
-    Pushed,
-    Thrown {
-        hit_wall: bool,
-    },
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct AttackRoll {
-    pub who: CreatureId,
-    pub target: CreatureId,
-    pub weapon: Name,
-    pub ranged: bool,
-    /// What allowed it, when it was not the Attack action.
-    pub occasion: Option<Label>,
-    pub roll: D20Roll,
-    pub armor: Armor,
-    pub outcome: Outcome,
-}
-
-/// The number that an attack must reach.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Armor {
-    pub base: i32,
-    pub modifiers: Modifiers,
-}
-
-impl Armor {
-    pub fn class(&self) -> i32 {
-        self.base.saturating_add(self.modifiers.total())
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Outcome {
-    Miss,
-    Hit,
-    Critical,
-}
-
-/// Damage of one type, before it is rolled.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct DamagePart {
-    pub dice: Dice,
-    pub modifiers: Modifiers,
-    pub kind: DamageType,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct DamageRoll {
-    #[serde(flatten)]
-    pub part: DamagePart,
-    pub faces: Faces,
-}
-
-impl DamageRoll {
-    pub fn total(&self) -> u32 {
-        self.part.dice.total(&self.faces).saturating_add(self.part.modifiers.total()).max(0) as u32
-    }
-}
-
-/// Damage of one type, as dealt and as taken.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Harm {
-    pub kind: Option<DamageType>,
-    pub dealt: u32,
-    pub taken: u32,
-    /// Why the two differ.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub defence: Option<Label>,
-}
-
-impl Harm {
-    pub fn total(harm: &[Self]) -> u32 {
-        harm.iter().fold(0, |sum, each| sum.saturating_add(each.taken))
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Discharge {
-    pub artifacts: Vec<ArtifactRoll>,
-    /// The pairs that set it off, spent from now on.
-    pub links: Vec<Link>,
-    pub radius: Feet,
-    pub damage: u32,
-    pub distance: Feet,
-}
-
-impl Discharge {
-    /// The most damage, and the most feet. It takes nine artifacts to get there.
-    pub const CAP: u32 = 1_000_000_000;
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct ArtifactRoll {
-    pub artifact: ItemId,
-    pub holder: Option<CreatureId>,
-    /// The d12.
-    pub blast: Face,
-    /// The d4.
-    pub throw: Face,
+    Edited { line: String },
+    Removed { who: CreatureId },
+    /// For the log alone: a creature sets about something, whose effects follow.
+    Began { who: CreatureId, deed: Label },
+    /// For the log alone: a line of explanation.
+    Noted { text: Label },
 }

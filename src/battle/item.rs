@@ -55,6 +55,15 @@ pub struct Artifact {
     pub active: bool,
 }
 
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Attuned {
+    pub to: CreatureId,
+}
+
+/// On an Ioun Stone that is active.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Orbiting {}
+
 /// Read access to one item.
 #[derive(Clone, Copy)]
 pub struct Item<'w> {
@@ -85,6 +94,11 @@ impl<'w> Item<'w> {
         *self.part()
     }
 
+    pub fn is_attuned_to(self, who: CreatureId) -> bool {
+        self.get::<Attuned>().is_some_and(|attuned| attuned.to == who)
+    }
+
+    /// Whether it is an active artifact.
     pub fn is_active(self) -> bool {
         self.get::<Artifact>().is_some_and(|artifact| artifact.active)
     }

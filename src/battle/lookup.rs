@@ -2,11 +2,11 @@
 
 use bevy_ecs::prelude::*;
 
-use super::{Boards, Creature, Fight, Item, ItemId, MapId, Roster, Rules, Sides, Space};
+use super::{Boards, Clock, Creature, Fight, Item, ItemId, Region, Roster, Rules, Sides, Space};
 use crate::{
     command::{Cast, CreatureId, SideId},
-    content::RuleSet,
-    grid::{Board, Feet},
+    content::{RuleSet, Seconds},
+    grid::{Board, Feet, MapId},
     names::Name,
 };
 
@@ -19,10 +19,13 @@ pub trait Lookup {
     fn item(&self, id: ItemId) -> Item<'_>;
     fn items(&self) -> impl Iterator<Item = Item<'_>>;
     fn board(&self, map: MapId) -> &Board;
+    fn region(&self, map: MapId) -> &Region;
+    fn now(&self) -> Seconds;
     fn rules(&self) -> &RuleSet;
     fn fight(&self) -> &Fight;
     fn side_name(&self, side: SideId) -> &Name;
-    /// Counted on the grid, by way of the edge for whatever is away. `None` between maps.
+    /// Counted on the grid, by way of the edge for whatever is away. `None` between maps,
+    /// unless the scene says how far apart they are.
     fn distance(&self, a: Space, b: Space) -> Option<Feet>;
     fn within(&self, feet: Feet, a: Space, b: Space) -> bool;
     /// False when either has total cover from the other.
@@ -60,7 +63,15 @@ impl Lookup for World {
     }
 
     fn board(&self, map: MapId) -> &Board {
+        &self.region(map).board
+    }
+
+    fn region(&self, map: MapId) -> &Region {
         &self.resource::<Boards>()[map.index()]
+    }
+
+    fn now(&self) -> Seconds {
+        self.resource::<Clock>().0
     }
 
     fn rules(&self) -> &RuleSet {
@@ -80,8 +91,11 @@ impl Lookup for World {
             return Some(Feet::ZERO);
         }
         let beyond = a.position.away.unwrap_or_default() + b.position.away.unwrap_or_default();
-        (a.position.map == b.position.map)
-            .then(|| self.rules().diagonals.distance(a.footprint(), b.footprint()) + beyond)
+        let between = match [a, b].map(|space| space.position.map) {
+            [from, to] if from == to => self.rules().diagonals.distance(a.footprint(), b.footprint()),
+            [from, to] => self.region(from).distance? + self.region(to).distance?,
+        };
+        Some(between + beyond)
     }
 
     fn within(&self, feet: Feet, a: Space, b: Space) -> bool {
@@ -109,6 +123,10 @@ impl Cast for World {
 
     fn side_names(&self) -> impl Iterator<Item = (&Name, SideId)> {
         self.resource::<Sides>().iter().zip((0..).map(SideId::new))
+    }
+
+    fn map_names(&self) -> impl Iterator<Item = (&Name, MapId)> {
+        self.resource::<Boards>().iter().map(|region| &region.name).zip((0..).map(MapId::new))
     }
 
     fn name_of(&self, who: CreatureId) -> &Name {

@@ -1,10 +1,14 @@
 //! The state of a fight: a private ECS world that only events can change.
 
 mod apply;
+mod bonds;
+mod clock;
 mod creature;
 mod event;
+mod handle;
 mod item;
 mod lookup;
+mod outcome;
 mod resources;
 mod snapshot;
 
@@ -13,10 +17,14 @@ use bevy_ecs::{
     system::{IntoSystem, ReadOnlySystem, System},
     world::World,
 };
+pub use bonds::*;
+pub use clock::{Clock, Deadline};
 pub use creature::*;
-pub use event::*;
+pub use event::Event;
+pub use handle::Creature;
 pub use item::*;
 pub use lookup::Lookup;
+pub use outcome::*;
 pub use resources::*;
 pub use snapshot::{CreatureState, ItemState, Snapshot, WorldState};
 

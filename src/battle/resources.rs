@@ -10,17 +10,36 @@ use super::ItemId;
 use crate::{
     command::{CreatureId, SideId},
     content::RuleSet,
-    grid::Board,
-    names::{Name, id},
+    grid::{Board, Feet, Square},
+    names::Name,
 };
 
-id! {
-    /// A map's place in [`Boards`].
-    MapId as "map"
+#[derive(Resource, Clone, Debug, PartialEq, Deref, Serialize, Deserialize)]
+pub struct Boards(pub Vec<Region>);
+
+/// One of a scene's maps, and how it stands to the others.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Region {
+    pub name: Name,
+    pub board: Board,
+    /// From the first map. With none, it is out of every range.
+    pub distance: Option<Feet>,
+    /// Where portals to it come out.
+    pub arrival: Option<Square>,
+    pub ethereal_blocked: bool,
 }
 
-#[derive(Resource, Clone, Debug, PartialEq, Deref, Serialize, Deserialize)]
-pub struct Boards(pub Vec<Board>);
+impl Region {
+    /// The map that portals lead to.
+    pub const CAVERN: &str = "cavern";
+}
+
+/// How the latest check came out.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LastCheck {
+    pub dc: Option<i32>,
+    pub success: Option<bool>,
+}
 
 #[derive(Resource, Clone, Debug, PartialEq, Deref, Serialize, Deserialize)]
 pub struct Rules(pub Arc<RuleSet>);
@@ -34,7 +53,12 @@ pub struct Fight {
     pub round: u32,
     /// Ties are settled once, when the order is made.
     pub order: Vec<CreatureId>,
+    /// Those whose turn is still to come in this lap.
+    pub waiting: Vec<CreatureId>,
     pub acting: Option<CreatureId>,
+    /// Passes through the order, from 1: each round is one, and so are the closing turns.
+    pub lap: u32,
+    pub closing: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

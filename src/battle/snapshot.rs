@@ -4,6 +4,7 @@ use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{lookup::everyone, *};
+use crate::content::is_default;
 
 /// Declares a struct with a field for each component of one kind of entity.
 macro_rules! entity_state {
@@ -93,6 +94,18 @@ entity_state! {
     optional {
         initiative: Initiative,
         flanked: Flanked,
+        mount: Mount,
+        ridden: Ridden,
+        nerve: Nerve,
+        warg_link: WargLink,
+        warged: Warged,
+        grappled: Grappled,
+        concentrating: Concentrating,
+        portal: Portal,
+        readied: Readied,
+        helped: Helped,
+        injuries: Injuries,
+        slots: Slots,
         removed: Removed,
     }
 }
@@ -107,6 +120,8 @@ entity_state! {
     default {}
     optional {
         artifact: Artifact,
+        attuned: Attuned,
+        orbiting: Orbiting,
     }
 }
 
@@ -120,6 +135,8 @@ world_state! {
     }
     default {
         fight: Fight,
+        clock: Clock,
+        last_check: LastCheck,
         spent_links: SpentLinks,
     }
 }
@@ -181,8 +198,4 @@ pub(super) fn set<C: Component>(entity: &mut EntityWorldMut, component: Option<C
         Some(component) => entity.insert(component),
         None => entity.remove::<C>(),
     };
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }

@@ -1,10 +1,12 @@
 //! Getting within range of a foe, through doors if need be.
 
+use std::cmp::Reverse;
+
 use super::is_allowed;
 use crate::{
     battle::{Creature, Lookup},
     command::{Act, Thing},
-    grid::{Feet, Pace, Point, Square, Step, Walker},
+    grid::{Feet, Footprint, Pace, Point, Square, Step, Walker},
     rules::{self, Crowd},
 };
 
@@ -21,7 +23,7 @@ pub fn advance(who: Creature, foes: &[Creature], range: Feet) -> Option<Advance>
     let walker = rules::walker(who, &crowd);
     if space.position.away.is_some() {
         let (entry, _) = walker.reachable().find(|&(square, _)| is_free(square))?;
-        let back = Act::Move(vec![entry]);
+        let back = move_to(who, entry);
         return Some(if is_allowed(who, &back) { Advance::Now(back) } else { Advance::OutOfBreath });
     }
 
@@ -35,30 +37,66 @@ pub fn advance(who: Creature, foes: &[Creature], range: Feet) -> Option<Advance>
                 && board.in_sight(here.footprint(), foe.space().footprint())
         })
     };
-    let nearest = foes.first()?.space().footprint();
+    let Some(nearest) = foes.first().map(|foe| foe.space().footprint()) else { return pursue(who) };
     // In a crush with no free square in range, it queues behind its allies.
     let path = (planner.path_towards(nearest, range, |square| is_free(square) && in_range(square)))
         .or_else(|| planner.path_towards(nearest, range, in_range))?;
+    go_along(who, &crowd, path)
+}
 
-    let (mut at, mut left, mut furthest) = (space.position.square, rules::movement_left(who), None);
+/// As far as its movement and the doors allow.
+fn go_along(who: Creature, crowd: &Crowd, path: Vec<Pace>) -> Option<Advance> {
+    let (body, walk) = (who.space().footprint(), |square| Advance::Now(move_to(who, square)));
+    let (mut at, mut left, mut furthest) = (body.origin, rules::movement_left(who), None);
     for Pace { to, cost, .. } in path {
         if at
             .direction_to(to)
-            .is_some_and(|direction| board.step(space.footprint().at(at), direction) != Step::Clear)
+            .is_some_and(|direction| who.board().step(body.at(at), direction) != Step::Clear)
         {
-            return furthest.map(move_to).or_else(|| open_door(who, to));
+            return furthest.map(walk).or_else(|| open_door(who, to));
         }
         if cost > left {
-            return Some(furthest.map_or(Advance::OutOfBreath, move_to));
+            return Some(furthest.map_or(Advance::OutOfBreath, walk));
         }
         (at, left) = (to, left - cost);
-        furthest = Some(to).filter(|&to| is_free(to)).or(furthest);
+        furthest = Some(to).filter(|&to| crowd.leaves_free(body.at(to))).or(furthest);
     }
-    furthest.map(move_to)
+    furthest.map(walk)
 }
 
-fn move_to(square: Square) -> Advance {
-    Advance::Now(Act::Move(vec![square]))
+/// Follows foes who have left by a portal.
+fn pursue(who: Creature) -> Option<Advance> {
+    let (here, body) = (who.position().map, who.space().footprint());
+    let [entrance, exit] = rules::gates(who.world).find(|[entrance, exit]| {
+        entrance.map == here && who.foes().any(|foe| foe.position().map == exit.map)
+    })?;
+    let mut crossings =
+        Footprint::from(exit.square).grown(1).squares().map(|square| Act::Move(vec![exit.at(square)]));
+    crossings.find(|crossing| is_allowed(who, crossing)).map(Advance::Now).or_else(|| {
+        let crowd = Crowd::around(who);
+        let path = rules::walker(who, &crowd).path_towards(entrance.square.into(), Feet::ZERO, |square| {
+            body.at(square).overlaps(entrance.square)
+        })?;
+        go_along(who, &crowd, path)
+    })
+}
+
+/// Runs, and then dashes, to wherever is furthest from the nearest foe.
+pub fn flee(who: Creature, foes: &[Creature]) -> Option<Act> {
+    let (crowd, space, left) = (Crowd::around(who), who.space(), rules::movement_left(who));
+    let safety =
+        |square| foes.iter().filter_map(|foe| who.world.distance(space.at(square), foe.space())).min();
+    let walker = rules::walker(who, &crowd);
+    let refuges = walker.reachable().take_while(|&(_, cost)| cost <= left).map(|(square, _)| square);
+    let best = refuges
+        .filter(|&square| crowd.leaves_free(space.footprint().at(square)))
+        .min_by_key(|&square| Reverse(safety(square)));
+    let run = best.filter(|_| space.position.away.is_none()).map(|square| move_to(who, square));
+    run.into_iter().chain([Act::Escape, Act::Dash(None)]).find(|act| is_allowed(who, act))
+}
+
+fn move_to(who: Creature, square: Square) -> Act {
+    Act::Move(vec![who.position().place().at(square)])
 }
 
 /// Opens the closed door within reach that is nearest to where it is going.
@@ -69,6 +107,6 @@ fn open_door(who: Creature, towards: Square) -> Option<Advance> {
         .filter(|&(door, _)| !board.is_open(door) && board.reaches_door(who.space().footprint(), door));
     let (door, _) =
         closed.min_by_key(|(_, door)| door.leaf.midpoint().distance_squared(Point::centre_of(towards)))?;
-    let open = Act::Interact(Thing::Door(board.square_of(door)?));
+    let open = Act::Interact(Thing::Door(who.position().place().at(board.square_of(door)?)));
     is_allowed(who, &open).then_some(Advance::Now(open))
 }

@@ -5,7 +5,7 @@ mod approach;
 use itertools::Itertools;
 
 use crate::{
-    battle::{Creature, DamagePart, Lookup, Stance},
+    battle::{Cost, Creature, DamagePart, Lookup, Stance},
     command::{Act, Answer, Command, Question},
     content::{Condition, Property},
     grid::Feet,
@@ -15,9 +15,11 @@ use crate::{
 /// How many of the nearest foes are considered.
 const ATTENTION: usize = 8;
 
-/// A command that the rules allow the acting creature.
+/// A command that the rules allow the acting creature, or one that shares its turn.
 pub fn next_command(who: Creature) -> Command {
-    next_act(who).map_or(Command::End, |act| Command::Act(who.id, act))
+    // A mount moves before its rider strikes.
+    let mut bodies = rules::followers(who).chain([who]);
+    bodies.find_map(|body| Some(Command::Act(body.id, next_act(body)?))).unwrap_or(Command::End)
 }
 
 /// It takes every chance that it is offered.
@@ -32,16 +34,31 @@ fn next_act(who: Creature) -> Option<Act> {
     if who.is(Condition::Prone) && is_allowed(who, &Act::Stand) {
         return Some(Act::Stand);
     }
-    let armed = || rules::weapons(who).filter(|&weapon| rules::may_wield(who, weapon).is_ok());
-    if armed().next().is_none() && !who.budget().stances.contains(Stance::Dashing) {
-        return None;
-    }
     let foes = nearest_foes(who);
-    let range = favourite_range(who);
+    if who.is(Condition::Fleeing) {
+        return approach::flee(who, &foes);
+    }
+    let can_fight = rules::bar(who, None).is_none();
+    let armed = || rules::weapons(who).filter(|&weapon| can_fight && rules::may_wield(who, weapon).is_ok());
+    let budget = who.budget();
+    if budget.spent.contains(Cost::Action)
+        && budget.attacks_left == 0
+        && !budget.stances.contains(Stance::Dashing)
+    {
+        return foes
+            .iter()
+            .filter(|_| budget.led_light)
+            .find(|foe| foe.space().adjoins(who.space()))
+            .map(|foe| Act::Offhand(foe.id))
+            .filter(|act| is_allowed(who, act));
+    }
+    // A controlled mount takes its rider to where the rider wants to be.
+    let range = favourite_range(who.rider().filter(|_| !can_fight).unwrap_or(who));
     let in_position = foes.iter().any(|foe| {
         who.world.within(range, who.space(), foe.space()) && who.world.in_sight(who.space(), foe.space())
     });
-    let advance = if in_position { None } else { approach::advance(who, &foes, range) };
+    let can_walk = rules::bar(who, Some(&Act::Move(Vec::new()))).is_none() && rules::speed(who) > Feet::ZERO;
+    let advance = if in_position || !can_walk { None } else { approach::advance(who, &foes, range) };
     if let Some(approach::Advance::Now(act)) = advance {
         return Some(act);
     }
@@ -52,7 +69,9 @@ fn next_act(who: Creature) -> Option<Act> {
         let best = blows.min_by(|a, b| expected_damage(b).total_cmp(&expected_damage(a)))?;
         Some(Act::Attack { target: foe.id, weapon: Some(best.weapon) })
     });
-    attack.or_else(|| advance.map(|_| Act::Dash(None)).filter(|dash| is_allowed(who, dash)))
+    attack.or_else(|| {
+        advance.map(|_| Act::Dash(None)).into_iter().chain([Act::Escape]).find(|act| is_allowed(who, act))
+    })
 }
 
 fn is_allowed(who: Creature, act: &Act) -> bool {
@@ -62,7 +81,10 @@ fn is_allowed(who: Creature, act: &Act) -> bool {
 /// Those still in the fight: the nearest first, and among equals the weakest.
 fn nearest_foes(who: Creature<'_>) -> Vec<Creature<'_>> {
     let space = who.space();
-    let standing = who.foes().filter(|foe| !foe.is(Condition::Unconscious));
+    let standing = who.foes().filter(|foe| {
+        foe.conditions().is_disjoint(Condition::Unconscious | Condition::Fleeing)
+            && foe.position().map == space.position.map
+    });
     let ranked = standing
         .filter_map(|foe| Some(((who.world.distance(space, foe.space())?, foe.health().hp, foe.id), foe)));
     ranked.k_smallest_by_key(ATTENTION, |&(rank, _)| rank).map(|(_, foe)| foe).collect()
@@ -87,7 +109,8 @@ fn disarms(who: Creature, weapon: Weapon, blow: &Blow) -> bool {
 }
 
 fn expected_damage(blow: &Blow) -> f32 {
-    blow.chance_to_hit() * average(&blow.damage)
+    const OUTRIGHT_KILL: f32 = 1000.0;
+    blow.chance_to_hit() * blow.instead_of_damage.map_or_else(|| average(&blow.damage), |_| OUTRIGHT_KILL)
 }
 
 fn average(damage: &[DamagePart]) -> f32 {

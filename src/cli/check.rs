@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::{Status, complain, say};
 use crate::{
-    battle::{Battle, Lookup, MapId},
+    battle::{Battle, Lookup},
     files::{Fault, Scene, Source, is_rule_set, read_rule_set},
+    grid::MapId,
     record::{Record, is_record},
     script::Script,
 };

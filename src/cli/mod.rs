@@ -3,6 +3,7 @@
 mod check;
 mod replay;
 mod report;
+mod rules;
 mod run;
 mod window;
 
@@ -35,6 +36,8 @@ enum Task {
     Replay(replay::Args),
     /// Validate scenes, rule sets, maps and records
     Check(check::Args),
+    /// List the rule sets, or explain one
+    Rules(rules::Args),
 }
 
 /// The exit status. With several files, it is the worst of theirs.
@@ -53,6 +56,7 @@ pub fn main() -> ExitCode {
         Some(Task::Run(args)) => run::run(&args),
         Some(Task::Replay(args)) => replay::replay(&args),
         Some(Task::Check(args)) => check::check(&args),
+        Some(Task::Rules(args)) => rules::rules(&args),
     };
     ExitCode::from(status.unwrap_or_else(|fault| complain(&fault, Status::BadInput)) as u8)
 }

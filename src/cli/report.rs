@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::{
     battle::{Creature, Life, Lookup},
+    command::Cast,
     log::Log,
     record::{Entry, Record},
     rules,
@@ -18,7 +19,7 @@ pub fn state(world: &World) -> Value {
         json!({
             "name": creature.name(),
             "side": world.side_name(creature.side()),
-            "at": position.away.is_none().then_some(position.square),
+            "at": position.away.is_none().then(|| world.place_name(position.place())),
             "away": position.away.unwrap_or_default(),
             "hp": creature.health().hp,
             "life": creature.health().life,
@@ -55,8 +56,10 @@ pub fn story(record: &Record, world: &World) -> String {
 
 fn standing(who: Creature) -> String {
     let (health, position) = (who.health(), who.position());
-    let place =
-        position.away.map_or_else(|| format!("at {}", position.square), |feet| format!("{feet} away"));
+    let place = position.away.map_or_else(
+        || format!("at {}", who.world.place_name(position.place())),
+        |feet| format!("{feet} away"),
+    );
     let life = (health.life != Life::Up).then(|| health.life.to_string());
     let states = life.into_iter().chain(who.conditions().iter().map(|condition| condition.to_string()));
     let facts = [format!("{} of {} HP", health.hp, rules::maximum_hp(who)), place]

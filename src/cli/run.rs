@@ -86,7 +86,7 @@ fn play(path: &Path, rules: Option<RuleSet>, args: &Args) -> Result<(Table, Resu
 
 fn next_command(table: &Table) -> Option<Command> {
     match table.world().fight().progress {
-        Progress::NotBegun => Some(Command::Start),
+        Progress::NotBegun => Some(Command::Start(Vec::new())),
         _ => table.automatic_command(),
     }
 }

@@ -6,7 +6,7 @@ use super::Status;
 use crate::files::Fault;
 
 const WITHOUT_A_WINDOW: &str =
-    "These need no display: wargrid run, wargrid replay, wargrid check. See wargrid --help.";
+    "These need no display: wargrid run, wargrid replay, wargrid check, wargrid rules. See wargrid --help.";
 
 #[cfg(feature = "gui")]
 pub fn open(file: Option<PathBuf>) -> Result<Status, Fault> {

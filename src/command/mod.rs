@@ -7,11 +7,12 @@ mod words;
 
 pub use parse::Verb;
 pub use question::{Answer, Purpose, Question, Roll, Roller, Topic};
-pub use words::{Cast, SyntaxError, Words};
+use serde::{Deserialize, Serialize};
+pub use words::{Cast, SyntaxError, Words, read_place};
 
 use crate::{
-    content::{Condition, DamageType},
-    grid::{Direction, Feet, Square},
+    content::{Aptitude, Condition, DamageType, Seconds},
+    grid::{Direction, Feet, Place},
     names::{Name, id},
 };
 
@@ -28,9 +29,15 @@ id! {
 /// One undoable step of play. Every click and every script line comes down to one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
-    Start,
+    /// With those who take opening turns, if any.
+    Start(Vec<CreatureId>),
     End,
+    /// Calls the fight off.
+    Stop,
     Until(Moment),
+    Wait(Seconds),
+    /// A check that the GM calls for, at any time.
+    Check(CreatureId, Check),
     /// Something that a creature does, within its turn's budget.
     Act(CreatureId, Act),
     /// Something that the GM does to a creature, at any time.
@@ -44,18 +51,52 @@ pub enum Moment {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Check {
+    pub aptitude: Aptitude,
+    pub dc: Option<i16>,
+    pub task: Option<Name>,
+    pub helper: Option<CreatureId>,
+    pub advantage: bool,
+}
+
+impl Check {
+    pub fn of(aptitude: Aptitude) -> Self {
+        Self { aptitude, dc: None, task: None, helper: None, advantage: false }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Act {
     /// By the cheapest way through each square in turn.
-    Move(Vec<Square>),
+    Move(Vec<Place>),
     Stand,
+    Mount(CreatureId),
+    Dismount(Place),
+    Control(bool),
+
     /// With no weapon named, the first that can reach.
     Attack {
         target: CreatureId,
         weapon: Option<Name>,
     },
-    Dash(Option<Square>),
+    Offhand(CreatureId),
+    Grapple(CreatureId),
+    Release(CreatureId),
+    Escape,
+    Dash(Option<Place>),
     Disengage,
     Dodge,
+    Help {
+        ally: CreatureId,
+        aid: Aid,
+    },
+    Ready {
+        triggers: Vec<Trigger>,
+        act: Box<Act>,
+    },
+    Delay(i16),
+    Wake(CreatureId),
+
     Interact(Thing),
     Swap {
         held: Name,
@@ -63,13 +104,38 @@ pub enum Act {
     },
     Drop(Name),
     Take(Name),
+
     Activate(Name),
     Deactivate(Name),
+    Warg(CreatureId),
+    Unwarg,
+    Portal(Place),
+    ClosePortal,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Aid {
+    Against(CreatureId),
+    /// Advantage, or with `half`, half the helper's own bonus.
+    Check {
+        aptitude: Aptitude,
+        half: bool,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Trigger {
+    /// The step that brings it within reach.
+    Near(CreatureId),
+    /// Anything else, which the GM fires.
+    Told(Name),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Thing {
-    Door(Square),
+    Door(Place),
     /// A lever, a rope: anything that the map does not know.
     Other(Name),
 }
@@ -81,10 +147,12 @@ pub enum Edit {
     Revive,
     Give(Ailment),
     Clear(Ailment),
-    Place(Square),
+    Place(Place),
     Push(Direction, Feet),
     Send(Feet),
     Remove,
+    /// What it readied for has happened.
+    Trigger,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
@@ -93,10 +161,13 @@ pub enum Ailment {
     /// One level of it.
     #[display("exhaustion")]
     Exhaustion,
+    /// A new roll on the table when given, and the latest one when cleared.
+    #[display("injury")]
+    Injury,
 }
 
 impl Ailment {
     pub fn all() -> impl Iterator<Item = Self> {
-        Condition::ALL.iter().copied().map(Self::Condition).chain([Self::Exhaustion])
+        Condition::ALL.iter().copied().map(Self::Condition).chain([Self::Exhaustion, Self::Injury])
     }
 }

@@ -1,45 +1,79 @@
 //! Reading a command from its written form.
 
-use super::{Act, Ailment, Cast, Command, Edit, Moment, SyntaxError, Thing, Words};
-use crate::{grid::Feet, names::keywords};
+use super::{
+    Act, Aid, Ailment, Cast, Check, Command, CreatureId, Edit, Moment, SyntaxError, Thing, Trigger, Words,
+    read_place,
+};
+use crate::{
+    grid::Feet,
+    names::{Name, keywords, look_up},
+};
 
 keywords! {
     /// The first word of a command.
     pub enum Verb as "command" {
-        Start, End, Until,
-        Move, Stand, Attack, Dash, Disengage, Dodge, Interact, Swap, Drop, Take, Activate, Deactivate,
-        Damage, Heal, Revive, Give, Clear, Place, Push, Send, Remove,
+        Start, End, Stop, Until, Wait, Check,
+        Move, Stand, Mount, Dismount, Control,
+        Attack, Offhand, Grapple, Release, Escape, Dash, Disengage, Dodge, Help, Ready, Delay, Wake,
+        Interact, Swap, Drop, Take,
+        Activate, Deactivate, Warg, Unwarg, Portal, Close,
+        Damage, Heal, Revive, Give, Clear, Place, Push, Send, Remove, Trigger,
     }
 }
 
+type Parsed<T> = Result<T, SyntaxError>;
+
 impl Command {
-    pub fn parse(line: &str, cast: &impl Cast) -> Result<Self, SyntaxError> {
+    pub fn parse(line: &str, cast: &impl Cast) -> Parsed<Self> {
         let mut words = Words::split(line, cast)?;
         let command = Self::read(words.parse("a command")?, &mut words)?;
         words.finish(command)
     }
 
     /// Reads what follows a verb.
-    pub fn read<C: Cast>(verb: Verb, words: &mut Words<C>) -> Result<Self, SyntaxError> {
-        let square = |words: &mut Words<C>| words.parse("a square");
+    pub fn read<C: Cast>(verb: Verb, words: &mut Words<C>) -> Parsed<Self> {
         let feet = |words: &mut Words<C>| words.number("a number of feet").map(Feet);
         let points = |words: &mut Words<C>| words.number("a number of hit points");
         let item = |words: &mut Words<C>| words.last_name("an item");
         let ailment =
             |words: &mut Words<C>| words.one_of("condition", Ailment::all().map(|each| (each, each)));
         Ok(match verb {
-            Verb::Start => Self::Start,
+            Verb::Start => {
+                Self::Start(words.optional(|words| words.several(Words::creature))?.unwrap_or_default())
+            }
             Verb::End => Self::End,
+            Verb::Stop => Self::Stop,
             Verb::Until => Self::Until(moment(words)?),
-            Verb::Move => Self::Act(words.creature()?, Act::Move(words.several(square)?)),
+            Verb::Wait => Self::Wait(words.parse("a length of time")?),
+            Verb::Check => Self::Check(words.creature()?, check(words)?),
+
+            Verb::Move => Self::Act(words.creature()?, Act::Move(words.several(Words::place)?)),
             Verb::Stand => Self::Act(words.creature()?, Act::Stand),
+            Verb::Mount => Self::Act(words.creature()?, Act::Mount(words.creature()?)),
+            Verb::Dismount => Self::Act(words.creature()?, Act::Dismount(words.place()?)),
+            Verb::Control => Self::Act(
+                words.creature()?,
+                Act::Control(words.one_of("setting", [("on", true), ("off", false)])?),
+            ),
+
             Verb::Attack => Self::Act(
                 words.creature()?,
                 Act::Attack { target: words.creature()?, weapon: words.optional(item)? },
             ),
-            Verb::Dash => Self::Act(words.creature()?, Act::Dash(words.optional(square)?)),
+            Verb::Offhand => Self::Act(words.creature()?, Act::Offhand(words.creature()?)),
+            Verb::Grapple => Self::Act(words.creature()?, Act::Grapple(words.creature()?)),
+            Verb::Release => Self::Act(words.creature()?, Act::Release(words.creature()?)),
+            Verb::Escape => Self::Act(words.creature()?, Act::Escape),
+            Verb::Dash => Self::Act(words.creature()?, Act::Dash(words.optional(Words::place)?)),
             Verb::Disengage => Self::Act(words.creature()?, Act::Disengage),
             Verb::Dodge => Self::Act(words.creature()?, Act::Dodge),
+            Verb::Help => {
+                Self::Act(words.creature()?, Act::Help { ally: words.creature()?, aid: aid(words)? })
+            }
+            Verb::Ready => ready(words.creature()?, words)?,
+            Verb::Delay => Self::Act(words.creature()?, Act::Delay(words.number("an initiative count")?)),
+            Verb::Wake => Self::Act(words.creature()?, Act::Wake(words.creature()?)),
+
             Verb::Interact => Self::Act(words.creature()?, Act::Interact(thing(words)?)),
             Verb::Swap => Self::Act(
                 words.creature()?,
@@ -47,8 +81,14 @@ impl Command {
             ),
             Verb::Drop => Self::Act(words.creature()?, Act::Drop(item(words)?)),
             Verb::Take => Self::Act(words.creature()?, Act::Take(item(words)?)),
+
             Verb::Activate => Self::Act(words.creature()?, Act::Activate(item(words)?)),
             Verb::Deactivate => Self::Act(words.creature()?, Act::Deactivate(item(words)?)),
+            Verb::Warg => Self::Act(words.creature()?, Act::Warg(words.creature()?)),
+            Verb::Unwarg => Self::Act(words.creature()?, Act::Unwarg),
+            Verb::Portal => Self::Act(words.creature()?, Act::Portal(words.place()?)),
+            Verb::Close => Self::Act(words.creature()?, Act::ClosePortal),
+
             Verb::Damage => Self::Edit(
                 words.creature()?,
                 Edit::Damage(points(words)?, words.optional(|words| words.parse("a damage type"))?),
@@ -57,26 +97,84 @@ impl Command {
             Verb::Revive => Self::Edit(words.creature()?, Edit::Revive),
             Verb::Give => Self::Edit(words.creature()?, Edit::Give(ailment(words)?)),
             Verb::Clear => Self::Edit(words.creature()?, Edit::Clear(ailment(words)?)),
-            Verb::Place => Self::Edit(words.creature()?, Edit::Place(square(words)?)),
+            Verb::Place => Self::Edit(words.creature()?, Edit::Place(words.place()?)),
             Verb::Push => {
                 Self::Edit(words.creature()?, Edit::Push(words.parse("a direction")?, feet(words)?))
             }
             Verb::Send => Self::Edit(words.creature()?, Edit::Send(feet(words)?)),
             Verb::Remove => Self::Edit(words.creature()?, Edit::Remove),
+            Verb::Trigger => Self::Edit(words.creature()?, Edit::Trigger),
         })
     }
 }
 
-fn moment(words: &mut Words<impl Cast>) -> Result<Moment, SyntaxError> {
-    if words.one_of("moment", [("turn", true), ("round", false)])? {
-        words.creature().map(Moment::Turn)
-    } else {
-        words.number("a round").map(Moment::Round)
+fn moment(words: &mut Words<impl Cast>) -> Parsed<Moment> {
+    match words.among("moment", ["turn", "round"])? {
+        "turn" => words.creature().map(Moment::Turn),
+        _ => words.number("a round").map(Moment::Round),
     }
 }
 
-fn thing(words: &mut Words<impl Cast>) -> Result<Thing, SyntaxError> {
+fn thing(words: &mut Words<impl Cast>) -> Parsed<Thing> {
     let name = words.last_name("a door's square, or a thing")?;
-    let square = name.as_str().parse().ok().filter(|_| !name.as_str().contains(' '));
-    Ok(square.map_or(Thing::Other(name), Thing::Door))
+    let is_one_word = name.as_str().rsplit(':').next().is_some_and(|square| !square.contains(' '));
+    let place = read_place(name.as_str(), words.cast.map_names()).ok().filter(|_| is_one_word);
+    Ok(place.map_or(Thing::Other(name), Thing::Door))
+}
+
+fn check(words: &mut Words<impl Cast>) -> Parsed<Check> {
+    let mut check = Check::of(words.parse("an ability or skill")?);
+    while !words.is_empty() {
+        match words.among("option", ["--dc", "--task", "--helper", "--advantage"])? {
+            "--dc" => check.dc = Some(words.number("a DC")?),
+            "--task" => check.task = Some(words.parse("the task's name")?),
+            "--helper" => check.helper = Some(words.creature()?),
+            _ => check.advantage = true,
+        }
+    }
+    Ok(check)
+}
+
+fn aid(words: &mut Words<impl Cast>) -> Parsed<Aid> {
+    let half = words.skip("--half");
+    match words.among("option", ["--against", "--check"])? {
+        "--against" if half => Err(SyntaxError("--half goes with --check".into())),
+        "--against" => words.creature().map(Aid::Against),
+        _ => Ok(Aid::Check {
+            aptitude: words.parse("an ability or skill")?,
+            half: half || words.skip("--half"),
+        }),
+    }
+}
+
+fn ready(who: CreatureId, words: &mut Words<impl Cast>) -> Parsed<Command> {
+    let (mut triggers, mut command) = (Vec::new(), None);
+    while !words.is_empty() {
+        match words.among("option", ["--when", "--do"])? {
+            "--when" => triggers.push(trigger(words.parse("a trigger")?, words.cast)?),
+            _ => command = Some(Command::parse(&words.word("a command")?, words.cast)?),
+        }
+    }
+    match command {
+        Some(Command::Act(doer, act)) if doer == who && !triggers.is_empty() => {
+            Ok(Command::Act(who, Act::Ready { triggers, act: Box::new(act) }))
+        }
+        _ => Err(SyntaxError(format!(
+            "ready needs --when TRIGGER, and --do with something that {} does",
+            words.cast.name_of(who)
+        ))),
+    }
+}
+
+fn trigger(text: Name, cast: &impl Cast) -> Parsed<Trigger> {
+    match text.as_str().split_once(' ').filter(|(first, _)| first.eq_ignore_ascii_case("near")) {
+        Some((_, name)) => {
+            let unquoted = name.trim_matches(['"', '\'']);
+            Ok(Trigger::Near(
+                look_up("creature", name, cast.names())
+                    .or_else(|_| look_up("creature", unquoted, cast.names()))?,
+            ))
+        }
+        None => Ok(Trigger::Told(text)),
+    }
 }

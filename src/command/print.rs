@@ -1,79 +1,118 @@
 //! Writing a command as the line that would be typed for it.
 
-use std::fmt::Display;
-
 use itertools::Itertools;
 
-use super::{Act, Cast, Command, Edit, Moment, Thing, Verb};
+use super::{Act, Aid, Cast, Check, Command, CreatureId, Edit, Moment, Thing, Trigger, Verb};
+
+/// A list of words from values of any printable types, with `..` splicing in an iterator.
+macro_rules! words {
+    ($($word:expr),* $(; ..$rest:expr)?) => {
+        [$($word.to_string()),*].into_iter()$(.chain($rest.into_iter().map(|word| word.to_string())))?.collect::<Vec<String>>()
+    };
+}
 
 impl Command {
     /// [`Command::parse`] reads this back as the same command.
     pub fn print(&self, cast: &impl Cast) -> String {
-        let (verb, who, details) = match self {
-            Self::Start => (Verb::Start, None, vec![]),
-            Self::End => (Verb::End, None, vec![]),
-            Self::Until(Moment::Turn(who)) => (Verb::Until, None, words(&[&"turn", cast.name_of(*who)])),
-            Self::Until(Moment::Round(round)) => (Verb::Until, None, words(&[&"round", round])),
-            Self::Act(who, act) => {
-                let (verb, details) = act.words(cast);
-                (verb, Some(*who), details)
-            }
-            Self::Edit(who, edit) => {
-                let (verb, details) = edit.words();
-                (verb, Some(*who), details)
-            }
+        let name = |who: &CreatureId| cast.name_of(*who);
+        let words = match self {
+            Self::Start(openers) => words![Verb::Start; ..openers.iter().map(name)],
+            Self::End => words![Verb::End],
+            Self::Stop => words![Verb::Stop],
+            Self::Until(Moment::Turn(who)) => words![Verb::Until, "turn", name(who)],
+            Self::Until(Moment::Round(round)) => words![Verb::Until, "round", round],
+            Self::Wait(time) => words![Verb::Wait, time],
+            Self::Check(who, check) => words![Verb::Check, name(who), check.aptitude; ..check.options(cast)],
+            Self::Act(who, act) => act.words(*who, cast),
+            Self::Edit(who, edit) => edit.words(*who, cast),
         };
-        let who = who.map(|who| cast.name_of(who).to_string());
-        [verb.to_string()].into_iter().chain(who).chain(details).map(quote).join(" ")
+        words.iter().map(|word| shlex::try_quote(word).expect("names hold no control characters")).join(" ")
+    }
+}
+
+impl Check {
+    fn options(&self, cast: &impl Cast) -> Vec<String> {
+        let options = [
+            self.dc.map(|dc| words!["--dc", dc]),
+            self.task.as_ref().map(|task| words!["--task", task]),
+            self.helper.map(|helper| words!["--helper", cast.name_of(helper)]),
+            self.advantage.then(|| words!["--advantage"]),
+        ];
+        options.into_iter().flatten().concat()
     }
 }
 
 impl Act {
-    fn words(&self, cast: &impl Cast) -> (Verb, Vec<String>) {
+    fn words(&self, id: CreatureId, cast: &impl Cast) -> Vec<String> {
+        let (name, place) = (|other: &CreatureId| cast.name_of(*other), |place: &_| cast.place_name(*place));
+        let who = name(&id);
         match self {
-            Self::Move(through) => (Verb::Move, each(through)),
-            Self::Stand => (Verb::Stand, vec![]),
-            Self::Attack { target, weapon } => {
-                (Verb::Attack, each([cast.name_of(*target)].into_iter().chain(weapon)))
+            Self::Move(through) => words![Verb::Move, who; ..through.iter().map(place)],
+            Self::Stand => words![Verb::Stand, who],
+            Self::Mount(steed) => words![Verb::Mount, who, name(steed)],
+            Self::Dismount(to) => words![Verb::Dismount, who, place(to)],
+            Self::Control(on) => words![Verb::Control, who, if *on { "on" } else { "off" }],
+
+            Self::Attack { target, weapon } => words![Verb::Attack, who, name(target); ..weapon],
+            Self::Offhand(target) => words![Verb::Offhand, who, name(target)],
+            Self::Grapple(target) => words![Verb::Grapple, who, name(target)],
+            Self::Release(target) => words![Verb::Release, who, name(target)],
+            Self::Escape => words![Verb::Escape, who],
+            Self::Dash(to) => words![Verb::Dash, who; ..to.iter().map(place)],
+            Self::Disengage => words![Verb::Disengage, who],
+            Self::Dodge => words![Verb::Dodge, who],
+            Self::Help { ally, aid: Aid::Against(target) } => {
+                words![Verb::Help, who, name(ally), "--against", name(target)]
             }
-            Self::Dash(to) => (Verb::Dash, each(to)),
-            Self::Disengage => (Verb::Disengage, vec![]),
-            Self::Dodge => (Verb::Dodge, vec![]),
-            Self::Interact(Thing::Door(square)) => (Verb::Interact, each([square])),
-            Self::Interact(Thing::Other(name)) => (Verb::Interact, each([name])),
-            Self::Swap { held, stowed } => (Verb::Swap, each([held, stowed])),
-            Self::Drop(item) => (Verb::Drop, each([item])),
-            Self::Take(item) => (Verb::Take, each([item])),
-            Self::Activate(item) => (Verb::Activate, each([item])),
-            Self::Deactivate(item) => (Verb::Deactivate, each([item])),
+            Self::Help { ally, aid: Aid::Check { aptitude, half } } => {
+                words![Verb::Help, who, name(ally), "--check", aptitude; ..half.then_some("--half")]
+            }
+            Self::Ready { triggers, act } => {
+                let when = triggers.iter().flat_map(|trigger| words!["--when", trigger.print(cast)]);
+                words![Verb::Ready, who; ..when.chain(words!["--do", Command::Act(id, *act.clone()).print(cast)])]
+            }
+            Self::Delay(count) => words![Verb::Delay, who, count],
+            Self::Wake(sleeper) => words![Verb::Wake, who, name(sleeper)],
+
+            Self::Interact(Thing::Door(at)) => words![Verb::Interact, who, place(at)],
+            Self::Interact(Thing::Other(thing)) => words![Verb::Interact, who, thing],
+            Self::Swap { held, stowed } => words![Verb::Swap, who, held, stowed],
+            Self::Drop(item) => words![Verb::Drop, who, item],
+            Self::Take(item) => words![Verb::Take, who, item],
+
+            Self::Activate(item) => words![Verb::Activate, who, item],
+            Self::Deactivate(item) => words![Verb::Deactivate, who, item],
+            Self::Warg(beast) => words![Verb::Warg, who, name(beast)],
+            Self::Unwarg => words![Verb::Unwarg, who],
+            Self::Portal(at) => words![Verb::Portal, who, place(at)],
+            Self::ClosePortal => words![Verb::Close, who],
         }
     }
 }
 
 impl Edit {
-    fn words(&self) -> (Verb, Vec<String>) {
+    fn words(&self, who: CreatureId, cast: &impl Cast) -> Vec<String> {
+        let who = cast.name_of(who);
         match self {
-            Self::Damage(points, kind) => (Verb::Damage, [each([points]), each(kind)].concat()),
-            Self::Heal(points) => (Verb::Heal, each([points])),
-            Self::Revive => (Verb::Revive, vec![]),
-            Self::Give(ailment) => (Verb::Give, each([ailment])),
-            Self::Clear(ailment) => (Verb::Clear, each([ailment])),
-            Self::Place(square) => (Verb::Place, each([square])),
-            Self::Push(direction, feet) => (Verb::Push, words(&[direction, &feet.0])),
-            Self::Send(feet) => (Verb::Send, each([feet.0])),
-            Self::Remove => (Verb::Remove, vec![]),
+            Self::Damage(points, kind) => words![Verb::Damage, who, points; ..kind],
+            Self::Heal(points) => words![Verb::Heal, who, points],
+            Self::Revive => words![Verb::Revive, who],
+            Self::Give(ailment) => words![Verb::Give, who, ailment],
+            Self::Clear(ailment) => words![Verb::Clear, who, ailment],
+            Self::Place(at) => words![Verb::Place, who, cast.place_name(*at)],
+            Self::Push(direction, feet) => words![Verb::Push, who, direction, feet.0],
+            Self::Send(feet) => words![Verb::Send, who, feet.0],
+            Self::Remove => words![Verb::Remove, who],
+            Self::Trigger => words![Verb::Trigger, who],
         }
     }
 }
 
-fn each(all: impl IntoIterator<Item: Display>) -> Vec<String> {
-    all.into_iter().map(|word| word.to_string()).collect()
-}
-
-fn words(all: &[&dyn Display]) -> Vec<String> {
-    each(all)
-}
-
-fn quote(word: String) -> String {
-    shlex::try_quote(&word).expect("names hold no control characters").into_owned()
+impl Trigger {
+    pub fn print(&self, cast: &impl Cast) -> String {
+        match self {
+            Self::Near(who) => format!("near {}", cast.name_of(*who)),
+            Self::Told(text) => text.to_string(),
+        }
+    }
 }

@@ -24,7 +24,7 @@ pub enum Roller {
 
 keywords! {
     /// What a die is rolled for.
-    pub enum Purpose as "purpose" { Initiative, Attack, Damage, Save, Check, Blast, Throw }
+    pub enum Purpose as "purpose" { Initiative, Attack, Damage, Save, Check, Blast, Throw, Breakage, Duration, Injury }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,7 +37,7 @@ pub struct Question {
 }
 
 keywords! {
-    pub enum Topic as "question" { OpportunityAttack, Direction }
+    pub enum Topic as "question" { OpportunityAttack, Direction, Readied, LandOnFeet }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

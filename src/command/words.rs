@@ -3,13 +3,34 @@
 use std::{fmt::Display, iter::Peekable, str::FromStr, vec};
 
 use super::{CreatureId, SideId};
-use crate::names::{Name, UnknownName, fold, look_up};
+use crate::{
+    grid::{BadSquare, MapId, Place},
+    names::{Name, UnknownName, fold, look_up},
+};
 
 /// Who can be named.
 pub trait Cast {
     fn names(&self) -> impl Iterator<Item = (&Name, CreatureId)>;
     fn side_names(&self) -> impl Iterator<Item = (&Name, SideId)>;
+    fn map_names(&self) -> impl Iterator<Item = (&Name, MapId)>;
     fn name_of(&self, who: CreatureId) -> &Name;
+
+    /// "B2" on the first map, and "cavern:B2" on another.
+    fn place_name(&self, Place { map, square }: Place) -> String {
+        let further = self.map_names().skip(1).find(|&(_, id)| id == map);
+        further.map_or_else(|| square.to_string(), |(name, _)| format!("{name}:{square}"))
+    }
+}
+
+pub fn read_place<'a>(
+    text: &str,
+    maps: impl Iterator<Item = (&'a Name, MapId)>,
+) -> Result<Place, SyntaxError> {
+    let (map, square) = match text.rsplit_once(':') {
+        Some((name, square)) => (look_up("map", name, maps)?, square),
+        None => (MapId::default(), text),
+    };
+    Ok(Place { map, square: square.parse().map_err(|error: BadSquare| SyntaxError(error.to_string()))? })
 }
 
 /// A line that means nothing, as against one that the rules refuse.
@@ -69,6 +90,18 @@ impl<'a, C: Cast> Words<'a, C> {
 
     pub fn creature(&mut self) -> Result<CreatureId, SyntaxError> {
         self.one_of("creature", self.cast.names())
+    }
+
+    pub fn among<'w>(
+        &mut self,
+        what: &'static str,
+        words: impl IntoIterator<Item = &'w str>,
+    ) -> Result<&'w str, SyntaxError> {
+        self.one_of(what, words.into_iter().map(|word| (word, word)))
+    }
+
+    pub fn place(&mut self) -> Result<Place, SyntaxError> {
+        read_place(&self.word("a square")?, self.cast.map_names())
     }
 
     pub fn optional<T>(

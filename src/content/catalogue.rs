@@ -18,7 +18,7 @@ pub fn equipment() -> &'static BTreeMap<String, ItemKind> {
     &EQUIPMENT
 }
 
-fn read<T: DeserializeOwned>(asset: &str) -> T {
+pub(super) fn read<T: DeserializeOwned>(asset: &str) -> T {
     toml::from_str(asset).expect("the tests read every built-in asset")
 }
 

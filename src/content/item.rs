@@ -23,11 +23,23 @@ pub struct ItemKind {
     /// How far it can be shot or thrown.
     pub range: Option<Range>,
     pub artifact: bool,
+    /// Its powers work only for a creature that is attuned to it.
+    pub attunement: bool,
+    pub rarity: Option<Rarity>,
+    pub consumable: bool,
     /// Whatever else it does, for the GM to resolve.
     pub note: Option<String>,
 }
 
 impl ItemKind {
+    pub fn is_magical(&self) -> bool {
+        self.artifact
+            || self.attunement
+            || self.rarity.is_some()
+            || self.bonus != 0
+            || self.extra_damage.is_some()
+    }
+
     pub fn has(&self, property: Property) -> bool {
         self.properties.contains(property)
     }
@@ -38,11 +50,20 @@ keywords! {
         Finesse, Heavy, Light, Loading, Reach, Thrown, TwoHanded,
         /// It uses DEX, and makes no melee attack.
         Ranged,
-        /// Disadvantage within 5 ft, as with a lance.
+        /// Disadvantage within 5 ft, and two-handed on foot, as a lance is.
         Unwieldy,
         /// It stays on the arm of someone who falls unconscious, as a shield does.
         Strapped,
+        Breakable, Dragonglass,
+        /// Its bearer can control a mount that has no training.
+        GrantsControl,
+        /// An Ioun Stone that has been upgraded.
+        OpensPortals,
     }
+}
+
+keywords! {
+    pub enum Rarity as "rarity" { Common, Uncommon, Rare, VeryRare, Legendary }
 }
 
 /// Written `[80, 320]`.

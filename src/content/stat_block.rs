@@ -9,7 +9,7 @@ use std::{
 use enumset::EnumSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Damage, DamageType, Range};
+use super::{Damage, DamageType, Range, Skill};
 use crate::{
     grid::Feet,
     names::{Name, keywords},
@@ -30,7 +30,9 @@ pub struct StatBlock {
     pub proficiency: u8,
     /// The saving throws that add the proficiency bonus.
     pub saves: EnumSet<Ability>,
-    pub skills: Vec<Name>,
+    pub skills: EnumSet<Skill>,
+    /// The skills that add the proficiency bonus twice.
+    pub expertise: EnumSet<Skill>,
     pub resist: EnumSet<DamageType>,
     pub vulnerable: EnumSet<DamageType>,
     pub immune: EnumSet<DamageType>,
@@ -43,6 +45,14 @@ pub struct StatBlock {
     pub attacks: NonZeroU8,
     /// Attacks with figures of their own, which need no item.
     pub actions: Vec<Attack>,
+    /// Pounds carried besides its items.
+    pub load: f32,
+    pub spells: Vec<Name>,
+    /// Spell slots, from level 1 up.
+    pub slots: Vec<u8>,
+    pub spell_dc: Option<u8>,
+    /// Training Points, for an animal.
+    pub training: Option<u32>,
     /// The glyph on its token.
     pub icon: Option<Name>,
 }
@@ -58,7 +68,8 @@ impl Default for StatBlock {
             abilities: Abilities([10; 6]),
             proficiency: 2,
             saves: EnumSet::new(),
-            skills: Vec::new(),
+            skills: EnumSet::new(),
+            expertise: EnumSet::new(),
             resist: EnumSet::new(),
             vulnerable: EnumSet::new(),
             immune: EnumSet::new(),
@@ -68,12 +79,19 @@ impl Default for StatBlock {
             initiative: None,
             attacks: NonZeroU8::MIN,
             actions: Vec::new(),
+            load: 0.0,
+            spells: Vec::new(),
+            slots: Vec::new(),
+            spell_dc: None,
+            training: None,
             icon: None,
         }
     }
 }
 
 impl StatBlock {
+    pub const TRAINED_MOUNT: &str = "trained mount";
+
     pub fn has_trait(&self, folded: &str) -> bool {
         self.traits.iter().any(|each| each.folded() == folded)
     }
@@ -108,7 +126,7 @@ pub struct OnHit {
 }
 
 keywords! {
-    pub enum Condition as "condition" { Prone, Stunned, Unconscious }
+    pub enum Condition as "condition" { Blinded, Deafened, Fleeing, Frightened, Grappled, Prone, Stunned, Unconscious }
 }
 
 keywords! {
@@ -131,6 +149,10 @@ keywords! {
 }
 
 impl Ability {
+    pub fn is_physical(self) -> bool {
+        self <= Self::Con
+    }
+
     pub fn label(self) -> &'static str {
         ["STR", "DEX", "CON", "INT", "WIS", "CHA"][self as usize]
     }
@@ -140,12 +162,6 @@ impl Ability {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "BTreeMap<Ability, u8>", into = "BTreeMap<Ability, u8>")]
 pub struct Abilities([u8; 6]);
-
-impl Abilities {
-    pub fn modifier(&self, ability: Ability) -> i32 {
-        i32::from(self[ability] / 2) - 5
-    }
-}
 
 impl Index<Ability> for Abilities {
     type Output = u8;

@@ -13,6 +13,9 @@ pub struct D20Test {
     pub advantage: Vec<Label>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub disadvantage: Vec<Label>,
+    /// Why it fails with no roll.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub doomed: Option<Label>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +44,11 @@ impl D20Test {
     }
 
     pub fn dice(&self) -> Dice {
-        Dice::new(if self.edge() == Edge::Even { 1 } else { 2 }, 20)
+        match (&self.doomed, self.edge()) {
+            (Some(_), _) => Dice::new(0, 20),
+            (None, Edge::Even) => Dice::new(1, 20),
+            (None, _) => Dice::new(2, 20),
+        }
     }
 
     pub fn total(&self, kept: Face) -> i32 {
@@ -55,7 +62,9 @@ impl D20Test {
             Edge::Even => 20,
             Edge::Disadvantage => 41 - 2 * face,
         };
-        f32::from((1..=20).filter(|&face| counts(face)).map(ways_in_400).sum::<u16>()) / 400.0
+        f32::from(
+            (1..=20).filter(|&face| self.doomed.is_none() && counts(face)).map(ways_in_400).sum::<u16>(),
+        ) / 400.0
     }
 }
 
@@ -67,7 +76,7 @@ pub struct D20Roll {
 }
 
 impl D20Roll {
-    /// The die that counts.
+    /// The die that counts. A doomed roll is as bad as a 1.
     pub fn kept(&self) -> Face {
         let faces = self.faces.iter().copied();
         let kept = if self.test.edge() == Edge::Disadvantage { faces.min() } else { faces.max() };
@@ -76,6 +85,10 @@ impl D20Roll {
 
     pub fn total(&self) -> i32 {
         self.test.total(self.kept())
+    }
+
+    pub fn meets(&self, dc: i32) -> bool {
+        self.test.doomed.is_none() && self.total() >= dc
     }
 }
 

@@ -27,6 +27,10 @@ impl Modifiers {
         }
     }
 
+    pub fn retain(&mut self, keep: impl Fn(&Modifier) -> bool) {
+        self.0.retain(|each| keep(each));
+    }
+
     pub fn total(&self) -> i32 {
         self.iter().fold(0, |sum, each| sum.saturating_add(each.value))
     }

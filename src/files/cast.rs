@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
-use super::{Fault, Source, section::Section};
+use super::{Fault, Source, map, section::Section};
 use crate::{
     battle::*,
-    command::{CreatureId, SideId},
-    content::{ItemKind, RuleSet, StatBlock, bestiary, equipment},
-    grid::{Board, Square},
+    command::{CreatureId, SideId, read_place},
+    content::{ItemKind, Property, RuleSet, StatBlock, bestiary, equipment},
+    grid::MapId,
     names::{Name, look_up},
 };
 
@@ -17,7 +17,7 @@ const MOST_CREATURES: usize = 2000;
 const MOST_ITEMS: usize = 20_000;
 
 pub(super) struct Casting {
-    board: Board,
+    regions: Vec<Region>,
     sides: Vec<Name>,
     /// The scene's own kinds of item, which hide built-in ones of the same name.
     kinds: Vec<(Name, ItemKind)>,
@@ -26,12 +26,16 @@ pub(super) struct Casting {
 }
 
 impl Casting {
-    pub fn new(board: Board) -> Self {
-        Self { board, sides: Vec::new(), kinds: Vec::new(), creatures: Vec::new(), items: Vec::new() }
+    pub fn new(regions: Vec<Region>) -> Self {
+        Self { regions, sides: Vec::new(), kinds: Vec::new(), creatures: Vec::new(), items: Vec::new() }
     }
 
-    pub fn finish(self, rules: RuleSet) -> Snapshot {
-        let world = WorldState::new(Rules(Arc::new(rules)), Sides(self.sides), Boards(vec![self.board]));
+    pub fn finish(mut self, rules: RuleSet) -> Snapshot {
+        let has_stone = self.items.iter().any(|item| item.make.kind.has(Property::OpensPortals));
+        if has_stone && self.regions.iter().all(|region| region.name.folded() != Region::CAVERN) {
+            self.regions.push(map::built_in_cavern());
+        }
+        let world = WorldState::new(Rules(Arc::new(rules)), Sides(self.sides), Boards(self.regions));
         Snapshot { creatures: self.creatures, items: self.items, world }
     }
 
@@ -56,7 +60,10 @@ impl Casting {
         if self.creatures.iter().any(|other| other.identity.name == *name.get_ref()) {
             return Err(source.fault(name.span(), format!("two creatures are named \"{}\"", name.get_ref())));
         }
-        let at: Spanned<Square> = entry.require("at")?;
+        let at: Spanned<String> = entry.require("at")?;
+        let maps = self.regions.iter().map(|region| &region.name).zip((0..).map(MapId::new));
+        let position =
+            Position::from(read_place(at.get_ref(), maps).map_err(|error| source.fault(at.span(), error))?);
         let side = entry.take("side")?.unwrap_or_else(|| Name::new(if hero { "party" } else { "foes" }));
         let base = entry.take::<Spanned<String>>("base")?;
         let base = base
@@ -69,19 +76,26 @@ impl Casting {
         self.equip(id, &mut entry)?;
         let stats = entry.over(base.unwrap_or(&StatBlock::default()))?;
 
-        let position = Position { map: MapId::default(), square: *at.get_ref(), away: None };
         self.find_room(name.get_ref(), Space { position, side: stats.size.squares() })
             .map_err(|cause| source.fault(at.span(), cause))?;
         let identity = Identity { id, name: name.into_inner(), side: self.side(side), hero };
         let health = Health { hp: stats.hp.get(), life: Life::Up, death_saves: DeathSaves::default() };
-        self.creatures.push(CreatureState::new(identity, Stats(Arc::new(stats)), position, health));
+        let points = stats.training.or(stats.has_trait(StatBlock::TRAINED_MOUNT).then_some(0));
+        let nerve = points.map(|points| Nerve { points, ..Nerve::default() });
+        let slots = (!stats.slots.is_empty()).then(|| Slots(stats.slots.clone()));
+        self.creatures.push(CreatureState {
+            nerve,
+            slots,
+            ..CreatureState::new(identity, Stats(Arc::new(stats)), position, health)
+        });
         Ok(())
     }
 
     fn equip(&mut self, by: CreatureId, entry: &mut Section) -> Result<(), Fault> {
         let source = entry.source;
         let mut list = |key| entry.take::<Vec<Spanned<Name>>>(key).map(Option::unwrap_or_default);
-        let (holding, carrying, active) = (list("holding")?, list("carrying")?, list("active")?);
+        let (holding, carrying, active, attuned) =
+            (list("holding")?, list("carrying")?, list("active")?, list("attuned")?);
         if let Some(third) = holding.get(Hand::ALL.len()) {
             return Err(
                 source.fault(third.span(), "there are only two hands; the rest belongs in \"carrying\"")
@@ -99,18 +113,20 @@ impl Casting {
             let make = Make { id: ItemId::new(self.items.len()), name, kind: Arc::new(kind) };
             self.items.push(ItemState { artifact, ..ItemState::new(make, whereabouts) });
         }
-        for name in active {
-            let named = self.items[first..].iter_mut().filter(|item| item.make.name == *name.get_ref());
-            let artifact = named.filter_map(|item| item.artifact.as_mut()).find(|artifact| !artifact.active);
-            let lacking = || {
+        let mut mark = |name: &Spanned<Name>, what: &str, set: &dyn Fn(&mut ItemState) -> bool| {
+            let marked =
+                self.items[first..].iter_mut().filter(|item| item.make.name == *name.get_ref()).any(set);
+            marked.then_some(()).ok_or_else(|| {
                 source.fault(
                     name.span(),
-                    format!("\"{}\" is not an artifact that it holds or carries", name.get_ref()),
+                    format!("it holds or carries no \"{}\" that can be {what}", name.get_ref()),
                 )
-            };
-            artifact.ok_or_else(lacking)?.active = true;
-        }
-        Ok(())
+            })
+        };
+        attuned.iter().try_for_each(|name| {
+            mark(name, "attuned", &|item| item.attuned.replace(Attuned { to: by }).is_none())
+        })?;
+        active.iter().try_for_each(|name| mark(name, "made active", &activate))
     }
 
     /// A kind of item, under its own spelling of its name.
@@ -132,7 +148,8 @@ impl Casting {
     }
 
     fn find_room(&self, name: &Name, space: Space) -> Result<(), String> {
-        let (map, at) = (self.board.map(), space.position.square);
+        let board = &self.regions[space.position.map.index()].board;
+        let (map, at) = (board.map(), space.position.square);
         let occupant = |space: Space| {
             self.creatures.iter().find(|other| {
                 space.overlaps(Space { position: other.position, side: other.stats.size.squares() })
@@ -140,7 +157,7 @@ impl Casting {
         };
         let problem = if !space.footprint().squares().all(|square| map.contains(square)) {
             format!("{name} at {at} is off the map, which ends at {}", map.last_square())
-        } else if !self.board.fits(space.footprint()) {
+        } else if !board.fits(space.footprint()) {
             format!("{name} at {at} is in a wall")
         } else if let Some(other) = occupant(space) {
             format!("{name} at {at} is on the same square as {}", other.identity.name)
@@ -149,10 +166,18 @@ impl Casting {
         };
         let mut near = space.footprint().grown(5).squares().collect::<Vec<_>>();
         near.sort_by_key(|square| (square.x - at.x).pow(2) + (square.y - at.y).pow(2));
-        let free = near.into_iter().find(|&square| {
-            self.board.fits(space.at(square).footprint()) && occupant(space.at(square)).is_none()
-        });
+        let free = near
+            .into_iter()
+            .find(|&square| board.fits(space.at(square).footprint()) && occupant(space.at(square)).is_none());
         Err(problem
             + &free.map_or_else(String::new, |square| format!("; the nearest free square is {square}")))
+    }
+}
+
+/// False if it is not something that can be active, or already is.
+fn activate(item: &mut ItemState) -> bool {
+    match &mut item.artifact {
+        Some(artifact) => !std::mem::replace(&mut artifact.active, true),
+        None => item.make.kind.has(Property::OpensPortals) && item.orbiting.replace(Orbiting {}).is_none(),
     }
 }

@@ -13,5 +13,5 @@ mod uvtt;
 
 pub use bundled::bundled_scenes;
 pub use fault::{Fault, Source};
-pub use rule_set::{is_rule_set, named_rule_set, presets, read_rule_set};
+pub use rule_set::{is_rule_set, named_rule_set, presets, read_rule_set, write_rule_set};
 pub use scene::{Scene, ScriptLine};

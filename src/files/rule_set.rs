@@ -85,3 +85,24 @@ fn layer(mut section: Section, name: Option<&str>, depth: usize) -> Result<RuleS
     base.name = name.map_or_else(|| format!("amended {}", base.name), str::to_owned);
     section.over(&base)
 }
+
+/// A rule set as a file, each switch under its explanation. With a `base` it extends that preset
+/// and holds only what differs; with none it spells out everything.
+pub fn write_rule_set(rules: &RuleSet, base: Option<&RuleSet>) -> String {
+    let inherited = base.map(RuleSet::switches).unwrap_or_default();
+    let mut text = format!("extends = {}\n", toml::Value::from(base.map_or("srd5", |base| &base.name)));
+    for switch in rules.switches().iter().filter(|switch| !inherited.contains(switch)) {
+        text += &format!("\n# {}\n", switch.explanation);
+        if switch.value.is_str() {
+            text += &format!("# One of: {}\n", itertools::join(&switch.options, ", "));
+        }
+        text += &format!("{} = {}\n", switch.key, switch.value);
+    }
+    if base.map_or(rules.lingering_injuries, |base| base.injuries != rules.injuries) {
+        let rows = rules.injuries.rows().iter().filter_map(|row| toml::Value::try_from(row).ok());
+        text += "\n# The d20 table of lingering injuries.\ninjuries = [\n";
+        text.extend(rows.map(|row| format!("  {row},\n")));
+        text += "]\n";
+    }
+    text
+}

@@ -15,8 +15,9 @@ use super::{
 use crate::{
     battle::{Boards, Rules, Sides, Snapshot, WorldState},
     content::RuleSet,
-    grid::Board,
 };
+
+const MOST_MAPS: usize = 16;
 
 #[derive(Clone, Debug)]
 pub struct Scene {
@@ -45,7 +46,7 @@ impl Scene {
     pub fn read(source: Source) -> Result<Self, Fault> {
         let file_name = source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         if source.is_json() {
-            let boards = Boards(vec![Board::new(uvtt::read(&source)?)]);
+            let boards = Boards(vec![map::first(uvtt::read(&source)?)]);
             let world = WorldState::new(Rules(Arc::new(named_rule_set("house")?)), Sides(Vec::new()), boards);
             let opening = Snapshot { creatures: Vec::new(), items: Vec::new(), world };
             return Ok(Self {
@@ -66,11 +67,21 @@ impl Scene {
         let (rules, map) = (top.take_raw("rules"), top.take_raw("map"));
         let (items, heroes, creatures) =
             (top.sections("item")?, top.sections("hero")?, top.sections("creature")?);
+        let further = top.named_sections("maps")?;
         top.finish()?;
 
         let rules = scene_rules(&source, rules)?;
         let map = map.ok_or_else(|| top.fault("a scene needs a [map]"))?;
-        let mut casting = Casting::new(Board::new(map::read(Section::of(&source, map)?)?));
+        let mut regions = vec![map::read_first(Section::of(&source, map)?)?];
+        for (name, section) in further {
+            if regions.len() == MOST_MAPS || name == regions[0].name {
+                return Err(section.fault(format!(
+                    "a scene has at most {MOST_MAPS} maps, and only the first is called \"map\""
+                )));
+            }
+            regions.push(map::read_further(name, section)?);
+        }
+        let mut casting = Casting::new(regions);
         items.into_iter().try_for_each(|item| casting.define_item(item))?;
         heroes.into_iter().try_for_each(|hero| casting.add_creature(hero, true))?;
         creatures.into_iter().try_for_each(|creature| casting.add_creature(creature, false))?;

@@ -14,7 +14,7 @@ use toml::{
 };
 
 use super::{Fault, Source};
-use crate::names::{fold, likeness, look_up};
+use crate::names::{Name, fold, likeness, look_up};
 
 type Entry<'s> = (Spanned<String>, Spanned<DeValue<'s>>);
 
@@ -89,6 +89,18 @@ impl<'s> Section<'s> {
         }
     }
 
+    /// A table of tables, each under its name.
+    pub fn named_sections(&mut self, key: &str) -> Result<Vec<(Name, Self)>, Fault> {
+        let Some(value) = self.take_raw(key) else { return Ok(Vec::new()) };
+        let named = |(name, table): Entry<'s>| {
+            Ok((
+                name.get_ref().parse().map_err(|cause| self.source.fault(name.span(), cause))?,
+                Self::of(self.source, table)?,
+            ))
+        };
+        Self::of(self.source, value)?.unread.into_iter().map(named).collect()
+    }
+
     /// Checks the optional `format` key.
     pub fn check_format(&mut self) -> Result<(), Fault> {
         match self.take::<Spanned<u32>>("format")? {
@@ -140,8 +152,11 @@ fn merge(base: &mut Value, over: Value) {
                 merge(base.entry(key.to_lowercase()).or_insert(Value::Null), value);
             }
         }
-        // A switch with several forms is turned off like any other.
+        // A switch with several forms is turned off like any other, and the other way round.
         (Value::String(form), Value::Bool(false)) => *form = "off".into(),
+        (Value::Bool(on), Value::String(word)) if ["on", "off"].contains(&fold(&word).as_str()) => {
+            *on = fold(&word) == "on"
+        }
         (base, over) => *base = over,
     }
 }

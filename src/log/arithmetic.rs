@@ -18,12 +18,18 @@ fn plus(value: i32) -> String {
 
 /// "d20 [8] + 5 = 13"
 pub fn d20(roll: &D20Roll) -> String {
+    if let Some(cause) = &roll.test.doomed {
+        return format!("fails outright ({cause})");
+    }
     let (faces, bonus) = (roll.faces.iter().join(", "), roll.test.modifiers.total());
     format!("d20 [{faces}]{} = {}", plus(bonus), roll.total())
 }
 
 /// Where a roll's modifiers and its second die came from.
 pub fn reasons(test: &D20Test) -> Vec<String> {
+    if test.doomed.is_some() {
+        return Vec::new();
+    }
     let list = |title: &str, sources: &[_]| {
         (!sources.is_empty()).then(|| format!("{title}: {}", sources.iter().join(", ")))
     };

@@ -5,8 +5,9 @@ use itertools::Itertools;
 
 use super::{Card, Tone, arithmetic, headlines};
 use crate::{
-    battle::{Displacement, Event, Flank, Harm, Life, Lookup, Position, Whereabouts},
+    battle::{Displacement, Event, Flank, Harm, LastCheck, Life, Lookup, Mount, Position, Whereabouts},
     command::{Cast, CreatureId},
+    dice::D20Roll,
 };
 
 pub fn add(world: &World, event: &Event, cards: &mut Vec<Card>) {
@@ -23,6 +24,11 @@ pub fn add(world: &World, event: &Event, cards: &mut Vec<Card>) {
     match *event {
         Event::FlanksChanged { who, .. } => supersede(who, "is flanked"),
         Event::Displaced { who, how: Displacement::Pushed, .. } => supersede(who, "is pushed"),
+        Event::Displaced { who, how: Displacement::Dragged, .. } => supersede(who, "is dragged"),
+        Event::Checked { result: LastCheck { success: Some(success), .. }, .. } => {
+            (card.tone, card.verdict) =
+                if success { (Tone::Good, "Success".into()) } else { (Tone::Harm, "Failure".into()) };
+        }
         Event::Damaged { ref harm, .. } if matches!(card.verdict.as_str(), "Hit" | "Critical") => {
             card.verdict += &format!(", {}", Harm::total(harm));
         }
@@ -34,10 +40,10 @@ pub fn add(world: &World, event: &Event, cards: &mut Vec<Card>) {
 fn lines(world: &World, event: &Event) -> Vec<String> {
     let name = |who| world.name_of(who);
     vec![match *event {
-        Event::InitiativeSet { ref entry, .. } => {
+        Event::OrderChanged { ref entry, .. } => {
             format!("Initiative for {}", headlines::initiative(world, entry))
         }
-        Event::Displaced { who, to, how } => format!("{} {}", name(who), displaced(to, how)),
+        Event::Displaced { who, to, how } => format!("{} {}", name(who), displaced(world, to, how)),
 
         Event::DamageRolled { ref rolls, ref rule } => {
             return rule
@@ -69,24 +75,57 @@ fn lines(world: &World, event: &Event) -> Vec<String> {
         Event::DeathSavesChanged { who, tally, .. } => {
             format!("Damage at 0 HP: {} has failed {} of 3 death saves", name(who), tally.failures)
         }
-        Event::Saved { who, ability, dc, ref roll, success } => {
-            let verdict = if success { "makes" } else { "fails" };
-            let sum = roll.as_ref().map_or("it cannot move".into(), arithmetic::d20);
-            let line = format!("{} {verdict} a DC {dc} {} save: {sum}", name(who), ability.label());
-            return [line]
-                .into_iter()
-                .chain(roll.iter().flat_map(|roll| arithmetic::reasons(&roll.test)))
-                .collect();
+        Event::Saved { who, ability, ref against, dc, ref roll, success } => {
+            let verdict = if success { "saves" } else { "fails to save" };
+            return rolled(
+                format!("{} {verdict} against {against} ({} DC {dc})", name(who), ability.label()),
+                roll,
+            );
         }
-        Event::ConditionGained { who, condition } => format!("{} is {condition}", name(who)),
-        Event::ConditionLost { who, condition } => format!("{} is no longer {condition}", name(who)),
+        Event::Checked { who, aptitude, ref roll, result } => {
+            return rolled(
+                format!(
+                    "{}, {}{}",
+                    name(who),
+                    aptitude.label(),
+                    result.dc.iter().map(|dc| format!(" DC {dc}")).join("")
+                ),
+                roll,
+            );
+        }
+        Event::ConditionGained { who, condition, .. } => format!("{} is {condition}", name(who)),
+        Event::ConditionLost { who, condition, .. } => format!("{} is no longer {condition}", name(who)),
+        Event::Mounted { who, mount: Mount { steed, controlled: true } } => {
+            format!("Mounts: {} is controlled, and acts on {}'s turn", name(steed), name(who))
+        }
+        Event::Mounted { mount, .. } => {
+            format!("Mounts: {} is uncontrolled, and acts on its own turn", name(mount.steed))
+        }
+        Event::Dismounted { who, from, to } => {
+            format!("{} comes off {} {}", name(who), name(from), place(world, "at", to))
+        }
+        Event::Unlinked { who, beast, ref cause } => {
+            format!("Warging: {}'s link with {} ends ({cause})", name(who), name(beast))
+        }
+        Event::InjuryGained { who, face, ref injury } => format!(
+            "Lingering injury, d20 [{face}]: {} has {} ({})",
+            name(who),
+            injury.name,
+            injury.effects()
+        ),
+        Event::Shattered { who, shards: None } => {
+            format!("Dragonglass: {} shatters, with no damage roll", name(who))
+        }
+        Event::Shattered { who, shards: Some(feet) } => {
+            format!("Dragonglass: {} shatters, and the shards fly {feet}", name(who))
+        }
         Event::ExhaustionChanged { who, level, ref cause } => {
             format!("{} is at exhaustion {level} ({cause})", name(who))
         }
         Event::FlanksChanged { who, ref flanks } => return flanked(world, who, flanks).into_iter().collect(),
 
         Event::ItemMoved { item, to: Whereabouts::Dropped { at }, .. } => {
-            format!("The {} falls {}", world.item(item).name(), place("at", at))
+            format!("The {} falls {}", world.item(item).name(), place(world, "at", at))
         }
         Event::Removed { who } => format!("{} leaves the scene", name(who)),
         Event::Noted { ref text } => text.to_string(),
@@ -94,22 +133,30 @@ fn lines(world: &World, event: &Event) -> Vec<String> {
     }]
 }
 
-fn place(preposition: &str, position: Position) -> String {
+fn rolled(heading: String, roll: &D20Roll) -> Vec<String> {
+    [format!("{heading}: {}", arithmetic::d20(roll))]
+        .into_iter()
+        .chain(arithmetic::reasons(&roll.test))
+        .collect()
+}
+
+fn place(world: &World, preposition: &str, position: Position) -> String {
     match position.away {
         Some(feet) => format!("{feet} off the map, past {}", position.square),
-        None => format!("{preposition} {}", position.square),
+        None => format!("{preposition} {}", world.place_name(position.place())),
     }
 }
 
-fn displaced(to: Position, how: Displacement) -> String {
+fn displaced(world: &World, to: Position, how: Displacement) -> String {
     match how {
-        Displacement::Placed => format!("is now {}", place("at", to)),
-        Displacement::Nudged => format!("cannot share a square, and ends up {}", place("at", to)),
-        Displacement::Pushed => format!("is pushed {}", place("to", to)),
+        Displacement::Placed => format!("is now {}", place(world, "at", to)),
+        Displacement::Nudged => format!("cannot share a square, and ends up {}", place(world, "at", to)),
+        Displacement::Pushed => format!("is pushed {}", place(world, "to", to)),
+        Displacement::Dragged => format!("is dragged {}", place(world, "to", to)),
         Displacement::Thrown { hit_wall: true } => {
-            format!("is thrown into a wall, and lands {}", place("at", to))
+            format!("is thrown into a wall, and lands {}", place(world, "at", to))
         }
-        Displacement::Thrown { hit_wall: false } => format!("is thrown {}", place("to", to)),
+        Displacement::Thrown { hit_wall: false } => format!("is thrown {}", place(world, "to", to)),
     }
 }
 

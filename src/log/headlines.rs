@@ -17,12 +17,19 @@ pub fn card(world: &World, event: &Event) -> Option<Card> {
         Event::FightBegan { ref order } => {
             Card::new(Tone::Gm, "Initiative").lines(order.iter().map(|entry| initiative(world, entry)))
         }
-        Event::RoundBegan { round } => Card::new(Tone::Heading, format!("Round {round}")),
+        Event::RoundBegan { round: 0, .. } => Card::new(Tone::Heading, "Opening turns"),
+        Event::RoundBegan { round, .. } => Card::new(Tone::Heading, format!("Round {round}")),
+        Event::ClosingBegan { .. } => Card::new(Tone::Heading, "Closing turns"),
+        Event::Waited { time } => Card::new(Tone::Gm, "Time passes").verdict(time),
+        Event::Began { who, ref deed } => Card::new(Tone::Plain, format!("{} {deed}", name(who))),
+        Event::Linked { who, link } => {
+            Card::new(Tone::Magic, format!("{} wargs into {}", name(who), name(link.beast))).verdict("Linked")
+        }
         Event::TurnBegan { who } => Card::new(Tone::Turn, format!("{}'s turn", name(who))),
         Event::FightEnded { winner: Some(side) } => {
             Card::new(Tone::Heading, format!("Victory: {}", world.side_name(side)))
         }
-        Event::FightEnded { winner: None } => Card::new(Tone::Heading, "Nobody is left standing"),
+        Event::FightEnded { winner: None } => Card::new(Tone::Heading, "The fight is over"),
 
         Event::StanceTaken { who, stance } => {
             let (verb, effect) = match stance {
@@ -34,7 +41,9 @@ pub fn card(world: &World, event: &Event) -> Option<Card> {
         }
         Event::Stepped { who, to, .. } => match to.away {
             Some(feet) => Card::new(Tone::Plain, format!("{} heads back, still {feet} away", name(who))),
-            None => Card::new(Tone::Plain, format!("{} moves to {}", name(who), to.square)),
+            None => {
+                Card::new(Tone::Plain, format!("{} moves to {}", name(who), world.place_name(to.place())))
+            }
         },
         Event::StoodUp { who, cost } => {
             Card::new(Tone::Plain, format!("{} stands up", name(who))).verdict(cost)
@@ -54,9 +63,6 @@ pub fn card(world: &World, event: &Event) -> Option<Card> {
         Event::DoorMoved { who, open, .. } => {
             Card::new(Tone::Plain, format!("{} {} a door", name(who), if open { "opens" } else { "closes" }))
         }
-        Event::Interacted { who, ref with } => {
-            Card::new(Tone::Plain, format!("{} handles: {with}", name(who)))
-        }
         Event::ItemMoved {
             item,
             from,
@@ -70,7 +76,7 @@ pub fn card(world: &World, event: &Event) -> Option<Card> {
             Card::new(Tone::Plain, format!("{} {verb} the {}", name(by), world.item(item).name()))
         }
 
-        Event::ArtifactSwitched { who, item, active } => {
+        Event::ArtifactSwitched { who, item, active } | Event::StoneSwitched { who, item, active } => {
             let (verb, verdict) = if active { ("activates", "Active") } else { ("deactivates", "Inactive") };
             Card::new(Tone::Magic, format!("{} {verb} the {}", name(who), world.item(item).name()))
                 .verdict(verdict)
@@ -84,7 +90,7 @@ pub fn card(world: &World, event: &Event) -> Option<Card> {
 pub fn initiative(world: &World, entry: &InitiativeRoll) -> String {
     let name = world.name_of(entry.who);
     match &entry.roll {
-        None => format!("{name}: {}, fixed", entry.count),
+        None => format!("{name}: {}", entry.count),
         Some(roll) if roll.test.edge() == Edge::Even => format!("{name}: {}", arithmetic::d20(roll)),
         Some(roll) => {
             format!("{name}: {} ({})", arithmetic::d20(roll), arithmetic::reasons(&roll.test).join("; "))
@@ -101,6 +107,7 @@ fn attack_card(world: &World, attack: &AttackRoll) -> Card {
     };
     let how = attack.occasion.iter().map(|occasion| format!(", {occasion}")).join("");
     let natural = match (roll.kept(), attack.outcome) {
+        _ if roll.test.doomed.is_some() => None,
         (1, _) => Some("A natural 1 always misses"),
         (20, _) => Some("A natural 20 always hits"),
         (_, Outcome::Critical) => Some("Any hit from beside the unconscious is critical"),

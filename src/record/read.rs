@@ -5,9 +5,10 @@ use serde_json::Value;
 
 use super::{FORMAT, Header, Opening, Record};
 use crate::{
-    battle::{ItemId, MapId, Snapshot},
+    battle::{ItemId, Snapshot},
     command::{CreatureId, SideId},
     files::{Fault, Source},
+    grid::MapId,
 };
 
 pub fn is_record(source: &Source) -> bool {

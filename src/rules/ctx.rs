@@ -2,11 +2,12 @@
 
 use bevy_ecs::world::World;
 
-use super::hooks::Standing;
+use super::hooks::{Hooks, Listeners, Standing};
 use crate::{
     battle::{Battle, Creature, Event, Lookup},
     command::{Answer, CreatureId, Purpose, Question, Roll, Roller, Topic},
     dice::{D20Roll, D20Test, Dice, Faces, Label},
+    names::Name,
 };
 
 /// Where dice and choices come from. `None` means that a person has yet to say.
@@ -51,6 +52,20 @@ impl Ctx<'_> {
         self.emit(Event::Noted { text: text.into() });
     }
 
+    /// Heads a card in the log: the creature's name, and then `deed`.
+    pub fn begin(&mut self, who: CreatureId, deed: impl Into<Label>) {
+        self.emit(Event::Began { who, deed: deed.into() });
+    }
+
+    pub fn name(&self, who: CreatureId) -> &Name {
+        self.creature(who).name()
+    }
+
+    pub fn notify<News: Copy>(&mut self, listeners: fn(&Hooks) -> &Listeners<News>, news: News) -> Flow {
+        (0..listeners(Hooks::of(self.world())).len())
+            .try_for_each(|index| listeners(Hooks::of(self.world()))[index](self, news))
+    }
+
     pub fn roll(&mut self, roller: impl Into<Roller>, purpose: Purpose, dice: Dice) -> Flow<Faces> {
         if dice.count == 0 {
             return Ok(Faces::new());
@@ -66,6 +81,10 @@ impl Ctx<'_> {
     pub fn ask(&mut self, who: CreatureId, topic: Topic, options: Vec<Answer>) -> Flow<Answer> {
         let question = Question { who, topic, options };
         self.answers.choose(self.battle.world(), &question).ok_or(Pending::Choice(question))
+    }
+
+    pub fn agrees(&mut self, who: CreatureId, topic: Topic) -> Flow<bool> {
+        Ok(self.ask(who, topic, vec![Answer::Yes, Answer::No])? == Answer::Yes)
     }
 
     /// Resolves the first standing rule with something due, until none has. It may be called from

@@ -2,23 +2,76 @@
 
 use bevy_ecs::prelude::*;
 
-use super::{Blow, Ctx, Flow, Offer, Resolution, Verdict, base, house};
-use crate::{
-    battle::{Battle, Creature, DamagePart, Lookup},
-    command::Act,
-    dice::Label,
+use super::{
+    Blow, Ctx, Flow, Offer, Refusal, Resolution, Verdict,
+    base::{self, attack::Strike, damage::Wound, rolls::Tested},
+    house,
 };
+use crate::{
+    battle::{Battle, Cost, Creature, DamagePart, Displacement, Lookup, Space},
+    command::{Act, Command, CreatureId},
+    content::Seconds,
+    dice::{D20Test, Label},
+    grid::{Feet, Place},
+};
+
+/// Rules that are told when something has happened, and may do something about it.
+pub(super) type Listeners<News> = Vec<fn(&mut Ctx, News) -> Flow>;
 
 /// Each list runs in the order in which the rules were installed.
 #[derive(Resource, Default)]
 pub(super) struct Hooks {
-    /// Judges an act that the rule brings or replaces.
+    /// Judges a command, or an act, that the rule brings.
+    pub commands: Vec<fn(&World, &Command) -> Option<Verdict>>,
     pub acts: Vec<fn(Creature, &Act) -> Option<Verdict>>,
+    /// Forbids an act. With no act, the question is whether it can fight at all.
+    pub bars: Vec<Bar>,
     pub offers: Vec<fn(Creature, &mut Vec<Offer>)>,
-    /// Changes an attack before it is rolled or previewed.
+    /// The creature on whose turn this one acts.
+    pub leaders: Vec<fn(Creature) -> Option<CreatureId>>,
+
+    /// What is taken off Speed.
+    pub slowing: Vec<fn(Creature) -> Feet>,
+    /// Extra feet spent for each foot moved.
+    pub burdens: Vec<fn(Creature) -> u32>,
+    /// Pairs of squares on different maps that are one step apart.
+    pub gates: Vec<fn(&World) -> Vec<[Place; 2]>>,
+    /// Changes any d20 test, or an attack, before it is rolled or previewed.
+    pub testing: Vec<fn(Creature, Tested, &mut D20Test)>,
     pub aiming: Vec<fn(&World, &mut Blow)>,
-    pub round_began: Vec<fn(&mut Ctx) -> Flow>,
+    /// The times at which a wait must stop for the rule.
+    pub deadlines: Vec<fn(&World) -> Vec<Seconds>>,
+
+    pub round_began: Listeners<()>,
+    pub fight_ended: Listeners<()>,
+    /// With the space that it left.
+    pub stepped: Listeners<(CreatureId, Space)>,
+    pub walked: Listeners<CreatureId>,
+    /// It is about to be moved against its will, or has been.
+    pub uprooted: Listeners<(CreatureId, Displacement)>,
+    pub jolted: Listeners<CreatureId>,
+    /// Does something else with a hit, and says so.
+    pub instead_of_damage: Vec<fn(&mut Ctx, &Strike) -> Flow<bool>>,
+    pub struck: Vec<fn(&mut Ctx, &Strike) -> Flow>,
+    pub checked: Listeners<(CreatureId, Tested)>,
+    pub wounded: Listeners<Wound>,
+    pub raised: Listeners<CreatureId>,
+
     pub critical: CriticalPolicy,
+    pub handling: HandlingPolicy,
+    /// Who still gets a turn once the fighting is over.
+    pub last_turns: Option<fn(&World) -> Vec<CreatureId>>,
+}
+
+type Bar = fn(Creature, Option<&Act>) -> Option<Refusal>;
+
+/// What it costs to handle things.
+pub(super) struct HandlingPolicy {
+    /// An interaction takes the first of these that is unspent.
+    pub interaction: &'static [Cost],
+    /// A swap takes all of these.
+    pub swap: &'static [Cost],
+    pub empty_hands_draw_freely: bool,
 }
 
 /// What a critical hit does to each part of the damage.
@@ -45,9 +98,17 @@ type Watch = dyn FnMut(&World) -> Option<Resolution> + Send + Sync;
 /// When several standing rules are due, the first of these goes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Rank {
+    Expiry,
+    Concentration,
+    Warging,
+    Mounts,
+    Grapples,
     Grip,
+    Portals,
+    SharedTurns,
     Flanking,
     Artifacts,
+    Ready,
 }
 
 /// Collects what the rules of one rule set add, much as an `App` does for plugins.
@@ -64,6 +125,7 @@ impl Rulebook<'_> {
         let mut book = Rulebook { battle, hooks: Hooks::default(), standing: Vec::new() };
         base::install(&mut book);
         house::install(&mut book, &rules);
+        base::install_last(&mut book);
         book.battle.install(book.hooks);
         book.standing.sort_by_key(|rule| rule.rank);
         book.standing

@@ -13,26 +13,31 @@ mod refusal;
 mod rehearsal;
 
 pub use base::{
-    attack::{Blow, aim, intended_blow, may_wield},
-    budget::{movement_left, speed},
+    attack::{Blow, aim, may_wield},
+    budget::{bar, movement_left, speed},
     conditions::{is_incapacitated, maximum_hp},
-    movement::{Crowd, walker, way_back},
     opportunity::parting_blow,
-    traits::is_automated,
+    routes::{Crowd, gates, walker, way_back},
+    turns::{followers, leader},
     weapons::{Weapon, weapons},
 };
 use bevy_ecs::world::World;
 pub use ctx::{Answers, Pending};
 use ctx::{Ctx, Flow};
 use hooks::Hooks;
-pub use house::artifacts::{BRIGHT_LIGHT, DIM_LIGHT, LINK_RANGE};
-pub use offers::{Choice, Offer, offers};
+pub use house::{
+    artifacts::{BRIGHT_LIGHT, DIM_LIGHT, LINK_RANGE},
+    encumbrance::{Burden, burden, load},
+    is_automated,
+};
+pub use offers::{Aiming, Choice, Form, Offer, offers};
 pub use referee::{Referee, Stop};
 pub use refusal::Refusal;
+use refusal::require;
 pub use rehearsal::Rehearsal;
 
 use crate::{
-    battle::{Lookup, Stance},
+    battle::{Creature, Lookup, Stance},
     command::{Act, Command, Thing},
 };
 
@@ -49,20 +54,52 @@ pub fn check(world: &World, command: &Command) -> Result<(), Refusal> {
     judge(world, command).map(drop)
 }
 
+/// The attack that a command would roll, if it is one.
+pub fn intended_blow(world: &World, command: &Command) -> Option<Blow> {
+    let Command::Act(who, act) = command else { return None };
+    let who = world.creature(*who);
+    match act {
+        Act::Attack { target, weapon } => {
+            base::attack::aim_action(who, world.creature(*target), weapon.as_ref()).ok()
+        }
+        Act::Offhand(target) => house::two_weapon_fighting::aim(who, world.creature(*target)).ok(),
+        Act::Grapple(target) => house::grappling::aim(who, world.creature(*target)),
+        _ => None,
+    }
+}
+
 fn judge(world: &World, command: &Command) -> Verdict {
     use base::*;
 
-    let (who, act) = match command {
-        Command::Start => return turns::start(world),
-        Command::End => return turns::end(world),
-        Command::Until(moment) => return turns::until(world, *moment),
-        Command::Edit(who, edit) => return gm::edit(world.creature(*who), edit),
-        Command::Act(who, act) => (world.creature(*who), act),
-    };
-    budget::may_act(who)?;
+    if let Some(verdict) = Hooks::of(world).commands.iter().find_map(|judge| judge(world, command)) {
+        return verdict;
+    }
+    match command {
+        Command::Start(openers) if openers.is_empty() => turns::start(world),
+        Command::Start(_) => Err(Refusal::SwitchedOff("opening-turns")),
+        Command::End => turns::end(world),
+        Command::Stop => turns::stop(world),
+        Command::Until(moment) => turns::until(world, *moment),
+        Command::Wait(time) => time::wait(world, *time),
+        Command::Check(who, check) => rolls::called_check(world.creature(*who), check),
+        Command::Edit(who, edit) => gm::edit(world.creature(*who), edit),
+        Command::Act(who, act) => {
+            budget::must_have_the_turn(world.creature(*who))?;
+            judge_act(world.creature(*who), act)
+        }
+    }
+}
+
+/// Leaves aside whose turn it is.
+fn judge_act(who: Creature, act: &Act) -> Verdict {
+    use base::*;
+
+    let world = who.world;
+    bar(who, Some(act)).map_or(Ok(()), Err)?;
     if let Some(verdict) = Hooks::of(world).acts.iter().find_map(|judge| judge(who, act)) {
         return verdict;
     }
+    let switched_off = |switch| Err(Refusal::SwitchedOff(switch));
     match act {
         Act::Move(through) => movement::walk(who, through),
         Act::Stand => movement::stand(who),
@@ -70,11 +107,26 @@ fn judge(world: &World, command: &Command) -> Verdict {
         Act::Dash(to) => stances::dash(who, *to),
         Act::Disengage => stances::take(who, Stance::Disengaging),
         Act::Dodge => stances::take(who, Stance::Dodging),
-        Act::Interact(Thing::Door(square)) => objects::work_door(who, *square),
+        Act::Wake(sleeper) => conditions::shake(who, world.creature(*sleeper)),
+        Act::Interact(Thing::Door(place)) => objects::work_door(who, *place),
         Act::Interact(Thing::Other(thing)) => objects::interact(who, thing),
         Act::Swap { held, stowed } => hands::swap(who, held, stowed),
         Act::Drop(item) => hands::drop(who, item),
         Act::Take(item) => hands::take(who, item),
-        Act::Activate(_) | Act::Deactivate(_) => Err(Refusal::SwitchedOff("artifacts")),
+        Act::Activate(item) | Act::Deactivate(item) => {
+            Err(Refusal::Inert(hands::find(who, item)?.name().clone()))
+        }
+        Act::Mount(_) | Act::Dismount(_) | Act::Control(_) => switched_off("mounts"),
+        Act::Warg(_) | Act::Unwarg => switched_off("warging"),
+        Act::Portal(_) | Act::ClosePortal => switched_off("ioun-portals"),
+        Act::Delay(_) => switched_off("delay"),
+        Act::Offhand(_)
+        | Act::Grapple(_)
+        | Act::Release(_)
+        | Act::Escape
+        | Act::Help { .. }
+        | Act::Ready { .. } => {
+            unreachable!("every rule set has some form of this")
+        }
     }
 }

@@ -8,9 +8,10 @@ use super::{
     check, weapons,
 };
 use crate::{
-    battle::Creature,
-    command::{Act, Command, Thing},
+    battle::{Creature, Lookup},
+    command::{Act, Command, CreatureId, Thing, Trigger},
     content::Condition,
+    grid::Place,
     names::Name,
 };
 
@@ -23,9 +24,59 @@ pub struct Offer {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Choice {
-    /// An attack with this weapon, which still needs a target.
-    Attack(Name),
     Act(Act),
+    Aim(Aiming),
+    Form(Form),
+}
+
+/// An act that still needs a creature or a square.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Aiming {
+    Attack(Name),
+    Offhand,
+    Grapple,
+    Mount,
+    Warg,
+    Dismount,
+    Portal,
+    /// A move, or with `dash` a Dash, to be made on a trigger.
+    Ready {
+        triggers: Vec<Trigger>,
+        dash: bool,
+    },
+}
+
+/// An act that needs several things filled in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Ready,
+    Help,
+    Delay,
+}
+
+impl Aiming {
+    pub fn at_creature(&self, target: CreatureId) -> Option<Act> {
+        match self {
+            Self::Attack(weapon) => Some(Act::Attack { target, weapon: Some(weapon.clone()) }),
+            Self::Offhand => Some(Act::Offhand(target)),
+            Self::Grapple => Some(Act::Grapple(target)),
+            Self::Mount => Some(Act::Mount(target)),
+            Self::Warg => Some(Act::Warg(target)),
+            Self::Dismount | Self::Portal | Self::Ready { .. } => None,
+        }
+    }
+
+    pub fn at_place(&self, place: Place) -> Option<Act> {
+        match self {
+            Self::Dismount => Some(Act::Dismount(place)),
+            Self::Portal => Some(Act::Portal(place)),
+            Self::Ready { triggers, dash } => {
+                let act = if *dash { Act::Dash(Some(place)) } else { Act::Move(vec![place]) };
+                Some(Act::Ready { triggers: triggers.clone(), act: Box::new(act) })
+            }
+            Self::Attack(_) | Self::Offhand | Self::Grapple | Self::Mount | Self::Warg => None,
+        }
+    }
 }
 
 impl Offer {
@@ -33,18 +84,25 @@ impl Offer {
         let refusal = check(who.world, &Command::Act(who.id, act.clone())).err();
         Self { label: label.into(), choice: Choice::Act(act), refusal }
     }
+
+    /// `possible` is whatever can be said before the rest is known.
+    pub(super) fn open(
+        who: Creature,
+        label: impl Into<String>,
+        choice: Choice,
+        possible: Result<(), Refusal>,
+    ) -> Self {
+        let refusal =
+            budget::must_have_the_turn(who).err().or_else(|| budget::bar(who, None)).or(possible.err());
+        Self { label: label.into(), choice, refusal }
+    }
 }
 
-/// Most used first.
 pub fn offers(who: Creature) -> Vec<Offer> {
     let mut offers = Vec::new();
     for weapon in weapons(who).unique_by(|weapon| weapon.name().folded()) {
-        let refusal = budget::may_act(who).and_then(|()| attack::may_wield(who, weapon)).err();
-        offers.push(Offer {
-            label: weapon.name().title(),
-            choice: Choice::Attack(weapon.name().clone()),
-            refusal,
-        });
+        let choice = Choice::Aim(Aiming::Attack(weapon.name().clone()));
+        offers.push(Offer::open(who, weapon.name().title(), choice, attack::may_wield(who, weapon)));
     }
     if who.is(Condition::Prone) {
         offers.insert(0, Offer::act(who, "Stand up", Act::Stand));
@@ -52,11 +110,22 @@ pub fn offers(who: Creature) -> Vec<Offer> {
     for add in &Hooks::of(who.world).offers {
         add(who, &mut offers);
     }
+    for sleeper in
+        who.world.living().filter(|other| other.is(Condition::Unconscious) && other.health().hp > 0)
+    {
+        offers.extend(
+            sleeper
+                .space()
+                .adjoins(who.space())
+                .then(|| Offer::act(who, format!("Wake {}", sleeper.name()), Act::Wake(sleeper.id))),
+        );
+    }
     for (label, act) in [("Dash", Act::Dash(None)), ("Disengage", Act::Disengage), ("Dodge", Act::Dodge)] {
         offers.push(Offer::act(who, label, act));
     }
     offer_doors(who, &mut offers);
     offer_items(who, &mut offers);
+    offers.push(Offer::act(who, "Handle an object", Act::Interact(Thing::Other(Name::new("an object")))));
     offers
 }
 
@@ -64,11 +133,13 @@ fn offer_doors(who: Creature, offers: &mut Vec<Offer>) {
     let board = who.board();
     for (door, _) in board.doors().filter(|&(door, _)| board.reaches_door(who.space().footprint(), door)) {
         let verb = if board.is_open(door) { "Close" } else { "Open" };
-        offers.extend(
-            board
-                .square_of(door)
-                .map(|at| Offer::act(who, format!("{verb} door {at}"), Act::Interact(Thing::Door(at)))),
-        );
+        offers.extend(board.square_of(door).map(|at| {
+            Offer::act(
+                who,
+                format!("{verb} door {at}"),
+                Act::Interact(Thing::Door(who.position().place().at(at))),
+            )
+        }));
     }
 }
 

@@ -1,7 +1,7 @@
 //! Why the rules say no, in words that a player can act on.
 
 use crate::{
-    battle::Cost,
+    battle::{Cost, Creature},
     content::Condition,
     grid::{Feet, Square},
     names::Name,
@@ -82,12 +82,24 @@ pub enum Refusal {
     #[error("{0} cannot reach that door")]
     DoorOutOfReach(Name),
 
-    #[error("the {0} is not an artifact")]
-    NotAnArtifact(Name),
+    #[error("the {0} cannot be activated under these rules")]
+    Inert(Name),
     #[error("the {0} is already {1}")]
     Already(Name, &'static str),
+    #[error("{0} is not within {1}")]
+    Beyond(Name, Feet),
+    /// What a particular rule says of a creature, such as "is not mounted".
+    #[error("{0} {1}")]
+    Because(Name, &'static str),
+    #[error("{0}")]
+    Rule(&'static str),
     #[error("this rule set does not use `{0}`")]
     SwitchedOff(&'static str),
+}
+
+/// Refuses on account of a creature, unless all is well.
+pub(super) fn require(allowed: bool, who: Creature, otherwise: &'static str) -> Result<(), Refusal> {
+    Refusal::unless(allowed, || Refusal::Because(who.name().clone(), otherwise))
 }
 
 impl Refusal {

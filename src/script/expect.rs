@@ -4,10 +4,12 @@ use bevy_ecs::world::World;
 use itertools::Itertools;
 
 use crate::{
-    battle::{Cost, Creature, Flanked, Initiative, Life, Lookup},
+    battle::{
+        Cost, Creature, Flanked, Initiative, Injuries, LastCheck, Life, Lookup, Mount, Nerve, Portal,
+        WargLink,
+    },
     command::{Cast, CreatureId, SyntaxError, Words},
     content::{Ability, Condition},
-    grid::Square,
     names::{fold, keywords},
     rules,
 };
@@ -20,9 +22,17 @@ pub struct Expectation {
     wanted: String,
 }
 
+/// The word after `expect`.
+enum Subject {
+    Creature(CreatureId),
+    Fight(FightField),
+    Last,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Fact {
     Fight(FightField),
+    Last(LastField),
     Creature(CreatureId, Aspect),
 }
 
@@ -40,19 +50,25 @@ keywords! {
 keywords! {
     enum Field as "field" {
         Hp, At, Away, Life, Speed, Movement, Action, Bonus, Reaction, Initiative, Exhaustion, Flanked, Holding,
+        Mount, Warg, Control, Training, Injuries, Portal, Attuned,
     }
+}
+
+keywords! {
+    enum LastField as "field" { Success, Dc }
 }
 
 const NONE: &str = "none";
 
 impl Expectation {
     pub(super) fn read(words: &mut Words<impl Cast>) -> Result<Self, SyntaxError> {
-        let creatures = words.cast.names().map(|(name, who)| (name.to_string(), Ok(who)));
-        let fields = FightField::ALL.iter().map(|&field| (field.to_string(), Err(field)));
-        let subject = words.one_of("creature or field", creatures.chain(fields))?;
+        let creatures = words.cast.names().map(|(name, who)| (name.to_string(), Subject::Creature(who)));
+        let fields = FightField::ALL.iter().map(|&field| (field.to_string(), Subject::Fight(field)));
+        let subject = words
+            .one_of("creature or field", creatures.chain(fields).chain([("last".into(), Subject::Last)]))?;
         let negated = words.skip("not");
         let fact = match subject {
-            Ok(who) => {
+            Subject::Creature(who) => {
                 let aspects = (Field::ALL.iter().copied().map(Aspect::Field))
                     .chain(Condition::ALL.iter().copied().map(Aspect::Condition))
                     .chain(Ability::ALL.iter().copied().map(Aspect::Ability));
@@ -61,7 +77,8 @@ impl Expectation {
                     words.one_of("condition or field", aspects.map(|aspect| (aspect, aspect)))?,
                 )
             }
-            Err(field) => Fact::Fight(field),
+            Subject::Fight(field) => Fact::Fight(field),
+            Subject::Last => Fact::Last(words.parse("a field")?),
         };
         Ok(Self { fact, negated, wanted: fact.read_value(words)? })
     }
@@ -69,7 +86,9 @@ impl Expectation {
     pub(super) fn check(&self, world: &World) -> Result<(), String> {
         let found = self.fact.look(world);
         let is_wanted = |value: &String| match self.fact {
-            Fact::Creature(_, Aspect::Field(Field::Holding)) => fold(value) == fold(&self.wanted),
+            Fact::Creature(_, Aspect::Field(Field::Holding | Field::Attuned)) => {
+                fold(value) == fold(&self.wanted)
+            }
             _ => *value == self.wanted,
         };
         if found.iter().any(is_wanted) != self.negated {
@@ -77,6 +96,7 @@ impl Expectation {
         }
         let subject = match self.fact {
             Fact::Fight(field) => field.to_string(),
+            Fact::Last(field) => format!("last {field}"),
             Fact::Creature(who, Aspect::Condition(_)) => world.name_of(who).to_string(),
             Fact::Creature(who, aspect) => format!("{} {aspect}", world.name_of(who)),
         };
@@ -93,27 +113,30 @@ impl Fact {
     /// Reads a value of the kind that this fact has, so that a typo is never just "not equal".
     fn read_value(self, words: &mut Words<impl Cast>) -> Result<String, SyntaxError> {
         let cast = words.cast;
-        let mut among = |what, names: Vec<&str>| {
-            words.one_of(what, names.into_iter().map(|name| (name, name.to_owned())))
-        };
-        match self {
-            Self::Fight(FightField::Turn) => {
-                among("creature", cast.names().map(|(name, _)| name.as_str()).chain([NONE]).collect())
+        let word = match self {
+            Self::Fight(FightField::Turn) | Self::Creature(_, Aspect::Field(Field::Mount | Field::Warg)) => {
+                words.among("creature", cast.names().map(|(name, _)| name.as_str()).chain([NONE]))?
             }
             Self::Fight(FightField::Winner) => {
-                among("side", cast.side_names().map(|(name, _)| name.as_str()).chain([NONE]).collect())
+                words.among("side", cast.side_names().map(|(name, _)| name.as_str()).chain([NONE]))?
             }
-            Self::Creature(_, Aspect::Field(Field::Action | Field::Bonus | Field::Reaction)) => {
-                among("answer", vec!["yes", "no"])
+            Self::Last(LastField::Success)
+            | Self::Creature(_, Aspect::Field(Field::Action | Field::Bonus | Field::Reaction)) => {
+                words.among("answer", ["yes", "no"])?
             }
-            Self::Creature(_, Aspect::Condition(condition)) => Ok(condition.to_string()),
-            Self::Creature(_, Aspect::Field(Field::At)) => Ok(words.parse::<Square>("a square")?.to_string()),
-            Self::Creature(_, Aspect::Field(Field::Life)) => {
-                Ok(words.parse::<Life>("a state of life")?.to_string())
+            Self::Creature(_, Aspect::Field(Field::Control)) => words.among("setting", ["on", "off"])?,
+            Self::Creature(_, Aspect::Field(Field::Portal)) => {
+                words.among("state of a portal", [NONE, "casting", "open"])?
             }
-            Self::Creature(_, Aspect::Field(Field::Holding)) => Ok(words.last_name("an item")?.to_string()),
-            _ => Ok(words.number::<i64>("a number")?.to_string()),
-        }
+            Self::Creature(_, Aspect::Condition(condition)) => condition.into(),
+            Self::Creature(_, Aspect::Field(Field::Life)) => words.parse::<Life>("a state of life")?.into(),
+            Self::Creature(_, Aspect::Field(Field::At)) => return Ok(cast.place_name(words.place()?)),
+            Self::Creature(_, Aspect::Field(Field::Holding | Field::Attuned)) => {
+                return Ok(words.last_name("an item")?.to_string());
+            }
+            _ => return Ok(words.number::<i64>("a number")?.to_string()),
+        };
+        Ok(word.to_owned())
     }
 
     /// Its value, or for conditions and items, all of them.
@@ -127,12 +150,18 @@ impl Fact {
             Self::Fight(FightField::Winner) => {
                 vec![fight.winner().map_or(NONE, |side| world.side_name(side).as_str()).into()]
             }
+            Self::Last(LastField::Success) => {
+                Vec::from_iter(world.resource::<LastCheck>().success.map(yes_or_no))
+            }
+            Self::Last(LastField::Dc) => {
+                Vec::from_iter(world.resource::<LastCheck>().dc.map(|dc| dc.to_string()))
+            }
             Self::Creature(who, _) if !world.creature(who).is_present() => vec!["removed".into()],
             Self::Creature(who, Aspect::Condition(_)) => {
                 world.creature(who).conditions().iter().map(|each| each.to_string()).collect()
             }
             Self::Creature(who, Aspect::Ability(ability)) => {
-                vec![world.creature(who).stats().abilities[ability].to_string()]
+                vec![world.creature(who).score(ability).to_string()]
             }
             Self::Creature(who, Aspect::Field(field)) => field.look(world.creature(who)),
         }
@@ -141,13 +170,16 @@ impl Fact {
 
 impl Field {
     fn look(self, who: Creature) -> Vec<String> {
-        let unspent = |cost| if who.budget().spent.contains(cost) { "no" } else { "yes" }.to_owned();
+        let unspent = |cost| yes_or_no(!who.budget().spent.contains(cost));
+        let name = |other: Option<CreatureId>| {
+            other.map_or(NONE, |other| who.world.name_of(other).as_str()).to_owned()
+        };
         let position = who.position();
         vec![match self {
             Self::Hp => who.health().hp.to_string(),
-            Self::At => {
-                position.away.map_or_else(|| position.square.to_string(), |feet| format!("away by {feet}"))
-            }
+            Self::At => position
+                .away
+                .map_or_else(|| who.world.place_name(position.place()), |feet| format!("away by {feet}")),
             Self::Away => position.away.unwrap_or_default().0.to_string(),
             Self::Life => who.health().life.to_string(),
             Self::Speed => rules::speed(who).0.to_string(),
@@ -155,14 +187,42 @@ impl Field {
             Self::Action => unspent(Cost::Action),
             Self::Bonus => unspent(Cost::Bonus),
             Self::Reaction => unspent(Cost::Reaction),
-            Self::Initiative => who.get::<Initiative>().map_or(NONE.into(), |count| count.0.to_string()),
+            Self::Initiative => rules::leader(who)
+                .unwrap_or(who)
+                .get::<Initiative>()
+                .map_or(NONE.into(), |count| count.0.to_string()),
             Self::Exhaustion => who.exhaustion().to_string(),
             Self::Flanked => {
                 who.get::<Flanked>().and_then(Flanked::best).map_or(0, |flank| flank.worth).to_string()
+            }
+            Self::Mount => name(who.steed().map(|steed| steed.id)),
+            Self::Warg => name(who.get::<WargLink>().map(|link| link.beast)),
+            Self::Control => {
+                let controlled =
+                    who.rider().unwrap_or(who).get::<Mount>().is_some_and(|mount| mount.controlled);
+                if controlled { "on" } else { "off" }.into()
+            }
+            Self::Training => who.get::<Nerve>().map_or(0, |nerve| nerve.points).to_string(),
+            Self::Injuries => who.get::<Injuries>().map_or(0, |injuries| injuries.len()).to_string(),
+            Self::Portal => who
+                .get::<Portal>()
+                .map_or(NONE, |portal| portal.open_until.map_or("casting", |_| "open"))
+                .into(),
+            Self::Attuned => {
+                return who
+                    .world
+                    .items()
+                    .filter(|item| item.is_attuned_to(who.id))
+                    .map(|item| item.name().to_string())
+                    .collect_vec();
             }
             Self::Holding => {
                 return who.hands().into_iter().flatten().map(|item| item.name().to_string()).collect_vec();
             }
         }]
     }
+}
+
+fn yes_or_no(truth: bool) -> String {
+    if truth { "yes" } else { "no" }.into()
 }

@@ -13,7 +13,7 @@ use rand_pcg::Pcg32;
 use wargrid::{
     battle::{Battle, Lookup},
     bots,
-    command::Command,
+    command::{Cast, Command},
     files::{Scene, Source, presets},
     grid::{Direction, Square},
     rules::{self, Choice},
@@ -21,7 +21,7 @@ use wargrid::{
 };
 
 const SIDE: i32 = 12;
-const COMMANDS: usize = 150;
+const COMMANDS: usize = 250;
 
 fn pick<'a>(rng: &mut Pcg32, among: &[&'a str]) -> &'a str {
     among.choose(rng).unwrap()
@@ -40,7 +40,8 @@ fn random_scene(rng: &mut Pcg32) -> Scene {
         }
     };
     let rows = (0..SIDE).map(|y| (0..SIDE).map(|x| symbol(x, y)).join("")).join("\n");
-    let (preset, diagonals) = (pick(rng, &presets().collect_vec()), pick(rng, &["equal", "alternating"]));
+    let (preset, diagonals) =
+        (pick(rng, &presets().chain(["house"; 2]).collect_vec()), pick(rng, &["equal", "alternating"]));
     let mut text =
         format!("rules = {{ extends = '{preset}', diagonals = '{diagonals}' }}\nmap.rows = '''\n{rows}'''\n");
     for (n, (x, y)) in plots.into_iter().enumerate() {
@@ -66,6 +67,16 @@ const KINDS: &[(&str, &str)] = &[
         "base = 'ogre'; hp = 200; carrying = ['amulet of lightbringer']; active = ['amulet of lightbringer']",
     ),
     ("creature", "base = 'wolf'"),
+    ("creature", "base = 'warhorse'; hp = 150; training = 20"),
+    ("creature", "base = 'dire wolf'; hp = 90; traits = ['dragonglass-vulnerable']"),
+    (
+        "hero",
+        "hp = 80; attacks = 2; traits = ['warg']; slots = [4, 4]; holding = ['dragonglass dagger', 'shortsword']",
+    ),
+    (
+        "hero",
+        "hp = 200; load = 90; carrying = ['upgraded ioun stone']; attuned = ['upgraded ioun stone']; active = ['upgraded ioun stone']",
+    ),
     ("creature", "base = 'goblin'"),
     ("creature", "base = 'hill giant'"),
 ];
@@ -75,13 +86,28 @@ fn random_command(rng: &mut Pcg32, world: &World) -> Option<Command> {
     let everyone = world.creatures().collect_vec();
     let (anyone, other) = (*everyone.choose(rng)?, *everyone.choose(rng)?);
     let who = world.acting().filter(|_| rng.random_bool(0.8)).unwrap_or(anyone);
-    if rng.random_bool(0.3) {
-        return match rules::offers(who).choose(rng)?.choice.clone() {
-            Choice::Act(act) => Some(Command::Act(who.id, act)),
-            _ => None,
-        };
-    }
     let near = who.position().square + *Direction::ALL.choose(rng)? + *Direction::ALL.choose(rng)?;
+    if rng.random_bool(0.4) {
+        // Whatever is on offer, aimed at anything that the rules will accept.
+        let acts = match rules::offers(who).choose(rng)?.choice.clone() {
+            Choice::Act(act) => vec![act],
+            Choice::Aim(aiming) => (everyone.iter().filter_map(|target| aiming.at_creature(target.id)))
+                .chain(aiming.at_place(who.position().place().at(near)))
+                .collect(),
+            Choice::Form(_) => vec![],
+        };
+        return acts
+            .into_iter()
+            .map(|act| Command::Act(who.id, act))
+            .find_or_first(|command| rules::check(world, command).is_ok());
+    }
+    if rng.random_bool(0.15) {
+        return Command::parse(
+            &format!("place {} {}", other.name(), world.place_name(who.position().place().at(near))),
+            world,
+        )
+        .ok();
+    }
     let line = (pick(rng, LINES).replace("WHO", who.name().as_str()).replace("ANY", other.name().as_str()))
         .replace("NEAR", &near.to_string())
         .replace("SQUARE", &Square::new(rng.random_range(0..SIDE), rng.random_range(0..SIDE)).to_string())
@@ -112,7 +138,46 @@ const LINES: &[&str] = &[
     "push ANY WAY 20",
     "send ANY 15",
     "remove ANY",
+    "start WHO ANY",
+    "stop",
+    "wait 30s",
+    "wait 3h",
+    "until round 7",
+    "check ANY athletics --dc 12",
+    "mount WHO ANY",
+    "dismount WHO NEAR",
+    "offhand WHO ANY",
+    "grapple WHO ANY",
+    "help WHO ANY --check str --half",
+    "help WHO ANY --against WHO",
+    "ready WHO --when 'near ANY' --do 'attack WHO ANY'",
+    "ready WHO --when 'near ANY' --do 'dash WHO NEAR'",
+    "ready WHO --when noise --do 'grapple WHO ANY'",
+    "trigger ANY",
+    "delay WHO 3",
+    "warg WHO ANY",
+    "portal WHO NEAR",
+    "move WHO cavern:D4",
+    "move WHO SQUARE",
+    "give ANY injury",
+    "clear ANY grappled",
 ];
+
+/// Random commands seldom get as far as a rider or an open portal, so each fight first tries for them.
+fn prelude(rng: &mut Pcg32, world: &World) -> Vec<Command> {
+    let mut lines = Vec::new();
+    let everyone = world.creatures().collect_vec();
+    for (a, b) in itertools::iproduct!(&everyone, &everyone) {
+        let (who, other, beside) = (a.name(), b.name(), b.position().square + Direction::West);
+        if a.side() == b.side() && a.identity().hero && !b.identity().hero {
+            lines.push(format!("place {who} {beside}"));
+            lines.push(format!("{} {who} {other}", pick(rng, &["mount", "mount", "warg"])));
+        }
+    }
+    lines.extend(world.creatures().map(|who| format!("portal {} {}", who.name(), who.position().square)));
+    lines.extend([pick(rng, &["wait 12s", "wait 30s"]), "start"].map(str::to_owned));
+    lines.iter().rev().filter_map(|line| Command::parse(line, world).ok()).collect()
+}
 
 fn component_types(world: &World) -> BTreeSet<TypeId> {
     let inhabited = world.archetypes().iter().filter(|archetype| !archetype.is_empty());
@@ -132,7 +197,7 @@ fn assert_everyone_has_room(world: &World, command: &str) {
     }
     for [a, b] in world.living().collect_vec().into_iter().array_combinations() {
         assert!(
-            !a.space().overlaps(b.space()),
+            a.is_with(b.id) || !a.space().overlaps(b.space()),
             "{} and {} share a square after {command}",
             a.name(),
             b.name()
@@ -145,9 +210,17 @@ fn fight(seed: u64) {
     let scene = random_scene(rng);
     let (mut at_once, mut pausing) = (Table::set(&scene, Some(seed)), Table::set(&scene, Some(seed)));
     pausing.set_every_seat(Seat::Person);
+    let mut prelude = prelude(rng, at_once.world());
     for _ in 0..COMMANDS {
-        let by_bot = at_once.world().acting().filter(|_| rng.random_bool(0.5)).map(bots::next_command);
-        let Some(command) = by_bot.clone().or_else(|| random_command(rng, at_once.world())) else { continue };
+        let by_bot = at_once
+            .world()
+            .acting()
+            .filter(|_| prelude.is_empty() && rng.random_bool(0.5))
+            .map(bots::next_command);
+        let Some(command) = prelude.pop().or(by_bot.clone()).or_else(|| random_command(rng, at_once.world()))
+        else {
+            continue;
+        };
         let (before, line) = (at_once.snapshot(), command.print(at_once.world()));
         if let Err(refusal) = at_once.submit(command.clone()) {
             assert!(by_bot.is_none(), "a bot's `{line}` was refused: {refusal}");

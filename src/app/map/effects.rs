@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::{
     EguiPrimaryContextPass,
-    egui::{Align2, Color32, Pos2, vec2},
+    egui::{self, Align2, Color32, Pos2, vec2},
 };
 use itertools::Itertools;
 
@@ -18,8 +18,9 @@ use crate::{
         stage::{Beat, Cut, Stage},
         theme::*,
     },
-    battle::{Event, Harm, Life, Lookup, Outcome},
+    battle::{Event, Harm, Life, Lookup, Outcome, Whereabouts},
     command::CreatureId,
+    content::Condition,
     names::capitalize,
 };
 
@@ -43,6 +44,9 @@ enum Look {
     },
     /// The radius is in squares.
     Blast {
+        radius: f32,
+    },
+    Shards {
         radius: f32,
     },
 }
@@ -91,6 +95,14 @@ fn spawn(mut beats: MessageReader<Beat>, stage: Res<Stage>, effects: Query<&Effe
                     lasting(seconds * 1.4, block(space.footprint()).center(), Look::Blast { radius })
                 }));
             }
+            &Event::Shattered { who, shards } => {
+                let radius = shards.unwrap_or_default().squares() as f32 + 0.9;
+                fresh.push(lasting(
+                    seconds * 1.3,
+                    resting_place(world.creature(who)),
+                    Look::Shards { radius },
+                ));
+            }
             _ => {}
         }
     }
@@ -114,6 +126,18 @@ fn words(event: &Event) -> Option<(CreatureId, String, Color32)> {
         Event::LifeChanged { who, life: life @ (Life::Dying | Life::Stable), .. } => {
             (who, capitalize(life.into()), GOLD)
         }
+        Event::Checked { who, ref roll, .. } if roll.test.doomed.is_none() => {
+            (who, roll.total().to_string(), BLUE)
+        }
+        Event::InjuryGained { who, ref injury, .. } => (who, injury.name.title(), VIOLET),
+        Event::ConditionGained {
+            who,
+            condition: condition @ (Condition::Fleeing | Condition::Grappled),
+            ..
+        } => (who, capitalize(condition.into()), GOLD),
+        Event::ItemMoved { from: Whereabouts::Held { by, .. }, to: Whereabouts::Gone, .. } => {
+            (by, "Broken!".into(), BLUE)
+        }
         _ => return None,
     })
 }
@@ -129,6 +153,7 @@ fn draw(mut easel: Easel, effects: Query<&Effect>) -> Result {
                 canvas.line([head - (to - at).normalized() * 0.55, head], canvas.length(0.06).max(2.0), TEXT);
             }
             Look::Blast { radius } => draw_blast(&canvas, at, radius, progress),
+            Look::Shards { radius } => draw_shards(&canvas, at, radius, progress),
         }
     }
     Ok(())
@@ -160,4 +185,15 @@ fn draw_blast(canvas: &Canvas, at: Pos2, radius: f32, progress: f32) {
     let rings = rings
         .map(|(along, colour, strength)| (along * front, colour.gamma_multiply(strength * fading.sqrt())));
     canvas.painter.add(canvas.glow(at, &rings, |_| f32::INFINITY));
+}
+
+fn draw_shards(canvas: &Canvas, at: Pos2, radius: f32, progress: f32) {
+    const GOLDEN_ANGLE: f32 = 2.399;
+    let flown = radius * EaseFunction::CubicOut.sample_clamped(progress);
+    for shard in 0..40 {
+        let direction = egui::Vec2::angled(shard as f32 * GOLDEN_ANGLE);
+        let colour =
+            BLUE.lerp_to_gamma(TEXT, (shard % 3) as f32 / 2.0).gamma_multiply(1.0 - progress.powi(3));
+        canvas.arrowhead(at + direction * flown * (0.4 + (shard % 7) as f32 / 10.0), direction, colour);
+    }
 }

@@ -26,7 +26,7 @@ fn best_flanks<'w>(
 ) -> impl Iterator<Item = (Creature<'w>, &'w Flank)> {
     let here =
         planner.foreseen().unwrap_or(stage.world()).living().filter(|who| who.position().map == stage.map());
-    here.filter_map(|who| Some((who, who.get::<Flanked>()?.best()?)))
+    here.filter_map(|who| Some((who, who.get::<Flanked>().filter(|_| who.steed().is_none())?.best()?)))
 }
 
 fn draw_lines(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>) -> Result {

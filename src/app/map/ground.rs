@@ -21,6 +21,7 @@ use crate::{
         AtTheMap, Layer, Step, jobs::Jobs, layout::Layout, notice::Notice, stage::Stage, theme::*,
         widgets::pill,
     },
+    battle::Boards,
     grid::Map,
 };
 
@@ -29,8 +30,9 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, (show_progress, mask_margins).in_set(Layer::Floor));
 }
 
-/// It gains its `Sprite` when the picture is ready.
+/// One for each map that has been in view. It gains its `Sprite` when the picture is ready.
 #[derive(Component)]
+#[require(Visibility)]
 struct Ground(Arc<Map>);
 
 /// The most pixels in a painted map, and the most to a square.
@@ -39,17 +41,24 @@ const FINEST: u32 = 96;
 
 fn lay_ground(
     stage: Res<Stage>,
-    old: Option<Single<(Entity, &Ground)>>,
+    mut laid: Query<(Entity, &Ground, &mut Visibility)>,
     device: Res<RenderDevice>,
     jobs: Jobs,
     mut commands: Commands,
 ) {
     let map = stage.board().map().clone();
-    if let Some((entity, ground)) = old.map(Single::into_inner) {
-        if Arc::ptr_eq(&ground.0, &map) {
-            return;
+    for (entity, Ground(other), mut visibility) in &mut laid {
+        visibility.set_if_neq(if Arc::ptr_eq(other, &map) {
+            Visibility::Visible
+        } else {
+            Visibility::Hidden
+        });
+        if !stage.world().resource::<Boards>().iter().any(|region| Arc::ptr_eq(region.board.map(), other)) {
+            commands.entity(entity).despawn();
         }
-        commands.entity(entity).despawn();
+    }
+    if laid.iter().any(|(_, Ground(other), _)| Arc::ptr_eq(other, &map)) {
+        return;
     }
     let ground = commands.spawn((Ground(map.clone()), DespawnOnExit(AtTheMap))).id();
     let largest = device.limits().max_texture_dimension_2d;

@@ -2,6 +2,8 @@
 //! vectors, so that it is sharp at any zoom.
 
 mod artifacts;
+mod badges;
+mod bonds;
 mod canvas;
 mod effects;
 mod fixtures;
@@ -9,6 +11,7 @@ mod flanks;
 mod ground;
 mod plan;
 mod pointer;
+mod portals;
 mod preview;
 mod terrain;
 mod token_menu;
@@ -25,6 +28,8 @@ pub(super) use view::View;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
         artifacts::plugin,
+        bonds::plugin,
+        portals::plugin,
         effects::plugin,
         fixtures::plugin,
         flanks::plugin,

@@ -4,9 +4,9 @@ use bevy::prelude::{Resource, World};
 use itertools::Itertools;
 
 use crate::{
-    battle::{Creature, Event, Lookup, Snapshot, Space},
+    battle::{Creature, Event, Lookup, Mount, Snapshot, Space},
     command::{Act, Command, CreatureId, Purpose, Thing},
-    grid::{DoorId, Feet, Square},
+    grid::{DoorId, Feet, Footprint, MapId, Place, Square},
     names::Name,
     rules::{self, Blow, Crowd, Referee, Refusal, Weapon},
 };
@@ -15,7 +15,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Wish {
     Go {
-        through: Vec<Square>,
+        through: Vec<Place>,
     },
     /// `from` is the square that the pointer leans towards, if it must walk up first.
     Strike {
@@ -24,13 +24,21 @@ pub(super) enum Wish {
         from: Option<Square>,
     },
     Work(DoorId),
+    /// Walk up to a creature if need be, and then do this.
+    Beside(CreatureId, Act),
+    /// Do this, which is aimed at a square.
+    At(Place, Act),
+    /// Go through a portal, to this exit or next to it.
+    Cross(Place),
 }
 
 #[derive(Debug, Default)]
 pub(in crate::app) struct Plan {
     pub commands: Vec<Command>,
     /// The squares walked, the start left out.
-    pub path: Vec<Square>,
+    pub path: Vec<Place>,
+    /// A square that it is aimed at.
+    pub mark: Option<Place>,
     pub cost: Feet,
     pub dashes: bool,
     pub provokes: Vec<(CreatureId, Square)>,
@@ -49,6 +57,8 @@ pub(in crate::app) struct Planner {
 struct Basis {
     revision: u64,
     actor: CreatureId,
+    mover: CreatureId,
+    map: MapId,
     snapshot: Snapshot,
     spare: Referee,
     /// The free squares that the actor can walk to, cheapest first.
@@ -59,6 +69,11 @@ struct Basis {
 const STROLL: Feet = Feet(150);
 
 impl Planner {
+    /// Whose legs it uses: its own, or those of a mount that it controls.
+    pub fn mover(actor: Creature<'_>) -> Creature<'_> {
+        actor.steed().filter(|_| actor.get::<Mount>().is_some_and(|mount| mount.controlled)).unwrap_or(actor)
+    }
+
     /// Plans again, if anything has changed.
     pub(super) fn update(
         &mut self,
@@ -72,9 +87,11 @@ impl Planner {
             let basis = Basis {
                 revision,
                 actor: actor.id,
+                map: actor.position().map,
+                mover: Self::mover(actor).id,
                 spare: Referee::new(&snapshot),
                 snapshot,
-                reachable: reachable(actor),
+                reachable: reachable(Self::mover(actor)),
             };
             *self = Self { basis: Some(basis), ..Self::default() };
         }
@@ -85,7 +102,7 @@ impl Planner {
     }
 
     /// Who is being planned for, while a person can act.
-    pub(super) fn actor(&self) -> Option<CreatureId> {
+    pub fn actor(&self) -> Option<CreatureId> {
         self.basis.as_ref().map(|basis| basis.actor)
     }
 
@@ -103,7 +120,7 @@ impl Planner {
 fn reachable(who: Creature) -> Vec<Square> {
     let allowance = if who.world.fight().is_on() { rules::movement_left(who) } else { STROLL };
     let left = allowance - rules::way_back(who).unwrap_or_default();
-    if rules::is_incapacitated(who) || rules::way_back(who) > Some(allowance) {
+    if rules::bar(who, Some(&Act::Move(Vec::new()))).is_some() || rules::way_back(who) > Some(allowance) {
         return Vec::new();
     }
     let crowd = Crowd::around(who);
@@ -114,7 +131,7 @@ fn reachable(who: Creature) -> Vec<Square> {
 
 impl Basis {
     fn plan(&mut self, actor: Creature, wish: &Wish) -> Result<Plan, Refusal> {
-        let body = actor.space().footprint();
+        let (here, body) = (actor.position().place(), actor.space().footprint());
         match *wish {
             Wish::Go { ref through } => {
                 self.rehearse([Act::Move(through.clone())]).or_else(|refusal| match refusal {
@@ -133,7 +150,26 @@ impl Basis {
                     actor.board().square_of(door).ok_or(Refusal::DoorOutOfReach(actor.name().clone()))?;
                 let beside =
                     self.reachable.iter().copied().find(|&at| actor.board().reaches_door(body.at(at), door));
-                self.here_or_from(beside, Act::Interact(Thing::Door(square)))
+                self.here_or_from(beside, Act::Interact(Thing::Door(here.at(square))))
+            }
+            Wish::Beside(other, ref act) => {
+                let (world, other) = (actor.world, actor.world.creature(other).space());
+                let touches = |&at: &Square| {
+                    actor.space().at(at).adjoins(other) && world.in_sight(actor.space().at(at), other)
+                };
+                self.here_or_from(self.reachable.iter().copied().find(touches), act.clone())
+            }
+            Wish::At(place, ref act) => {
+                self.rehearse([act.clone()]).map(|plan| Plan { mark: Some(place), ..plan })
+            }
+            Wish::Cross(exit) => {
+                let landings = Footprint::from(exit.square).grown(1).squares();
+                let plans = landings
+                    .filter_map(|square| self.plan(actor, &Wish::Go { through: vec![exit.at(square)] }).ok());
+                // Stepping clear of the exit leaves it free for whoever follows.
+                let best = plans.min_by_key(|plan| (plan.dashes, plan.path.last() == Some(&exit), plan.cost));
+                let landing = best.and_then(|plan| plan.path.last().copied()).unwrap_or(exit);
+                self.plan(actor, &Wish::Go { through: vec![landing] })
             }
             Wish::Strike { target, ref weapon, from } => {
                 let candidates = rules::weapons(actor)
@@ -154,6 +190,7 @@ impl Basis {
         weapon: Weapon,
         from: Option<Square>,
     ) -> Result<Plan, Refusal> {
+        rules::bar(actor, None).map_or(Ok(()), Err)?;
         rules::may_wield(actor, weapon)?;
         let (world, here, foe) = (actor.world, actor.space(), target.space());
         let range = weapon.reach().unwrap_or(weapon.comfortable_range());
@@ -168,16 +205,20 @@ impl Basis {
         match post {
             // Walking up is better than throwing the weapon.
             Some(post) if weapon.reach().is_some() && !in_range(here) => {
-                self.rehearse([Act::Move(vec![post]), attack])
+                self.rehearse([self.walk_to(post), attack])
             }
             _ => self.here_or_from(post, attack),
         }
     }
 
+    fn walk_to(&self, square: Square) -> Act {
+        Act::Move(vec![Place { map: self.map, square }])
+    }
+
     /// Does it on the spot, or failing that after walking to `post`.
     fn here_or_from(&mut self, post: Option<Square>, act: Act) -> Result<Plan, Refusal> {
         self.rehearse([act.clone()]).or_else(|refusal| match post {
-            Some(post) => self.rehearse([Act::Move(vec![post]), act]).map_err(|_| refusal),
+            Some(post) => self.rehearse([self.walk_to(post), act]).map_err(|_| refusal),
             None => Err(refusal),
         })
     }
@@ -185,7 +226,15 @@ impl Basis {
     fn rehearse(&mut self, acts: impl IntoIterator<Item = Act>) -> Result<Plan, Refusal> {
         self.spare.restore(&self.snapshot, []);
         let mut plan = Plan {
-            commands: acts.into_iter().map(|act| Command::Act(self.actor, act)).collect_vec(),
+            commands: acts
+                .into_iter()
+                .map(|act| {
+                    Command::Act(
+                        if matches!(act, Act::Move(_) | Act::Dash(_)) { self.mover } else { self.actor },
+                        act,
+                    )
+                })
+                .collect_vec(),
             ..Plan::default()
         };
         for command in &plan.commands {
@@ -193,7 +242,7 @@ impl Basis {
             let rehearsal = self.spare.rehearse(command)?;
             for event in rehearsal.events {
                 if let Event::Stepped { to, cost, .. } = event {
-                    plan.path.push(to.square);
+                    plan.path.push(to.place());
                     plan.cost = plan.cost + cost;
                 }
             }

@@ -12,6 +12,7 @@ use super::{
     fixtures::{HANDLE_RADIUS, handle},
     plan::{Planner, Wish},
     token_menu::TokenMenu,
+    tokens::{radius, resting_place},
     view::View,
 };
 use crate::{
@@ -22,10 +23,10 @@ use crate::{
         session::{Intent, Session},
         stage::{Beat, Cut, Stage},
     },
-    battle::{Creature, Event, Lookup},
+    battle::{Creature, Event, Lookup, Position, WargLink},
     command::{Act, Command, CreatureId},
-    grid::{Direction, Square},
-    names::Name,
+    grid::{Direction, MapId, Place, Square},
+    rules::{self, Aiming, Form},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -43,14 +44,23 @@ pub(super) fn plugin(app: &mut App) {
 pub(in crate::app) struct Aim {
     /// Whose sheet is shown. Out of combat, it is also who acts.
     pub selected: Option<CreatureId>,
-    /// With none chosen, an attack uses the first that will do.
-    pub weapon: Option<Name>,
-    pub(super) waypoints: Vec<Square>,
+    /// What the next click is for. With none, it moves, or attacks with the first weapon that will do.
+    pub aiming: Option<Aiming>,
+    pub form: Option<Form>,
+    pub(super) waypoints: Vec<Place>,
 }
 
 impl Aim {
+    pub fn on(who: CreatureId) -> Self {
+        Self { selected: Some(who), ..default() }
+    }
+
+    /// In a shared turn it is the one selected, and a warger's beast until one is.
     pub fn actor<'w>(&self, world: &'w World) -> Option<Creature<'w>> {
-        world.acting().or_else(|| self.selected.map(|who| world.creature(who)).filter(|who| who.is_present()))
+        let selected = self.selected.map(|who| world.creature(who)).filter(|who| who.is_present());
+        let Some(acting) = world.acting() else { return selected };
+        let sharing = selected.filter(|&who| rules::leader(who).unwrap_or(who).id == acting.id);
+        Some(sharing.or(acting.get::<WargLink>().map(|link| world.creature(link.beast))).unwrap_or(acting))
     }
 }
 
@@ -74,7 +84,12 @@ fn forget_stale_aim(
     if cuts.read().filter(|&&cut| cut == Cut::NewBattle).count() > 0 {
         (*aim, *planner) = default();
     }
-    if beats.read().filter(|beat| matches!(beat.event, Event::TurnBegan { .. })).count() > 0 {
+    if beats
+        .read()
+        .filter(|beat| matches!(beat.event, Event::TurnBegan { .. } | Event::Linked { .. }))
+        .count()
+        > 0
+    {
         *aim = default();
     }
 }
@@ -84,7 +99,9 @@ fn creature_at(stage: &Stage, spot: Pos2) -> Option<CreatureId> {
         .world()
         .creatures()
         .filter(|who| who.position().map == stage.map() && block(who.space().footprint()).contains(spot));
-    here.max_by_key(|who| (who.is_alive(), who.position().away.is_none())).map(|who| who.id)
+    let here = here.filter(|&who| who.steed().is_none() || resting_place(who).distance(spot) <= radius(who));
+    here.max_by_key(|who| (who.is_alive(), who.position().away.is_none(), who.steed().is_some()))
+        .map(|who| who.id)
 }
 
 fn sense(
@@ -124,7 +141,7 @@ fn sense(
         && pointer
             .dragging
             .take()
-            .is_some_and(|dragged| aim.actor(stage.world()).is_some_and(|actor| actor.id == dragged));
+            .is_some_and(|dragged| aim.actor(stage.world()).is_some_and(|actor| actor.is_with(dragged)));
     pointer.clicked = (response.clicked() || dropped) && !stage.click_skipped && !menu.was_open();
     if response.secondary_clicked() {
         menu.open(pointer.over.zip(on_screen));
@@ -156,38 +173,70 @@ fn plan(
     mut planner: ResMut<Planner>,
 ) {
     match aim.actor(stage.world()).filter(|_| stage.is_still() && session.awaits_command()) {
-        Some(actor) => {
-            planner.update(actor, stage.revision, || stage.snapshot(), wish(actor, &aim, &pointer))
-        }
+        Some(actor) => planner.update(
+            actor,
+            stage.revision,
+            || stage.snapshot(),
+            wish(actor, stage.map(), &aim, &pointer),
+        ),
         None => *planner = default(),
     }
 }
 
-fn wish(actor: Creature, aim: &Aim, pointer: &Pointer) -> Option<Wish> {
-    let (world, board, spot) = (actor.world, actor.board(), pointer.spot?);
-    let square_at = |spot: Pos2| Square::new(spot.x.floor() as i32, spot.y.floor() as i32);
+fn square_at(spot: Pos2) -> Square {
+    Square::new(spot.x.floor() as i32, spot.y.floor() as i32)
+}
+
+fn wish(actor: Creature, map: MapId, aim: &Aim, pointer: &Pointer) -> Option<Wish> {
+    let (world, spot) = (actor.world, pointer.spot?);
+    let place = Place { map, square: square_at(spot) };
+    if let Some(act) = aim.aiming.as_ref().and_then(|aiming| aiming.at_place(place)) {
+        return Some(Wish::At(place, act));
+    }
+    let other = pointer.over.map(|who| world.creature(who)).filter(|other| other.is_alive());
+    let to = place.at(square_at(spot - egui::Vec2::splat((actor.space().side - 1) as f32 / 2.0)));
+    let elsewhere = Position::from(to) != actor.position() || !aim.waypoints.is_empty();
+    match (fixture(actor, place, spot), other) {
+        (Some(wish), _)
+            if other.is_none_or(|other| actor.is_with(other.id)) || matches!(wish, Wish::Work(_)) =>
+        {
+            Some(wish)
+        }
+        // A click on a rider's own mount, or a mount's own rider, picks it.
+        (_, Some(other)) if other.id != actor.id && (!actor.is_with(other.id) || aim.aiming.is_some()) => {
+            at_creature(actor, other, aim, spot)
+        }
+        (_, Some(other)) if other.id != actor.id && pointer.dragging.is_none() => None,
+        _ => (elsewhere && world.board(map).map().contains(to.square))
+            .then(|| Wish::Go { through: aim.waypoints.iter().copied().chain([to]).dedup().collect() }),
+    }
+}
+
+/// A door or portal under the pointer.
+fn fixture(actor: Creature, place: Place, spot: Pos2) -> Option<Wish> {
+    let board = Some(actor.board()).filter(|_| place.map == actor.position().map)?;
     let on_door = board.doors().find(|&(id, door)| {
         let open = board.is_open(id);
-        handle(door, open).distance(spot) <= HANDLE_RADIUS * 1.3
-            || !open && door.fills == Some(square_at(spot))
+        handle(door, open).distance(spot) <= HANDLE_RADIUS * 1.3 || !open && door.fills == Some(place.square)
     });
-    if let Some((door, _)) = on_door {
-        return Some(Wish::Work(door));
-    }
-    if let Some(other) =
-        pointer.over.map(|who| world.creature(who)).filter(|other| other.is_alive() && other.id != actor.id)
-    {
-        let hostile = aim.weapon.is_some() || world.fight().is_on() && other.side() != actor.side();
-        let body = block(other.space().footprint());
-        let lean = (spot - body.center()) / body.width();
-        let from = (lean.length() > 0.22)
-            .then(|| square_at(body.center() + lean.normalized() * (body.width() * 0.55 + 0.55)));
-        return hostile.then(|| Wish::Strike { target: other.id, weapon: aim.weapon.clone(), from });
-    }
-    let to = square_at(spot - egui::Vec2::splat((actor.space().side - 1) as f32 / 2.0));
-    let elsewhere = actor.position().at(to) != actor.position() || !aim.waypoints.is_empty();
-    let through = aim.waypoints.iter().copied().chain([to]).dedup().collect();
-    (elsewhere && board.map().contains(to)).then_some(Wish::Go { through })
+    let on_portal = || {
+        rules::gates(actor.world).find(|&[entrance, _]| entrance == place).map(|[_, exit]| Wish::Cross(exit))
+    };
+    on_door.map(|(door, _)| Wish::Work(door)).or_else(on_portal)
+}
+
+fn at_creature(actor: Creature, other: Creature, aim: &Aim, spot: Pos2) -> Option<Wish> {
+    let weapon = match &aim.aiming {
+        Some(Aiming::Attack(weapon)) => Some(weapon.clone()),
+        Some(aiming) => return aiming.at_creature(other.id).map(|act| Wish::Beside(other.id, act)),
+        None if actor.world.fight().is_on() && other.side() != actor.side() => None,
+        None => return None,
+    };
+    let body = block(other.space().footprint());
+    let lean = (spot - body.center()) / body.width();
+    let from = (lean.length() > 0.22)
+        .then(|| square_at(body.center() + lean.normalized() * (body.width() * 0.55 + 0.55)));
+    Some(Wish::Strike { target: other.id, weapon, from })
 }
 
 fn act(
@@ -201,9 +250,14 @@ fn act(
 ) -> Result {
     let ctx = contexts.ctx_mut()?;
     if ctx.input(|input| input.key_pressed(Key::Escape)) {
-        (aim.weapon, aim.waypoints) = (None, Vec::new());
+        *aim = Aim {
+            selected: aim
+                .selected
+                .filter(|_| aim.aiming.is_some() || aim.form.is_some() || !aim.waypoints.is_empty()),
+            ..default()
+        };
     }
-    if let Some(actor) = planner.actor().map(|who| stage.world().creature(who)) {
+    if let Some(actor) = planner.actor().map(|who| Planner::mover(stage.world().creature(who))) {
         let arrows = [
             (Key::ArrowUp, Direction::North),
             (Key::ArrowRight, Direction::East),
@@ -211,8 +265,8 @@ fn act(
             (Key::ArrowLeft, Direction::West),
         ];
         for (_, direction) in arrows.into_iter().filter(|&(key, _)| tapped(ctx, key)) {
-            intents
-                .write(Command::Act(actor.id, Act::Move(vec![actor.position().square + direction])).into());
+            let here = actor.position().place();
+            intents.write(Command::Act(actor.id, Act::Move(vec![here.at(here.square + direction)])).into());
         }
     }
     let Some(plan) = &planner.plan else { return Ok(()) };
@@ -231,6 +285,7 @@ fn act(
             Ok(plan) => {
                 intents.write(Intent::Play(plan.commands.clone()));
                 aim.waypoints.clear();
+                aim.aiming.take_if(|aiming| !matches!(aiming, Aiming::Attack(_)));
             }
             Err(refusal) => notice.refuse(refusal),
         }

@@ -19,11 +19,12 @@ use super::{
 use crate::{
     app::{Layer, Screen, icons, stage::Stage, theme::*, widgets::*},
     battle::{Creature, DamagePart, Lookup},
-    command::Cast,
+    command::{Cast, Command},
     dice::{Edge, signed},
+    grid::{Place, Square},
     log::{armor_class, damage_formula},
     names::capitalize,
-    rules::{self, Blow},
+    rules::{self, Aiming, Blow},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -40,26 +41,40 @@ pub(super) fn plugin(app: &mut App) {
 
 const REACHABLE: Color32 = Color32::from_rgba_premultiplied(8, 24, 48, 44);
 
+/// As far, in squares, as anything is aimed at a square.
+const NEARBY: i32 = 6;
+
 fn planned<'w>(stage: &'w Stage, planner: &'w Planner) -> Option<(Creature<'w>, &'w Plan)> {
     Some((stage.world().creature(planner.actor()?), planner.plan.as_ref()?.as_ref().ok()?))
 }
 
-fn draw_reachable(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>) -> Result {
-    let canvas = easel.canvas()?;
-    if let Some(actor) = stage.world().acting() {
-        let body = actor.space().footprint();
-        let region: BTreeSet<_> =
-            planner.reachable().iter().flat_map(|&origin| body.at(origin).squares()).collect();
-        for &square in &region {
-            canvas.painter.rect_filled(
-                canvas.area(block(square).shrink(0.04)),
-                canvas.length(0.09),
-                REACHABLE,
-            );
+fn draw_reachable(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>, aim: Res<Aim>) -> Result {
+    let (canvas, world) = (easel.canvas()?, stage.world());
+    let Some(actor) =
+        planner.actor().map(|who| world.creature(who)).filter(|actor| actor.position().map == stage.map())
+    else {
+        return Ok(());
+    };
+    let body = actor.space().footprint();
+    let region: BTreeSet<_> = match &aim.aiming {
+        Some(aiming @ (Aiming::Dismount | Aiming::Portal)) => {
+            let allowed = |&square: &Square| {
+                aiming
+                    .at_place(actor.position().place().at(square))
+                    .is_some_and(|act| rules::check(world, &Command::Act(actor.id, act)).is_ok())
+            };
+            body.grown(NEARBY).squares().filter(allowed).collect()
         }
-        for edge in outline(&region) {
-            canvas.painter.line_segment(edge.map(|end| canvas.at(end)), Stroke::new(2.0, BLUE));
+        _ if world.fight().is_on() => {
+            planner.reachable().iter().flat_map(|&origin| body.at(origin).squares()).collect()
         }
+        _ => return Ok(()),
+    };
+    for &square in &region {
+        canvas.painter.rect_filled(canvas.area(block(square).shrink(0.04)), canvas.length(0.09), REACHABLE);
+    }
+    for edge in outline(&region) {
+        canvas.painter.line_segment(edge.map(|end| canvas.at(end)), Stroke::new(2.0, BLUE));
     }
     Ok(())
 }
@@ -76,12 +91,14 @@ fn draw_path(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>, aim: Re
     let canvas = easel.canvas()?;
     let Some((actor, plan)) = planned(&stage, &planner) else { return Ok(()) };
     let centre = |square| block(actor.space().footprint().at(square)).center();
-    let path = [resting_place(actor)].into_iter().chain(plan.path.iter().copied().map(centre)).collect_vec();
+    let here = |place: &Place| (place.map == stage.map()).then(|| centre(place.square));
+    let path = [actor.position().place()].iter().chain(&plan.path).filter_map(here).collect_vec();
     canvas.dotted(&path, path_colour(plan));
-    for &waypoint in &aim.waypoints {
-        canvas.badge(centre(waypoint), 0.16, icons::FLAG, TEXT);
+    for flag in aim.waypoints.iter().filter_map(here).chain(plan.mark.map(|mark| block(mark.square).center()))
+    {
+        canvas.badge(flag, 0.22, icons::FLAG, TEXT);
     }
-    let end = path[path.len() - 1];
+    let Some(&end) = path.last() else { return Ok(()) };
     if let Some(blow) = &plan.blow {
         let target = stage.world().creature(blow.target);
         canvas.dashed([end, resting_place(target)], RED);
@@ -92,9 +109,10 @@ fn draw_path(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>, aim: Re
         );
     }
     if !plan.path.is_empty() {
-        let (mut ghost, size) = (canvas.painter.clone(), canvas.length(radius(actor) - 0.06));
+        let (mut ghost, size) =
+            (canvas.painter.clone(), canvas.length(radius(actor.steed().unwrap_or(actor)) - 0.06));
         ghost.set_opacity(0.65);
-        portrait(&ghost, canvas.at(end), size, actor);
+        portrait(&ghost, canvas.at(end), size, actor.steed().unwrap_or(actor));
         ghost.circle_stroke(canvas.at(end), size, Stroke::new(1.5, TEXT));
     }
     Ok(())
@@ -115,9 +133,12 @@ fn draw_warnings(
     for &(foe, square) in &plan.provokes {
         warn_of_opportunity(&canvas, stage.world().creature(foe), body(square).center());
     }
-    if let Some(&end) = plan.path.last() {
+    if let Some(end) = plan.path.iter().rfind(|step| step.map == stage.map()).map(|step| step.square) {
         let text = match plan {
             Plan { sets_off_artifacts: true, .. } => format!("{}: the artifacts discharge here", plan.cost),
+            _ if plan.path.last().is_some_and(|last| last.map != stage.map()) => {
+                format!("Through the portal, {}", plan.cost)
+            }
             Plan { dashes: true, .. } => format!("Dash, {}", plan.cost),
             _ => plan.cost.to_string(),
         };
@@ -177,6 +198,9 @@ pub(in crate::app) fn blow_details(ui: &mut Ui, world: &World, blow: &Blow) {
                 if blow.test.edge() == Edge::Even { format!("{effect}, cancelled") } else { effect.into() },
             );
         }
+    }
+    if let Some(effect) = blow.instead_of_damage {
+        return fact(effect.into(), String::new());
     }
     let formula = |parts: &[DamagePart]| parts.iter().map(damage_formula).join("\n");
     fact("Damage".into(), formula(&blow.damage));

@@ -1,23 +1,24 @@
-//! A token's right-click menu: the GM's edits.
+//! A token's right-click menu: the GM's edits, and checks.
 
 use bevy::prelude::*;
 use bevy_egui::{
     EguiContexts, EguiPrimaryContextPass,
-    egui::{self, Align2, Key, Pos2, Ui},
+    egui::{self, Align2, DragValue, Key, Pos2, Ui},
 };
 
 use super::Aim;
 use crate::{
     app::{Layer, Screen, session::Intent, stage::Stage, theme::RAISED, widgets::*},
-    battle::{Creature, Life, Lookup},
-    command::{Ailment, Command, CreatureId, Edit},
-    content::Condition,
+    battle::{Creature, Life, Lookup, Readied},
+    command::{Ailment, Check, Command, CreatureId, Edit},
+    content::{Ability, Aptitude, Condition},
+    grid::Feet,
     names::capitalize,
-    rules,
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.insert_resource(TokenMenu { open: None, closing: false, points: 5 });
+    let entries = Entries { points: 5, feet: 10, aptitude: Ability::Str.into(), dc: 10 };
+    app.insert_resource(TokenMenu { open: None, closing: false, entries });
     app.add_systems(OnEnter(Screen::Play), |mut menu: ResMut<TokenMenu>| menu.open(None));
     app.add_systems(EguiPrimaryContextPass, show.in_set(Layer::Panels).run_if(in_state(Screen::Play)));
 }
@@ -27,8 +28,15 @@ pub(super) struct TokenMenu {
     open: Option<(CreatureId, Pos2)>,
     /// The button has gone down outside it, and it closes when that comes up.
     closing: bool,
-    /// Of damage or healing.
+    entries: Entries,
+}
+
+/// The numbers in the menu, kept from one use to the next.
+struct Entries {
     points: u32,
+    feet: u32,
+    aptitude: Aptitude,
+    dc: i16,
 }
 
 impl TokenMenu {
@@ -52,63 +60,91 @@ fn show(
     let ctx = contexts.ctx_mut()?;
     let Some((who, at)) = menu.open else { return Ok(()) };
     aim.selected = Some(who);
-    let mut chosen = None;
-    let response = dialog(ctx, "token menu", Align2::LEFT_TOP, at, RAISED, |ui| {
-        chosen = edits(ui, stage.world().creature(who), &mut menu.points)
-    });
+    let (in_a_submenu, mut rows) =
+        (egui::Popup::is_any_open(ctx), Rows { who: stage.world().creature(who), chosen: None });
+    let response =
+        dialog(ctx, "token menu", Align2::LEFT_TOP, at, RAISED, |ui| rows.show(ui, &mut menu.entries));
     let (pressed, released, escaped) = ctx.input(|input| {
         (input.pointer.primary_pressed(), input.pointer.primary_released(), input.key_pressed(Key::Escape))
     });
-    menu.closing |=
-        pressed && !ctx.pointer_interact_pos().is_some_and(|pointer| response.rect.contains(pointer));
-    if chosen.is_some() || escaped || menu.closing && released {
+    menu.closing |= pressed
+        && !in_a_submenu
+        && !ctx.pointer_interact_pos().is_some_and(|pointer| response.rect.contains(pointer));
+    if rows.chosen.is_some() || escaped || menu.closing && released {
         menu.open(None);
     }
-    intents.write_batch(chosen.map(|edit| Command::Edit(who, edit).into()));
+    intents.write_batch(rows.chosen.map(Intent::from));
     Ok(())
 }
 
-fn edits(ui: &mut Ui, who: Creature, points: &mut u32) -> Option<Edit> {
-    let mut chosen = None;
-    let mut offer = |ui: &mut Ui, label: &str, edit: Edit, lit: bool| {
-        let refusal = rules::check(who.world, &Command::Edit(who.id, edit.clone())).err();
-        let button = ui.add_enabled(refusal.is_none(), egui::Button::new(label).selected(lit));
-        if button
-            .on_disabled_hover_text(refusal.map_or(String::new(), |refusal| capitalize(&refusal.to_string())))
-            .clicked()
-        {
-            chosen = Some(edit);
+struct Rows<'w> {
+    who: Creature<'w>,
+    chosen: Option<Command>,
+}
+
+impl Rows<'_> {
+    fn offer(&mut self, ui: &mut Ui, label: &str, command: Command, lit: bool) {
+        self.chosen = command_button(ui, self.who.world, label, command, lit).or(self.chosen.take());
+    }
+
+    fn edit(&mut self, ui: &mut Ui, label: &str, edit: Edit) {
+        self.offer(ui, label, Command::Edit(self.who.id, edit), false);
+    }
+
+    fn show(&mut self, ui: &mut Ui, entries: &mut Entries) {
+        let who = self.who;
+        ui.set_width(330.0);
+        ui.label(strong(who.name().as_str(), 15.0));
+        if who.get::<Readied>().is_some() {
+            self.edit(ui, "The trigger happens", Edit::Trigger);
         }
-    };
-    ui.label(strong(who.name().as_str(), 15.0));
-    ui.horizontal(|ui| {
-        ui.add(egui::DragValue::new(points).range(1..=9999).suffix(" HP"));
-        offer(ui, "Damage", Edit::Damage(*points, None), false);
-        offer(ui, "Heal", Edit::Heal(*points), false);
-    });
-    for conditions in Condition::ALL.chunks(3) {
         ui.horizontal(|ui| {
-            for &condition in conditions {
+            ui.add(DragValue::new(&mut entries.points).range(1..=9999).suffix(" HP"));
+            self.edit(ui, "Damage", Edit::Damage(entries.points, None));
+            self.edit(ui, "Heal", Edit::Heal(entries.points));
+            if who.health().life != Life::Up {
+                self.edit(ui, "Revive", Edit::Revive);
+            }
+        });
+        ui.horizontal(|ui| {
+            aptitude_menu(ui, &mut entries.aptitude);
+            ui.add(DragValue::new(&mut entries.dc).range(1..=40).prefix("DC "));
+            self.offer(
+                ui,
+                "Roll check",
+                Command::Check(who.id, Check { dc: Some(entries.dc), ..Check::of(entries.aptitude) }),
+                false,
+            );
+        });
+        ui.horizontal_wrapped(|ui| {
+            for &condition in Condition::ALL {
                 let edit = if who.is(condition) { Edit::Clear } else { Edit::Give };
-                offer(
+                self.offer(
                     ui,
                     &capitalize(condition.into()),
-                    edit(Ailment::Condition(condition)),
+                    Command::Edit(who.id, edit(Ailment::Condition(condition))),
                     who.is(condition),
                 );
             }
         });
+        ui.horizontal(|ui| {
+            let injuries = who.world.rules().lingering_injuries.then_some(Ailment::Injury);
+            for ailment in [Ailment::Exhaustion].into_iter().chain(injuries) {
+                ui.label(muted(capitalize(&ailment.to_string())));
+                self.edit(ui, "−", Edit::Clear(ailment));
+                self.edit(ui, "+", Edit::Give(ailment));
+            }
+        });
+        ui.horizontal(|ui| {
+            ui.add(DragValue::new(&mut entries.feet).range(5..=1_000_000).suffix(" ft"));
+            let pushed = egui::Popup::menu(&ui.button("Push…"))
+                .show(|ui| compass(ui, 0.0))
+                .and_then(|menu| menu.inner);
+            self.chosen = pushed
+                .map(|way| Command::Edit(who.id, Edit::Push(way, Feet(entries.feet))))
+                .or(self.chosen.take());
+            self.edit(ui, "Send away", Edit::Send(Feet(entries.feet)));
+            self.edit(ui, "Remove", Edit::Remove);
+        });
     }
-    ui.horizontal(|ui| {
-        ui.label(muted(format!("Exhaustion {}", who.exhaustion())));
-        offer(ui, "−", Edit::Clear(Ailment::Exhaustion), false);
-        offer(ui, "+", Edit::Give(Ailment::Exhaustion), false);
-    });
-    ui.horizontal(|ui| {
-        if who.health().life != Life::Up {
-            offer(ui, "Revive", Edit::Revive, false);
-        }
-        offer(ui, "Remove from the scene", Edit::Remove, false);
-    });
-    chosen
 }

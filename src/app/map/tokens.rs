@@ -10,17 +10,17 @@ use bevy_egui::{
 use itertools::Itertools;
 
 use super::{
-    Aim,
+    Aim, badges,
     canvas::{Canvas, Easel, block},
 };
 use crate::{
     app::{
-        AtTheMap, Layer, Step, icons,
+        AtTheMap, Layer, Step,
         stage::{Beat, Cut, Stage},
         theme::*,
-        widgets::{abbreviate, health_fraction, portrait},
+        widgets::{health_fraction, portrait},
     },
-    battle::{Creature, Displacement, Event, Life, Lookup, Stance},
+    battle::{Creature, Displacement, Event, Lookup},
     command::{Cast, CreatureId},
 };
 
@@ -64,8 +64,10 @@ impl Tokens<'_, '_> {
     }
 }
 
+/// A rider sits on its mount's shoulder.
 pub(super) fn resting_place(who: Creature) -> Pos2 {
-    block(who.space().footprint()).center()
+    let body = block(who.space().footprint());
+    body.center() + who.steed().map_or(egui::Vec2::ZERO, |_| vec2(0.26, -0.26) * body.width())
 }
 
 fn recast(
@@ -93,11 +95,17 @@ fn set_in_motion(
 ) {
     for Beat { event, seconds } in beats.read() {
         for (entity, &Token { who: this, centre: from, .. }) in &tokens {
+            let is_carried_by = |who| {
+                who == this || stage.world().creature(this).steed().is_some_and(|steed| steed.id == who)
+            };
             let path = match *event {
-                Event::Displaced { who, how: Displacement::Thrown { .. }, .. } if who == this => {
+                Event::Displaced { who, how: Displacement::Thrown { .. }, .. } if is_carried_by(who) => {
                     Path::Flight { from }
                 }
-                Event::Stepped { who, .. } | Event::Displaced { who, .. } if who == this => {
+                Event::Mounted { who, .. } | Event::Dismounted { who, .. } if who == this => {
+                    Path::Glide { from }
+                }
+                Event::Stepped { who, .. } | Event::Displaced { who, .. } if is_carried_by(who) => {
                     Path::Glide { from }
                 }
                 Event::Attacked(ref attack) if attack.who == this && !attack.ranged => {
@@ -140,20 +148,22 @@ fn draw_tokens(mut easel: Easel, stage: Res<Stage>, aim: Res<Aim>, tokens: Query
                 && who.position().map == stage.map()
                 && canvas.shows(egui::Rect::from_pos(token.centre).expand(3.0))
         })
-        .sorted_by_key(|(token, who)| (who.is_alive(), token.lift > 0.01, actor == Some(who.id), who.id))
+        .sorted_by_key(|(token, who)| {
+            (who.is_alive(), token.lift > 0.01, who.steed().is_some(), actor == Some(who.id), who.id)
+        })
         .collect_vec();
     for &(token, who) in &shown {
         draw_body(&canvas, token, who, actor == Some(who.id), aim.selected == Some(who.id));
     }
     for &(token, who) in shown.iter().filter(|(_, who)| who.is_alive()) {
-        draw_signs(&canvas, token.centre, who);
+        badges::draw(&canvas, token.centre, who);
     }
     Ok(())
 }
 
 /// In squares.
 pub(super) fn radius(who: Creature) -> f32 {
-    let full = who.space().side as f32 / 2.0 - 0.06;
+    let full = who.stats().size.squares() as f32 / 2.0 - 0.06;
     if who.is_alive() && who.position().away.is_none() { full } else { full * 0.72 }
 }
 
@@ -186,36 +196,4 @@ fn draw_body(canvas: &Canvas, token: &Token, who: Creature, acting: bool, select
         centre + egui::Vec2::angled(TAU * (health * step as f32 / 48.0 - 0.25)) * (outer - ring * 0.7)
     });
     painter.add(Shape::line(arc.collect(), Stroke::new(ring, health_colour(health))));
-}
-
-/// The name below, and badges round the rim from the top right.
-fn draw_signs(canvas: &Canvas, centre: Pos2, who: Creature) {
-    let (radius, health) = (radius(who), who.health());
-    let name = who.name().as_str();
-    let caption = match (who.position().away, health.life) {
-        (Some(feet), _) => format!("{name}, {feet} away"),
-        (None, Life::Dying) => {
-            format!("{name} {}✓ {}✗", health.death_saves.successes, health.death_saves.failures)
-        }
-        (None, _) => {
-            abbreviate(name, (canvas.length(2.0 * radius + 0.35) / (canvas.text_size() * 0.6)) as usize)
-        }
-    };
-    if canvas.length(1.0) > 20.0 {
-        canvas.label(centre + vec2(0.0, radius + 0.03), &caption, PANEL.gamma_multiply(0.94));
-    }
-    let acting = who.world.fight().acting == Some(who.id);
-    let stances = who.budget().stances.iter().filter(|&stance| acting || stance == Stance::Dodging);
-    let artifacts = who
-        .items()
-        .filter(|item| item.kind().artifact)
-        .map(|item| if item.is_active() { (icons::SUN, GOLD) } else { (icons::DIAMOND, MUTED) });
-    let badges = (artifacts
-        .chain(who.conditions().iter().map(|condition| (icons::condition(condition), RED))))
-    .chain((who.exhaustion() > 0).then_some((icons::BATTERY_LOW, VIOLET)))
-    .chain(stances.map(|stance| (icons::stance(stance), BLUE)));
-    for (index, (icon, colour)) in badges.enumerate() {
-        let angle = -0.2 * PI - index as f32 * 0.33 / radius;
-        canvas.badge(centre + egui::Vec2::angled(angle) * radius, 0.17, icon, colour);
-    }
 }

@@ -12,9 +12,9 @@ use crate::{
         AtTheMap, Step,
         layout::Layout,
         redraw::Awake,
-        stage::{Beat, Cut, Stage},
+        stage::{Beat, Cut, Stage, focus},
     },
-    battle::{Creature, Event, Lookup},
+    battle::{Creature, Lookup},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -112,9 +112,9 @@ fn frame_the_battle(
     stage: Res<Stage>,
     mut view: ResMut<View>,
 ) {
-    let new_battle = cuts.read().filter(|&&cut| cut == Cut::NewBattle).count() > 0;
+    let new_map = cuts.read().max() >= Some(&Cut::OtherMap);
     let resized = std::mem::replace(&mut view.frame, layout.map) != layout.map;
-    if new_battle || resized && view.untouched {
+    if new_map || resized && view.untouched {
         let fit = |area: egui::Rect| (layout.map.size() / area.size()).min_elem();
         let here = stage.world().creatures().filter(|who| who.position().map == stage.map());
         let cast = here
@@ -135,12 +135,12 @@ fn follow_the_action(
     mut view: ResMut<View>,
     mut awake: ResMut<Awake>,
 ) {
-    for beat in beats.read() {
-        if let Event::TurnBegan { who } | Event::Stepped { who, .. } | Event::Displaced { who, .. } =
-            beat.event
-        {
-            view.bring_into_view(block(stage.world().creature(who).space().footprint()), &stage);
-        }
+    for who in beats
+        .read()
+        .filter_map(|beat| focus(stage.world(), &beat.event))
+        .filter(|who| who.position().map == stage.map())
+    {
+        view.bring_into_view(block(who.space().footprint()), &stage);
     }
     if let Some(goal) = view.heading_for {
         view.centre = view.centre.lerp(goal, 1.0 - (-8.0 * time.delta_secs()).exp());

@@ -7,10 +7,10 @@ use bevy_egui::{
 };
 use itertools::Itertools;
 
-use super::top_bar::seats;
+use super::{slots::slots, top_bar::seats};
 use crate::{
     app::{
-        Layer, Screen, icons,
+        Layer, Screen,
         keys::tapped,
         layout::Layout,
         map::{Aim, Planner},
@@ -21,10 +21,11 @@ use crate::{
         widgets::*,
     },
     battle::{Cost, Creature, Lookup, Progress},
-    command::{Act, Command},
+    command::{Command, CreatureId},
+    content::Seconds,
     grid::Feet,
     names::capitalize,
-    rules::{self, Choice, Offer, Weapon},
+    rules::{self, Aiming, Choice},
     table::Seat,
 };
 
@@ -35,12 +36,10 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
-const SLOT: egui::Vec2 = vec2(76.0, 70.0);
-const NUMBER_KEYS: [Key; 9] =
-    [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
-
 #[derive(bevy::ecs::system::SystemParam)]
-struct Bar<'w> {
+struct Bar<'w, 's> {
+    /// Those who will take opening turns.
+    openers: Local<'s, Vec<CreatureId>>,
     stage: Res<'w, Stage>,
     session: Res<'w, Session>,
     planner: Res<'w, Planner>,
@@ -57,10 +56,11 @@ fn show(mut contexts: EguiContexts, layout: Res<Layout>, mut bar: Bar) -> Result
     Ok(())
 }
 
-impl Bar<'_> {
+impl Bar<'_, '_> {
     fn main_buttons(&mut self, ui: &mut Ui) {
         let (world, session) = (self.stage.world(), &self.session);
-        let can_start = rules::check(world, &Command::Start).is_ok();
+        self.openers.retain(|&opener| world.living().any(|who| who.id == opener));
+        let can_start = rules::check(world, &Command::Start(Vec::new())).is_ok();
         let intent = match world.fight().progress {
             Progress::On if session.paused => {
                 main_button(ui, "Let it play on", 58.0).clicked().then_some(Intent::Resume)
@@ -71,13 +71,14 @@ impl Bar<'_> {
             }
             Progress::On => None,
             Progress::NotBegun => (can_start && main_button(ui, "Roll initiative", 58.0).clicked())
-                .then(|| Command::Start.into()),
+                .then(|| Command::Start(std::mem::take(&mut *self.openers)).into()),
             Progress::Over { .. } => {
                 self.transport.write_batch(
                     main_button(ui, "Watch the replay", 58.0).clicked().then_some(Transport::Watch),
                 );
                 let contested = !world.living().map(Creature::side).all_equal();
-                (contested && button(ui, "Fight again", false).clicked()).then(|| Command::Start.into())
+                (contested && button(ui, "Fight again", false).clicked())
+                    .then(|| Command::Start(std::mem::take(&mut *self.openers)).into())
             }
         };
         self.intents.write_batch(intent);
@@ -90,6 +91,10 @@ impl Bar<'_> {
                 egui::ScrollArea::vertical().show(ui, |ui| seats(ui, &self.session, &mut self.intents))
             });
             ui.add_space(12.0);
+            if world.rules().opening_turns && world.fight().progress == Progress::NotBegun {
+                choose_openers(ui, world, &mut self.openers);
+            }
+            self.intents.write_batch(choose_wait(ui, world).map(Intent::from));
             let hint = match world.creatures().next() {
                 Some(_) => "Out of combat, anyone acts freely: click a token, then a square.",
                 None => "This map has nobody on it. Name it in a scene file to add creatures.",
@@ -105,12 +110,26 @@ impl Bar<'_> {
             );
             return;
         }
-        let planned =
-            self.planner.plan.as_ref().and_then(|plan| Some(&plan.as_ref().ok()?.blow.as_ref()?.weapon));
-        let lit = planned.or(self.aim.weapon.as_ref()).cloned().map(Choice::Attack);
+        let planned = self
+            .planner
+            .plan
+            .as_ref()
+            .and_then(|plan| Some(plan.as_ref().ok()?.blow.as_ref()?.weapon.clone()));
+        let lit = self
+            .aim
+            .aiming
+            .clone()
+            .or(planned.map(Aiming::Attack))
+            .map(Choice::Aim)
+            .or(self.aim.form.map(Choice::Form));
         match slots(ui, actor, lit.as_ref()) {
-            Some(Choice::Attack(weapon)) => {
-                self.aim.weapon = Some(weapon).filter(|weapon| Some(weapon) != self.aim.weapon.as_ref())
+            Some(Choice::Aim(aiming)) => {
+                (self.aim.aiming, self.aim.form) =
+                    (Some(aiming).filter(|aiming| Some(aiming) != self.aim.aiming.as_ref()), None)
+            }
+            Some(Choice::Form(form)) => {
+                (self.aim.aiming, self.aim.form) =
+                    (None, Some(form).filter(|&form| Some(form) != self.aim.form))
             }
             Some(Choice::Act(act)) => drop(self.intents.write(Command::Act(actor.id, act).into())),
             None => {}
@@ -118,8 +137,37 @@ impl Bar<'_> {
     }
 }
 
+fn choose_openers(ui: &mut Ui, world: &World, openers: &mut Vec<CreatureId>) {
+    let label =
+        if openers.is_empty() { "Opening turns".into() } else { format!("Opening turns: {}", openers.len()) };
+    let menu = egui::Popup::menu(&button(ui, &label, !openers.is_empty())).align(egui::RectAlign::TOP);
+    menu.close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+        ui.label(muted("Who starts the fight? They act in round 0."));
+        egui::ScrollArea::vertical().max_height(480.0).show(ui, |ui| {
+            for who in world.living() {
+                toggle(ui, who.name().as_str(), who.id, openers);
+            }
+        });
+    });
+}
+
+fn choose_wait(ui: &mut Ui, world: &World) -> Option<Command> {
+    let label = if world.now() == Seconds(0) {
+        "Wait".into()
+    } else {
+        format!("Wait · {} so far", world.now().roughly())
+    };
+    let menu = egui::Popup::menu(&button(ui, &label, false)).align(egui::RectAlign::TOP);
+    let lengths = [6, 30, 60, 600, 3600, 8 * 3600].map(Seconds);
+    menu.show(|ui| lengths.map(|time| ui.button(time.to_string()).clicked().then_some(Command::Wait(time))))?
+        .inner
+        .into_iter()
+        .flatten()
+        .next()
+}
+
 fn summary(ui: &mut Ui, who: Creature) {
-    let (rect, _) = ui.allocate_exact_size(vec2(292.0, 66.0), Sense::hover());
+    let (rect, _) = ui.allocate_exact_size(vec2(284.0, 66.0), Sense::hover());
     let (painter, words) = (ui.painter(), rect.min + vec2(68.0, 0.0));
     portrait(painter, rect.left_center() + vec2(28.0, 0.0), 27.0, who);
     let name = fitted(
@@ -161,7 +209,8 @@ fn summary(ui: &mut Ui, who: Creature) {
             .right()
             + 16.0;
     }
-    let left = rules::movement_left(who);
+    let mover = Planner::mover(who);
+    let (left, budget) = (rules::movement_left(mover), mover.budget());
     let whole = (left + budget.moved).max(Feet(1));
     let bar = egui::Rect::from_min_size(words + vec2(0.0, 54.0), vec2(134.0, 6.0));
     meter(painter, bar, left.0 as f32 / whole.0 as f32, BLUE);
@@ -172,78 +221,4 @@ fn summary(ui: &mut Ui, who: Creature) {
         regular(12.0),
         MUTED,
     );
-}
-
-/// As many offers as fit, and a menu for the rest. Returns the one picked.
-fn slots(ui: &mut Ui, who: Creature, lit: Option<&Choice>) -> Option<Choice> {
-    let armed = rules::weapons(who).count() > 1;
-    let is_minor = |offer: &Offer| match &offer.choice {
-        Choice::Attack(name) => armed && Weapon::Unarmed.answers_to(name),
-        Choice::Act(act) => matches!(act, Act::Drop(_) | Act::Swap { .. }),
-    };
-    let (mut minor, mut major): (Vec<_>, Vec<_>) = rules::offers(who).into_iter().partition(is_minor);
-    ui.spacing_mut().item_spacing.x = 6.0;
-    let room = ((ui.available_width() / (SLOT.x + 6.0)) as usize).clamp(1, NUMBER_KEYS.len() + 1) - 1;
-    minor.splice(..0, major.split_off(room.min(major.len())));
-
-    let mut picked = None;
-    for (index, offer) in major.into_iter().enumerate() {
-        let allowed = offer.refusal.is_none();
-        let response = slot(
-            ui,
-            &(index + 1).to_string(),
-            icons::choice(&offer.choice),
-            &offer.label,
-            allowed,
-            lit == Some(&offer.choice),
-        );
-        if response.on_hover_text(tip(&offer)).clicked() || allowed && tapped(ui.ctx(), NUMBER_KEYS[index]) {
-            picked = Some(offer.choice);
-        }
-    }
-    if !minor.is_empty() {
-        let more = slot(
-            ui,
-            "",
-            icons::DOTS_THREE,
-            "More",
-            true,
-            minor.iter().any(|offer| lit == Some(&offer.choice)),
-        );
-        egui::Popup::menu(&more).align(egui::RectAlign::TOP).show(|ui| {
-            egui::ScrollArea::vertical().max_height(520.0).show(ui, |ui| {
-                for offer in minor {
-                    if ui
-                        .add_enabled(offer.refusal.is_none(), egui::Button::new(&offer.label))
-                        .on_disabled_hover_text(tip(&offer))
-                        .clicked()
-                    {
-                        picked = Some(offer.choice);
-                    }
-                }
-            });
-        });
-    }
-    picked
-}
-
-fn tip(offer: &Offer) -> String {
-    match (&offer.refusal, &offer.choice) {
-        (Some(refusal), _) => format!("{}: {refusal}", offer.label),
-        (None, Choice::Act(_)) => offer.label.clone(),
-        (None, _) => format!("{}: then click a target", offer.label),
-    }
-}
-
-fn slot(ui: &mut Ui, key: &str, icon: &str, label: &str, enabled: bool, lit: bool) -> egui::Response {
-    let response = tile(ui, SLOT, enabled, lit);
-    let (painter, rect, colour) = (ui.painter(), response.rect, if enabled { TEXT } else { FAINT });
-    painter.text(rect.min + vec2(7.0, 5.0), Align2::LEFT_TOP, key, regular(10.5), MUTED);
-    let font = if icon == icons::DOTS_THREE { outline_icon } else { solid_icon };
-    painter.text(rect.center_top() + vec2(0.0, 25.0), Align2::CENTER_CENTER, icon, font(23.0), colour);
-    let mut job = egui::text::LayoutJob::simple(label.into(), bold(11.0), colour, SLOT.x - 4.0);
-    (job.wrap.max_rows, job.halign) = (2, egui::Align::Center);
-    let galley = painter.layout_job(job);
-    painter.galley(rect.center_bottom() - vec2(0.0, 17.0 + galley.size().y / 2.0), galley, colour);
-    response
 }

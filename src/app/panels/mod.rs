@@ -1,10 +1,14 @@
 //! Everything round the map.
 
 mod action_bar;
+mod forms;
 mod log;
 mod questions;
+mod rule_editor;
 mod sheet;
 mod sidebar;
+mod slots;
+mod switchers;
 mod top_bar;
 mod transport;
 
@@ -13,6 +17,8 @@ use bevy::prelude::*;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
         action_bar::plugin,
+        forms::plugin,
+        switchers::plugin,
         questions::plugin,
         sidebar::plugin,
         top_bar::plugin,

@@ -17,9 +17,8 @@ use crate::{
         theme::*,
         widgets::*,
     },
-    battle::{Lookup, Progress},
+    battle::{Lookup, Progress, Readied},
     command::{Answer, Cast, Question, Topic},
-    grid::Direction,
     names::capitalize,
     rules::{self, LINK_RANGE},
 };
@@ -75,6 +74,12 @@ fn choices(ui: &mut Ui, world: &World, question: &Question) -> Option<Answer> {
         Topic::OpportunityAttack => {
             ("opportunity attack?", "A foe is leaving its reach. Attacking spends its reaction.")
         }
+        Topic::Readied => {
+            ("release the readied action?", "Its trigger has come. Acting spends its reaction.")
+        }
+        Topic::LandOnFeet => {
+            ("land standing?", "The mount is down. Landing on its feet spends the rider's reaction.")
+        }
         Topic::Direction => {
             ("thrown which way?", "It stands at the very centre of the blast, so the GM decides.")
         }
@@ -82,7 +87,10 @@ fn choices(ui: &mut Ui, world: &World, question: &Question) -> Option<Answer> {
     ui.label(strong(format!("{}: {heading}", who.name()), 17.0));
     ui.label(muted(explanation));
     if question.topic == Topic::Direction {
-        return compass(ui);
+        return compass(ui, 82.0).map(Answer::Direction);
+    }
+    if let Some(readied) = who.get::<Readied>().filter(|_| question.topic == Topic::Readied) {
+        ui.label(strong(&readied.line, 13.5));
     }
     for option in &question.options {
         if let Answer::Creature(target) = *option
@@ -110,36 +118,6 @@ fn choices(ui: &mut Ui, world: &World, question: &Question) -> Option<Answer> {
     chosen
 }
 
-fn compass(ui: &mut Ui) -> Option<Answer> {
-    use icons::*;
-    let arrows = [
-        ARROW_UP,
-        ARROW_UP_RIGHT,
-        ARROW_RIGHT,
-        ARROW_DOWN_RIGHT,
-        ARROW_DOWN,
-        ARROW_DOWN_LEFT,
-        ARROW_LEFT,
-        ARROW_UP_LEFT,
-    ];
-    let mut chosen = None;
-    for dy in -1..=1 {
-        ui.horizontal(|ui| {
-            ui.add_space(82.0);
-            for direction in (-1..=1).map(|dx| Direction::of(dx, dy)) {
-                let Some(direction) = direction else {
-                    ui.allocate_space(vec2(40.0, 40.0));
-                    continue;
-                };
-                if icon_button(ui, arrows[direction as usize], true, direction.into()).clicked() {
-                    chosen = Some(Answer::Direction(direction));
-                }
-            }
-        });
-    }
-    chosen
-}
-
 fn announce_winner(mut contexts: EguiContexts, layout: Res<Layout>, stage: Res<Stage>) -> Result {
     let (ctx, world) = (contexts.ctx_mut()?, stage.world());
     let just_ended = stage.log.cards.last().is_some_and(|card| card.is_marker());
@@ -147,9 +125,8 @@ fn announce_winner(mut contexts: EguiContexts, layout: Res<Layout>, stage: Res<S
         dialog(ctx, "winner", Align2::CENTER_TOP, layout.map.center_top() + vec2(0.0, 18.0), GOLD, |ui| {
             ui.horizontal(|ui| {
                 ui.label(egui::RichText::new(icons::TROPHY).font(solid_icon(28.0)).color(GOLD));
-                let result = winner.map_or("Nobody is left standing".into(), |side| {
-                    format!("Victory: {}", world.side_name(side))
-                });
+                let result = winner
+                    .map_or("The fight is over".into(), |side| format!("Victory: {}", world.side_name(side)));
                 ui.add(egui::Label::new(strong(result, 22.0)).extend());
                 ui.add(
                     egui::Label::new(muted(format!("in round {}", world.fight().round)).size(14.0)).extend(),

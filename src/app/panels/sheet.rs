@@ -5,8 +5,11 @@ use itertools::Itertools;
 
 use crate::{
     app::{theme::*, widgets::*},
-    battle::{Creature, Life, Lookup},
-    content::Ability,
+    battle::{
+        Concentrating, Creature, Grappled, Injuries, Life, Lookup, Mount, Nerve, Readied, Slots, WargLink,
+    },
+    command::Cast,
+    content::{Ability, Aptitude},
     dice::signed,
     log::damage_formula,
     names::capitalize,
@@ -36,10 +39,7 @@ pub(super) fn show_sheet(ui: &mut Ui, who: Creature) {
     boxes(ui, &figures);
     for abilities in Ability::ALL.chunks(3) {
         let score = |&ability: &Ability| {
-            (
-                ability.label(),
-                format!("{} ({})", stats.abilities[ability], signed(stats.abilities.modifier(ability))),
-            )
+            (ability.label(), format!("{} ({})", who.score(ability), signed(who.modifier(ability))))
         };
         boxes(ui, &abilities.iter().map(score).collect_vec());
     }
@@ -50,6 +50,15 @@ pub(super) fn show_sheet(ui: &mut Ui, who: Creature) {
         ui,
         "State",
         life.into_iter().chain(who.conditions().iter().map(|each| each.to_string())).chain(exhaustion),
+    );
+    list(ui, "Now", ties(who));
+    list(
+        ui,
+        "Injuries",
+        who.get::<Injuries>()
+            .into_iter()
+            .flat_map(|all| all.iter())
+            .map(|injury| format!("{} ({})", injury.name, injury.effects())),
     );
     heading(ui, "Attacks");
     for weapon in rules::weapons(who) {
@@ -74,7 +83,19 @@ pub(super) fn show_sheet(ui: &mut Ui, who: Creature) {
             .map(|kind| kind.to_string())
             .chain(stats.condition_immune.iter().map(ToString::to_string)),
     );
-    list(ui, "Skills", &stats.skills);
+    let burden = rules::burden(who).map_or("", <&str>::from);
+    list(ui, "Load", who.world.rules().encumbrance.then(|| format!("{} lb {burden}", rules::load(who))));
+    list(ui, "Training Points", who.get::<Nerve>().map(|nerve| nerve.points));
+    list(ui, "Spells", &stats.spells);
+    list(
+        ui,
+        "Spell slots",
+        who.get::<Slots>()
+            .into_iter()
+            .flat_map(|slots| (1..).zip(slots.iter()))
+            .map(|(level, left)| format!("{left} of level {level}")),
+    );
+    list(ui, "Skills", who.mind().skills.iter().map(|skill| Aptitude::Skill(skill).label()));
     list(ui, "Languages", &stats.languages);
     list(ui, "Traits", stats.traits.iter().filter(|name| rules::is_automated(name)));
     let notes =
@@ -84,6 +105,27 @@ pub(super) fn show_sheet(ui: &mut Ui, who: Creature) {
         "GM resolves",
         stats.traits.iter().filter(|name| !rules::is_automated(name)).map(ToString::to_string).chain(notes),
     );
+}
+
+/// What it is in the middle of.
+fn ties(who: Creature) -> impl Iterator<Item = String> {
+    let (world, name) = (who.world, |other| who.world.name_of(other));
+    let ties = [
+        who.get::<Mount>().map(|mount| {
+            format!(
+                "riding {} ({})",
+                name(mount.steed),
+                if mount.controlled { "controlled" } else { "uncontrolled" }
+            )
+        }),
+        who.get::<WargLink>().map(|link| {
+            format!("warging into {} for {}", name(link.beast), link.until.left(world).roughly())
+        }),
+        who.get::<Grappled>().map(|hold| format!("held by {}", name(hold.by))),
+        who.get::<Concentrating>().map(|focus| format!("concentrating ({})", focus.0)),
+        who.get::<Readied>().map(|readied| format!("ready to {}", readied.line)),
+    ];
+    ties.into_iter().flatten()
 }
 
 fn boxes(ui: &mut Ui, figures: &[(&str, String)]) {

@@ -8,6 +8,7 @@ use bevy_egui::{
 
 use super::{
     log::{CardHeights, show_log},
+    rule_editor::RuleEditor,
     sheet::show_sheet,
 };
 use crate::{
@@ -16,7 +17,6 @@ use crate::{
         widgets::*,
     },
     battle::Lookup,
-    content::RuleSet,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -39,12 +39,12 @@ enum Tab {
 }
 
 fn show(
-    mut contexts: EguiContexts,
-    layout: Res<Layout>,
+    (mut contexts, layout): (EguiContexts, Res<Layout>),
     stage: Res<Stage>,
     aim: Res<Aim>,
     screen: Res<State<Screen>>,
     mut intents: MessageWriter<Intent>,
+    mut editor: RuleEditor,
     mut sidebar: Local<Sidebar>,
 ) -> Result {
     let world = stage.world();
@@ -54,10 +54,13 @@ fn show(
         }
         ui.with_layout(egui::Layout::top_down(Align::Min), |ui| {
             tabs(ui, &mut sidebar.tab);
+            if sidebar.tab == Tab::Rules {
+                editor.show_presets_and_buttons(ui, world.rules());
+            }
             let scrolling = egui::ScrollArea::vertical().id_salt(sidebar.tab as u8).auto_shrink(false);
             scrolling.stick_to_bottom(sidebar.tab == Tab::Log).show(ui, |ui| match sidebar.tab {
                 Tab::Log => show_log(ui, &stage, &mut sidebar.heights),
-                Tab::Rules => show_rules(ui, world.rules()),
+                Tab::Rules => editor.show_switches(ui),
                 Tab::Sheet => match aim.selected.map(|who| world.creature(who)).or(world.acting()) {
                     Some(who) => show_sheet(ui, who),
                     None => drop(ui.label(muted("Click a token to see its sheet."))),
@@ -97,17 +100,4 @@ fn command_bar(ui: &mut Ui, line: &mut String) -> Option<String> {
     }
     let entered = response.lost_focus() && ui.input_mut(|input| input.consume_key(default(), Key::Enter));
     entered.then(|| std::mem::take(line))
-}
-
-fn show_rules(ui: &mut Ui, rules: &RuleSet) {
-    ui.label(strong(format!("The {} rules", rules.name), 15.0));
-    for (switch, srd) in rules.switches().into_iter().zip(RuleSet::default().switches()) {
-        ui.add_space(4.0);
-        row(
-            ui,
-            strong(&switch.key, 13.0),
-            strong(&switch.value, 13.0).color(if switch == srd { MUTED } else { GOLD }),
-        );
-        ui.label(muted(switch.explanation));
-    }
 }

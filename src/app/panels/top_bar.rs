@@ -22,7 +22,8 @@ use crate::{
         widgets::*,
     },
     battle::{Creature, Initiative, Lookup, Progress},
-    command::Cast,
+    command::{Cast, Command},
+    rules,
     table::Seat,
 };
 
@@ -61,7 +62,15 @@ fn show(
             let order = match &world.fight().order[..] {
                 [] => world.creatures().collect_vec(),
                 order => {
-                    order.iter().map(|&who| world.creature(who)).filter(|who| who.is_present()).collect_vec()
+                    {
+                        let present =
+                            order.iter().map(|&who| world.creature(who)).filter(|who| who.is_present());
+                        // Whoever shares a turn is listed with the creature that leads it.
+                        present
+                            .filter(|&who| rules::leader(who).is_none())
+                            .flat_map(|who| [who].into_iter().chain(rules::followers(who)))
+                            .collect_vec()
+                    }
                 }
             };
             let width = (ui.available_width() / order.len() as f32 - 6.0).clamp(104.0, 128.0);
@@ -87,6 +96,8 @@ fn title(ui: &mut Ui, stage: &Stage) {
     let (world, (rect, _)) = (stage.world(), ui.allocate_exact_size(vec2(TITLE_WIDTH, 48.0), Sense::hover()));
     let moment = match world.fight().progress {
         Progress::NotBegun => "Before the fight".into(),
+        Progress::On if world.fight().closing => "Closing turns".into(),
+        Progress::On if world.fight().round == 0 => "Opening turns".into(),
         Progress::On => format!("Round {}", world.fight().round),
         Progress::Over { .. } => "After the fight".into(),
     };
@@ -103,7 +114,8 @@ fn title(ui: &mut Ui, stage: &Stage) {
 }
 
 fn turn_card(ui: &mut Ui, who: Creature, width: f32) -> egui::Response {
-    let response = tile(ui, vec2(width, 54.0), true, who.world.fight().acting == Some(who.id));
+    let leader = rules::leader(who).unwrap_or(who);
+    let response = tile(ui, vec2(width, 54.0), true, who.world.fight().acting == Some(leader.id));
     if ui.is_rect_visible(response.rect) {
         let (painter, rect) = (ui.painter(), response.rect);
         portrait(painter, rect.left_center() + vec2(22.0, 0.0), 15.0, who);
@@ -118,7 +130,7 @@ fn turn_card(ui: &mut Ui, who: Creature, width: f32) -> egui::Response {
             if who.is_alive() { TEXT } else { FAINT },
             words.width() + 6.0,
         );
-        let count = who
+        let count = leader
             .get::<Initiative>()
             .map_or_else(|| who.world.side_name(who.side()).to_string(), |count| count.0.to_string());
         fitted(
@@ -164,6 +176,9 @@ impl Controls<'_> {
             if ui.button("Watch the replay").clicked() {
                 self.transport.write(Transport::Watch);
             }
+            if session.table.world().fight().is_on() && ui.button("Call the fight off").clicked() {
+                self.intents.write(Command::Stop.into());
+            }
             let kept =
                 session.record_path().map_or("The fight is recorded from its first command".into(), |path| {
                     format!("Recorded as it goes in {}", path.display())
@@ -188,7 +203,7 @@ pub(super) fn seats(ui: &mut Ui, session: &Session, intents: &mut MessageWriter<
         for (name, side) in session.table.world().side_names() {
             ui.label(strong(name.title(), 13.5).color(side_colour(side).lerp_to_gamma(TEXT, 0.45)));
             for (seat, label) in [(Seat::Person, "Person"), (Seat::Bot, "Computer")] {
-                if ui.add(egui::Button::new(label).selected(session.table.seat(side) == seat)).clicked() {
+                if chip(ui, label, session.table.seat(side) == seat) {
                     intents.write(Intent::Seat(side, seat));
                 }
             }

@@ -4,13 +4,17 @@ use bevy_ecs::world::World;
 use smallvec::SmallVec;
 
 use super::{
-    budget, conditions, damage, hands, rolls,
+    budget, conditions, damage, hands,
+    rolls::{self, Tested},
     weapons::{Weapon, ready_weapons, weapons},
 };
 use crate::{
-    battle::{Armor, AttackRoll, Cost, Creature, DamagePart, Event, ItemId, Lookup, Outcome, Whereabouts},
-    command::{Act, Command, CreatureId, Purpose},
-    content::{OnHit, Property, Size},
+    battle::{
+        Armor, AttackRoll, Budget, Cost, Creature, DamagePart, Event, Hand, ItemId, Lookup, Outcome, Until,
+        Whereabouts,
+    },
+    command::{CreatureId, Purpose},
+    content::{Condition, OnHit, Property, Size},
     dice::{D20Test, Face, Label},
     grid::Feet,
     names::Name,
@@ -26,11 +30,22 @@ pub struct Blow {
     pub item: Option<ItemId>,
     pub ranged: bool,
     pub distance: Feet,
+    /// What the attacker adds, before any circumstance.
+    pub attack_bonus: i32,
     pub test: D20Test,
     pub armor: Armor,
     pub damage: SmallVec<[DamagePart; 1]>,
     pub any_hit_is_critical: bool,
     pub on_hit: Option<OnHit>,
+    /// For previews: what a hit does, when that is not damage.
+    pub instead_of_damage: Option<&'static str>,
+}
+
+/// An attack that has been rolled.
+pub struct Strike {
+    pub blow: Blow,
+    pub total: i32,
+    pub outcome: Outcome,
 }
 
 impl Blow {
@@ -66,6 +81,8 @@ impl Default for CriticalPolicy {
 
 /// Works out an attack from where both stand, leaving aside whose turn it is.
 pub fn aim(who: Creature, target: Creature, weapon: Weapon) -> Result<Blow, Refusal> {
+    Refusal::unless(who.id != target.id, || Refusal::SelfTarget(who.name().clone()))?;
+    budget::must_be_alive(target)?;
     let world = who.world;
     let out_of_reach =
         || Refusal::OutOfReach { target: target.name().clone(), weapon: weapon.name().clone() };
@@ -77,6 +94,8 @@ pub fn aim(who: Creature, target: Creature, weapon: Weapon) -> Result<Blow, Refu
     })?;
 
     let mut test = D20Test { modifiers: weapon.to_hit(who), ..D20Test::default() };
+    let attack_bonus = test.modifiers.total();
+    rolls::adjust(who, Tested::Attack(weapon.ability(who)), &mut test);
     test.disadvantage_if(ranged && distance > weapon.comfortable_range(), "long range");
     test.disadvantage_if(ranged && is_crowded(who), "a foe is within 5 ft");
     test.disadvantage_if(weapon.has(Property::Heavy) && who.stats().size <= Size::Small, "heavy weapon");
@@ -91,10 +110,12 @@ pub fn aim(who: Creature, target: Creature, weapon: Weapon) -> Result<Blow, Refu
         item: weapon.item().map(|item| item.id),
         ranged,
         distance,
+        attack_bonus,
         test,
         armor: Armor { base: target.stats().ac.into(), modifiers: Default::default() },
         damage: weapon.damage(who, ranged),
         any_hit_is_critical: false,
+        instead_of_damage: None,
         on_hit: if let Weapon::Action(action) = weapon { action.on_hit } else { None },
     };
     for hook in &Hooks::of(world).aiming {
@@ -108,6 +129,7 @@ fn is_crowded(who: Creature) -> bool {
     who.foes().any(|foe| {
         world.within(Feet::SQUARE, foe.space(), space)
             && !conditions::is_incapacitated(foe)
+            && !foe.is(Condition::Blinded)
             && world.in_sight(foe.space(), space)
     })
 }
@@ -122,27 +144,24 @@ pub fn may_wield(who: Creature, weapon: Weapon) -> Result<(), Refusal> {
         Refusal::unless(!whole_action, || Refusal::WholeAction(weapon.name().clone()))?;
     }
     if weapon.is_stowed() {
-        hands::may_draw(who)?;
+        hands::drawing_cost(who)?;
     }
     Refusal::unless(weapon.has_the_hands(who), || Refusal::NeedsBothHands(weapon.name().clone()))
 }
 
 /// Aims the named weapon, or else the first ready one that can do it.
-pub fn choose<'w>(
+fn choose<'w>(
     who: Creature<'w>,
     target: Creature,
     named: Option<&Name>,
-    usable: impl Fn(Weapon) -> Result<(), Refusal>,
 ) -> Result<(Weapon<'w>, Blow), Refusal> {
-    Refusal::unless(who.id != target.id, || Refusal::SelfTarget(who.name().clone()))?;
-    budget::must_be_alive(target)?;
     let candidates: SmallVec<[Weapon; 4]> = match named {
         Some(name) => weapons(who).filter(|weapon| weapon.answers_to(name)).collect(),
         None => ready_weapons(who).collect(),
     };
     let mut first_refusal = None;
     for weapon in candidates {
-        match usable(weapon).and_then(|()| aim(who, target, weapon)) {
+        match may_wield(who, weapon).and_then(|()| aim(who, target, weapon)) {
             Ok(blow) => return Ok((weapon, blow)),
             Err(refusal) => first_refusal = first_refusal.or(Some(refusal)),
         }
@@ -154,72 +173,91 @@ pub fn choose<'w>(
     }))
 }
 
-/// The attack that a command would roll, if it is one.
-pub fn intended_blow(world: &World, command: &Command) -> Option<Blow> {
-    let Command::Act(who, Act::Attack { target, weapon }) = command else { return None };
-    let who = world.creature(*who);
-    choose(who, world.creature(*target), weapon.as_ref(), |weapon| may_wield(who, weapon))
-        .ok()
-        .map(|(_, blow)| blow)
+pub fn aim_action(who: Creature, target: Creature, named: Option<&Name>) -> Result<Blow, Refusal> {
+    choose(who, target, named).map(|(_, blow)| blow)
 }
 
 /// One attack of the Attack action.
 pub fn attack(who: Creature, target: Creature, named: Option<&Name>) -> Verdict {
-    let (weapon, blow) = choose(who, target, named, |weapon| may_wield(who, weapon))?;
+    let (weapon, blow) = choose(who, target, named)?;
     let to_draw = blow.item.filter(|_| weapon.is_stowed());
-    let single = weapon.takes_whole_action() || weapon.has(Property::Loading);
+    let budget = after_attacking(who, weapon);
     then(move |ctx| {
-        spend_attack(ctx, blow.who, single);
+        ctx.account(Event::BudgetSet { who: blow.who, budget });
         if let Some(item) = to_draw {
             hands::draw(ctx, blow.who, item);
         }
-        strike(ctx, blow, None).map(drop)
+        strike(ctx, blow, None)
     })
 }
 
-/// Begins the Attack action, or uses up one more of its attacks.
-pub fn spend_attack(ctx: &mut Ctx, who: CreatureId, single: bool) {
-    let attacker = ctx.creature(who);
-    let before = attacker.budget().attacks_left;
-    let left = before.checked_sub(1).unwrap_or(if single { 0 } else { attacker.stats().attacks.get() - 1 });
-    if before == 0 {
-        ctx.spend(who, Cost::Action);
-    }
-    if left != before {
-        ctx.account(Event::AttacksLeft { who, left });
+/// The budget once the Attack action has begun, or one more of its attacks is used.
+pub fn after_attacking(who: Creature, weapon: Weapon) -> Budget {
+    let before = who.budget();
+    let single = weapon.takes_whole_action() || weapon.has(Property::Loading);
+    let in_off_hand = weapon
+        .item()
+        .is_some_and(|item| matches!(item.whereabouts(), Whereabouts::Held { hand: Hand::Off, .. }));
+    Budget {
+        spent: before.spent | Cost::Action,
+        attacks_left: before.attacks_left.checked_sub(1).unwrap_or(if single {
+            0
+        } else {
+            who.stats().attacks.get() - 1
+        }),
+        led_light: before.led_light || weapon.has(Property::Light) && !in_off_hand,
+        ..before
     }
 }
 
 /// Rolls an attack that has been paid for, and all that follows from it.
-pub fn strike(ctx: &mut Ctx, blow: Blow, occasion: Option<&'static str>) -> Flow<Outcome> {
-    let Blow { who, target, .. } = blow;
+pub fn strike(ctx: &mut Ctx, blow: Blow, occasion: Option<&'static str>) -> Flow {
+    strike_with(ctx, blow, occasion, wound)
+}
+
+/// The same, for a hit that does something other than wound.
+pub fn strike_with(
+    ctx: &mut Ctx,
+    blow: Blow,
+    occasion: Option<&'static str>,
+    on_hit: fn(&mut Ctx, &Strike) -> Flow,
+) -> Flow {
+    let Blow { who, target, ranged, .. } = blow;
     let roll = ctx.roll_d20(who, Purpose::Attack, blow.test.clone())?;
-    let outcome = blow.outcome(roll.kept());
+    let (total, outcome) = (roll.total(), blow.outcome(roll.kept()));
     let (weapon, armor, occasion) = (blow.weapon.clone(), blow.armor.clone(), occasion.map(Label::from));
     ctx.emit(Event::Attacked(Box::new(AttackRoll {
         who,
         target,
         weapon,
-        ranged: blow.ranged,
+        ranged,
         occasion,
         roll,
         armor,
         outcome,
     })));
+    let strike = Strike { blow, total, outcome };
     if outcome != Outcome::Miss {
-        land(ctx, &blow, outcome == Outcome::Critical)?;
+        on_hit(ctx, &strike)?;
     }
     if let Some(item) =
-        blow.item.filter(|&item| blow.ranged && ctx.world().item(item).kind().has(Property::Thrown))
+        strike.blow.item.filter(|&item| ranged && ctx.world().item(item).kind().has(Property::Thrown))
     {
         hands::put(ctx, item, Whereabouts::Dropped { at: ctx.creature(target).position() });
     }
-    ctx.settle()?;
-    Ok(outcome)
+    for listener in Hooks::of(ctx.world()).struck.clone() {
+        listener(ctx, &strike)?;
+    }
+    ctx.settle()
 }
 
-fn land(ctx: &mut Ctx, blow: &Blow, critical: bool) -> Flow {
-    let world = ctx.world();
+fn wound(ctx: &mut Ctx, strike: &Strike) -> Flow {
+    for replacement in Hooks::of(ctx.world()).instead_of_damage.clone() {
+        if replacement(ctx, strike)? {
+            return Ok(());
+        }
+    }
+    let (world, blow, critical) = (ctx.world(), &strike.blow, strike.outcome == Outcome::Critical);
     let note = blow.item.and_then(|item| world.item(item).kind().note.clone());
     let (parts, rule) = match critical {
         true => (blow.critical_damage(world), Some(Hooks::of(world).critical.explanation.clone())),
@@ -229,9 +267,9 @@ fn land(ctx: &mut Ctx, blow: &Blow, critical: bool) -> Flow {
     damage::hurt(ctx, blow.target, &dealt, critical)?;
     if let Some(OnHit { save, dc, condition }) = blow.on_hit
         && ctx.creature(blow.target).is_alive()
-        && !rolls::save(ctx, blow.target, save, dc.into())?
+        && !rolls::save(ctx, blow.target, save, dc.into(), format!("the {}", blow.weapon))?
     {
-        conditions::give(ctx, blow.target, condition)?;
+        conditions::give(ctx, blow.target, condition, Until::Cleared);
     }
     if let Some(note) = note {
         ctx.note(format!("GM resolves: {note}"));

@@ -1,11 +1,14 @@
 //! Who may act, and what a turn holds. Out of combat nothing is counted.
 
-use super::conditions;
+use itertools::Itertools;
+
+use super::{conditions, turns};
 use crate::{
     battle::{Cost, Creature, Event, Life, Lookup, Stance},
-    command::CreatureId,
+    command::{Act, CreatureId},
+    content::Condition,
     grid::Feet,
-    rules::{Ctx, Refusal},
+    rules::{Ctx, Hooks, Refusal},
 };
 
 pub fn must_be_present(who: Creature) -> Result<(), Refusal> {
@@ -17,13 +20,33 @@ pub fn must_be_alive(who: Creature) -> Result<(), Refusal> {
     Refusal::unless(who.health().life != Life::Dead, || Refusal::Dead(who.name().clone()))
 }
 
-pub fn may_act(who: Creature) -> Result<(), Refusal> {
+pub fn must_have_the_turn(who: Creature) -> Result<(), Refusal> {
     must_be_alive(who)?;
-    let fight = who.world.fight();
-    Refusal::unless(!fight.is_on() || fight.acting == Some(who.id), || {
+    Refusal::unless(!who.world.fight().is_on() || turns::has_the_turn(who), || {
         Refusal::NotItsTurn(who.name().clone())
+    })
+}
+
+/// Why a creature cannot do something even on its turn, or with no act, why it cannot fight.
+pub fn bar(who: Creature, act: Option<&Act>) -> Option<Refusal> {
+    let incapacity =
+        || conditions::incapacity(who).map(|condition| Refusal::Is(who.name().clone(), condition));
+    must_be_alive(who)
+        .err()
+        .or_else(incapacity)
+        .or_else(|| Hooks::of(who.world).bars.iter().find_map(|bar| bar(who, act)))
+}
+
+/// Another creature is this near, with no wall between.
+pub fn must_reach(who: Creature, other: Creature, feet: Feet) -> Result<(), Refusal> {
+    Refusal::unless(who.id != other.id, || Refusal::SelfTarget(who.name().clone()))?;
+    must_be_alive(other)?;
+    Refusal::unless(who.world.within(feet, who.space(), other.space()), || {
+        Refusal::Beyond(other.name().clone(), feet)
     })?;
-    conditions::incapacity(who).map_or(Ok(()), |condition| Err(Refusal::Is(who.name().clone(), condition)))
+    Refusal::unless(who.world.in_sight(who.space(), other.space()), || {
+        Refusal::TotalCover(other.name().clone())
+    })
 }
 
 pub fn afford(who: Creature, cost: Cost) -> Result<Cost, Refusal> {
@@ -32,20 +55,28 @@ pub fn afford(who: Creature, cost: Cost) -> Result<Cost, Refusal> {
 }
 
 pub fn can_react(who: Creature) -> bool {
-    !who.budget().spent.contains(Cost::Reaction) && !conditions::is_incapacitated(who)
+    !who.budget().spent.contains(Cost::Reaction) && bar(who, None).is_none()
 }
 
-/// The first object handled in a turn is free, and a second takes the action.
 pub fn afford_interaction(who: Creature) -> Result<Cost, Refusal> {
-    afford(who, Cost::Interaction).or_else(|_| afford(who, Cost::Action))
+    let costs = Hooks::of(who.world).handling.interaction.iter().map(|&cost| afford(who, cost));
+    costs.find_or_last(Result::is_ok).unwrap_or(Ok(Cost::Interaction))
 }
 
 pub fn speed(who: Creature) -> Feet {
+    let full = who.stats().speed - Hooks::of(who.world).slowing.iter().map(|slowing| slowing(who)).sum();
     match who.exhaustion() {
-        0..2 => who.stats().speed,
-        2..5 => who.stats().speed / 2,
+        _ if who.is(Condition::Grappled) => Feet::ZERO,
+        0..2 => full,
+        2..5 => full / 2,
         _ => Feet::ZERO,
     }
+}
+
+/// What standing up, mounting and dismounting cost.
+pub fn afford_half_speed(who: Creature) -> Result<Feet, Refusal> {
+    afford_movement(who, speed(who) / 2, movement_left(who))?;
+    Ok(speed(who) / 2)
 }
 
 pub fn movement_left(who: Creature) -> Feet {

@@ -1,20 +1,29 @@
-//! Conditions and exhaustion: gaining them, losing them, and what they do to an attack.
+//! Conditions and exhaustion: gaining them, losing them, and what they do.
 
-use bevy_ecs::world::World;
+use bevy_ecs::prelude::*;
 
-use super::dying;
+use super::{budget, dying, rolls::Tested};
 use crate::{
-    battle::{Creature, Event, Lookup},
-    command::CreatureId,
-    content::Condition,
+    battle::{Conditions, Cost, Creature, Deadline, Event, Identity, Life, Lookup, Until},
+    command::{Act, CreatureId},
+    content::{Ability, Condition, Seconds},
+    dice::D20Test,
     grid::Feet,
-    rules::{Blow, Ctx, Flow, hooks::Rulebook},
+    rules::{
+        Blow, Ctx, Flow, Refusal, Verdict,
+        hooks::{Rank, Rulebook},
+        require, then,
+    },
 };
 
 const DEADLY_EXHAUSTION: u8 = 6;
 
 pub(super) fn install(book: &mut Rulebook) {
+    book.hooks.bars.push(bar_the_fleeing);
+    book.hooks.testing.push(affect_test);
     book.hooks.aiming.push(affect_attack);
+    book.hooks.deadlines.push(deadlines);
+    book.stand(Rank::Expiry, expired, expire);
 }
 
 /// The condition that keeps a creature from acting, if any.
@@ -31,36 +40,103 @@ pub fn maximum_hp(who: Creature) -> u32 {
     if who.exhaustion() >= 4 { (full / 2).max(1) } else { full }
 }
 
-pub fn give(ctx: &mut Ctx, who: CreatureId, condition: Condition) -> Flow {
-    if ctx.creature(who).is(condition) || is_immune(ctx, who, condition.into()) {
-        return Ok(());
+fn causes(who: Creature<'_>) -> impl Iterator<Item = (Condition, Until)> {
+    who.get::<Conditions>().into_iter().flat_map(|conditions| conditions.iter().copied())
+}
+
+pub fn give(ctx: &mut Ctx, who: CreatureId, condition: Condition, until: Until) {
+    if causes(ctx.creature(who)).any(|cause| cause == (condition, until))
+        || is_immune(ctx, who, condition.into())
+    {
+        return;
     }
-    ctx.emit(Event::ConditionGained { who, condition });
+    ctx.emit(Event::ConditionGained { who, condition, until });
     if condition == Condition::Unconscious {
-        give(ctx, who, Condition::Prone)?;
+        give(ctx, who, Condition::Prone, Until::Cleared);
     }
+}
+
+pub fn give_for(ctx: &mut Ctx, who: CreatureId, condition: Condition, duration: Seconds) {
+    give(ctx, who, condition, Until::Time(Deadline::after(ctx.world(), duration)));
+}
+
+/// Whatever caused it.
+pub fn clear(ctx: &mut Ctx, who: CreatureId, condition: Condition) {
+    if ctx.creature(who).is(condition) {
+        ctx.emit(Event::ConditionLost { who, condition, until: None });
+    }
+}
+
+/// Takes away what was given until lifted, and leaves any other cause.
+pub fn lift(ctx: &mut Ctx, who: CreatureId, condition: Condition) {
+    if causes(ctx.creature(who)).any(|cause| cause == (condition, Until::Lifted)) {
+        ctx.emit(Event::ConditionLost { who, condition, until: Some(Until::Lifted) });
+    }
+}
+
+/// Pain or healing wakes someone who is only out for a time.
+pub fn rouse(ctx: &mut Ctx, who: CreatureId) {
+    let swoon =
+        causes(ctx.creature(who)).find(|cause| matches!(cause, (Condition::Unconscious, Until::Time(_))));
+    if let Some((condition, until)) = swoon {
+        ctx.emit(Event::ConditionLost { who, condition, until: Some(until) });
+    }
+}
+
+pub fn shake(who: Creature, sleeper: Creature) -> Verdict {
+    budget::must_be_alive(sleeper)?;
+    Refusal::unless(sleeper.is(Condition::Unconscious), || {
+        Refusal::IsNot(sleeper.name().clone(), Condition::Unconscious)
+    })?;
+    require(sleeper.health().life == Life::Up, sleeper, "cannot wake at 0 HP")?;
+    budget::must_reach(who, sleeper, Feet::SQUARE)?;
+    let (cost, who, sleeper) = (budget::afford(who, Cost::Action)?, who.id, sleeper.id);
+    then(move |ctx| {
+        ctx.spend(who, cost);
+        ctx.begin(who, format!("shakes {} awake", ctx.name(sleeper)));
+        clear(ctx, sleeper, Condition::Unconscious);
+        Ok(())
+    })
+}
+
+fn timed(conditions: &Conditions) -> impl Iterator<Item = (Condition, Deadline)> {
+    conditions.iter().filter_map(|&(condition, until)| {
+        if let Until::Time(deadline) = until { Some((condition, deadline)) } else { None }
+    })
+}
+
+fn deadlines(world: &World) -> Vec<Seconds> {
+    world.creatures().filter_map(Creature::get).flat_map(timed).map(|(_, deadline)| deadline.at).collect()
+}
+
+type Expired = (CreatureId, Condition, Deadline);
+
+fn expired(creatures: Query<(&Identity, &Conditions)>, world: &World) -> Option<Expired> {
+    let due = creatures.iter().filter_map(|(identity, conditions)| {
+        timed(conditions)
+            .find(|(_, deadline)| deadline.has_come(world))
+            .map(|(condition, deadline)| (identity.id, condition, deadline))
+    });
+    due.min_by_key(|&(who, ..)| who)
+}
+
+fn expire(ctx: &mut Ctx, (who, condition, deadline): Expired) -> Flow {
+    ctx.emit(Event::ConditionLost { who, condition, until: Some(Until::Time(deadline)) });
     Ok(())
 }
 
-pub fn clear(ctx: &mut Ctx, who: CreatureId, condition: Condition) {
-    if ctx.creature(who).is(condition) {
-        ctx.emit(Event::ConditionLost { who, condition });
-    }
-}
-
-pub fn exhaust(ctx: &mut Ctx, who: CreatureId, cause: &'static str) -> Flow {
+pub fn exhaust(ctx: &mut Ctx, who: CreatureId, cause: &'static str) {
     if is_immune(ctx, who, "exhaustion") {
-        return Ok(());
+        return;
     }
     let level = ctx.creature(who).exhaustion().min(DEADLY_EXHAUSTION - 1) + 1;
     ctx.emit(Event::ExhaustionChanged { who, level, cause: cause.into() });
     let hp = maximum_hp(ctx.creature(who));
     if level == DEADLY_EXHAUSTION {
-        dying::die(ctx, who, "exhaustion")?;
+        dying::die(ctx, who, "exhaustion");
     } else if ctx.creature(who).health().hp > hp {
         ctx.emit(Event::HitPointsSet { who, hp, cause: "exhaustion halves the maximum".into() });
     }
-    Ok(())
 }
 
 pub fn refresh(ctx: &mut Ctx, who: CreatureId, cause: &'static str) {
@@ -79,21 +155,49 @@ pub fn refresh_for_revival(ctx: &mut Ctx, who: CreatureId) {
 fn is_immune(ctx: &mut Ctx, who: CreatureId, condition: &str) -> bool {
     let immune = ctx.creature(who).stats().shrugs_off(condition);
     if immune {
-        ctx.note(format!("{} is immune: {condition}", ctx.creature(who).name()));
+        ctx.note(format!("{} is immune: {condition}", ctx.name(who)));
     }
     immune
 }
 
+fn bar_the_fleeing(who: Creature, act: Option<&Act>) -> Option<Refusal> {
+    let is_flight = matches!(
+        act,
+        Some(
+            Act::Move(_)
+                | Act::Stand
+                | Act::Dash(_)
+                | Act::Disengage
+                | Act::Dodge
+                | Act::Escape
+                | Act::Interact(_)
+        )
+    );
+    (!is_flight && who.is(Condition::Fleeing)).then(|| Refusal::Is(who.name().clone(), Condition::Fleeing))
+}
+
+fn affect_test(who: Creature, tested: Tested, test: &mut D20Test) {
+    test.disadvantage_if(who.exhaustion() >= if tested.is_check() { 1 } else { 3 }, "exhaustion");
+    test.disadvantage_if(
+        who.is(Condition::Frightened) && (tested.is_check() || matches!(tested, Tested::Attack(_))),
+        "frightened",
+    );
+    if let (Tested::Save(Ability::Str | Ability::Dex), Some(condition)) = (tested, incapacity(who)) {
+        test.doomed = Some(<&str>::from(condition).into());
+    }
+}
+
 fn affect_attack(world: &World, blow: &mut Blow) {
-    let (who, target) = (world.creature(blow.who), world.creature(blow.target));
+    let (own, target) = (world.creature(blow.who).conditions(), world.creature(blow.target).conditions());
     let close = blow.distance <= Feet::SQUARE;
-    blow.test.disadvantage_if(who.is(Condition::Prone), "prone");
-    blow.test.disadvantage_if(who.exhaustion() >= 3, "exhaustion");
-    blow.test.advantage_if(target.is(Condition::Stunned), "target stunned");
-    blow.test.advantage_if(target.is(Condition::Unconscious), "target unconscious");
-    blow.test.advantage_if(target.is(Condition::Prone) && close, "target prone");
-    blow.test.disadvantage_if(target.is(Condition::Prone) && !close, "target prone");
-    blow.any_hit_is_critical |= target.is(Condition::Unconscious) && close;
+    blow.test.disadvantage_if(own.contains(Condition::Prone), "prone");
+    blow.test.disadvantage_if(own.contains(Condition::Blinded), "blinded");
+    blow.test.advantage_if(target.contains(Condition::Blinded), "target blinded");
+    blow.test.advantage_if(target.contains(Condition::Stunned), "target stunned");
+    blow.test.advantage_if(target.contains(Condition::Unconscious), "target unconscious");
+    blow.test.advantage_if(target.contains(Condition::Prone) && close, "target prone");
+    blow.test.disadvantage_if(target.contains(Condition::Prone) && !close, "target prone");
+    blow.any_hit_is_critical |= target.contains(Condition::Unconscious) && close;
 }
 
 #[cfg(test)]

@@ -2,13 +2,13 @@
 
 use smallvec::SmallVec;
 
-use super::dying;
+use super::{conditions, dying};
 use crate::{
-    battle::{DamagePart, DamageRoll, Event, Harm},
+    battle::{DamagePart, DamageRoll, Event, Harm, Life},
     command::{CreatureId, Purpose, Roller},
     content::{DamageType, StatBlock},
     dice::Label,
-    rules::{Ctx, Flow},
+    rules::{Ctx, Flow, Hooks},
 };
 
 /// An amount of one type of damage, or of none.
@@ -35,18 +35,57 @@ pub fn roll(
     Ok(dealt)
 }
 
+/// Damage that has been taken.
+#[derive(Clone, Copy)]
+pub struct Wound {
+    pub who: CreatureId,
+    /// After defences, and with any overkill.
+    pub taken: u32,
+    pub life_before: Life,
+}
+
 pub fn hurt(ctx: &mut Ctx, who: CreatureId, dealt: &[Dealt], critical: bool) -> Flow {
-    let victim = ctx.creature(who);
-    if !victim.is_alive() {
-        return Ok(());
+    hurt_together(ctx, [(who, dealt)], critical)
+}
+
+/// Everyone takes their damage before any rule hears of it, so their order decides nothing.
+pub fn hurt_together(
+    ctx: &mut Ctx,
+    victims: impl IntoIterator<Item = (CreatureId, impl AsRef<[Dealt]>)>,
+    critical: bool,
+) -> Flow {
+    let mut wounds = SmallVec::<[Wound; 2]>::new();
+    for (who, dealt) in victims {
+        wounds.extend(take(ctx, who, dealt.as_ref(), critical));
     }
-    let harm: Vec<Harm> = dealt.iter().map(|&dealt| defend(victim.stats(), dealt)).collect();
-    let (taken, before) = (Harm::total(&harm), victim.health().hp);
-    ctx.emit(Event::Damaged { who, harm, hp: before.saturating_sub(taken) });
-    if taken > 0 && taken >= before {
-        dying::drop_to_zero(ctx, who, taken - before, critical)?;
+    for index in 0..Hooks::of(ctx.world()).wounded.len() {
+        let listener = Hooks::of(ctx.world()).wounded[index];
+        wounds.iter().try_for_each(|&wound| listener(ctx, wound))?;
     }
     Ok(())
+}
+
+fn take(ctx: &mut Ctx, who: CreatureId, dealt: &[Dealt], critical: bool) -> Option<Wound> {
+    let victim = ctx.creature(who);
+    if !victim.is_alive() {
+        return None;
+    }
+    let harm: Vec<Harm> = dealt.iter().map(|&dealt| defend(victim.stats(), dealt)).collect();
+    let (taken, before) = (Harm::total(&harm), victim.health());
+    ctx.emit(Event::Damaged { who, harm, hp: before.hp.saturating_sub(taken) });
+    if taken == 0 {
+        return None;
+    }
+    match taken.checked_sub(before.hp) {
+        Some(excess) => dying::drop_to_zero(ctx, who, excess, critical),
+        None => conditions::rouse(ctx, who),
+    }
+    Some(Wound { who, taken, life_before: before.life })
+}
+
+/// The DC of a save against a blow's after-effects: 10, or half the damage.
+pub fn shock(wound: Wound) -> i32 {
+    (wound.taken / 2).max(10) as i32
 }
 
 fn defend(stats: &StatBlock, (kind, dealt): Dealt) -> Harm {

@@ -1,8 +1,12 @@
 //! At 0 hit points: death, death saves, and coming back.
 
-use super::{conditions, forced, rolls, turns};
+use super::{
+    conditions, forced,
+    rolls::{self, Tested},
+    turns,
+};
 use crate::{
-    battle::{DeathSaves, Event, Life},
+    battle::{DeathSaves, Event, Life, Until},
     command::{CreatureId, Purpose},
     content::Condition,
     dice::D20Roll,
@@ -14,7 +18,7 @@ const DEATH_SAVE_DC: i32 = 10;
 const DECISIVE: u8 = 3;
 
 /// `excess` is the damage that was left over at 0 HP.
-pub fn drop_to_zero(ctx: &mut Ctx, who: CreatureId, excess: u32, critical: bool) -> Flow {
+pub fn drop_to_zero(ctx: &mut Ctx, who: CreatureId, excess: u32, critical: bool) {
     let victim = ctx.creature(who);
     let life = victim.health().life;
     if !victim.identity().hero {
@@ -27,9 +31,9 @@ pub fn drop_to_zero(ctx: &mut Ctx, who: CreatureId, excess: u32, critical: bool)
         ctx.emit(Event::LifeChanged { who, life: Life::Dying, cause: "0 HP".into() });
     }
     if life == Life::Up {
-        conditions::give(ctx, who, Condition::Unconscious)
+        conditions::give(ctx, who, Condition::Unconscious, Until::Cleared);
     } else {
-        tally(ctx, who, None, DeathSaves { successes: 0, failures: 1 + u8::from(critical) })
+        tally(ctx, who, None, DeathSaves { successes: 0, failures: 1 + u8::from(critical) });
     }
 }
 
@@ -38,7 +42,7 @@ pub fn death_save(ctx: &mut Ctx, who: CreatureId) -> Flow {
     if ctx.creature(who).health().life != Life::Dying {
         return Ok(());
     }
-    let roll = ctx.roll_d20(who, Purpose::Save, rolls::save_test(ctx.creature(who), None))?;
+    let roll = ctx.roll_d20(who, Purpose::Save, rolls::test(ctx.creature(who), Tested::DeathSave))?;
     let (successes, failures) = match roll.kept() {
         1 => (0, 2),
         20 => (0, 0),
@@ -46,14 +50,14 @@ pub fn death_save(ctx: &mut Ctx, who: CreatureId) -> Flow {
         _ => (0, 1),
     };
     let rallies = roll.kept() == 20;
-    tally(ctx, who, Some(roll), DeathSaves { successes, failures })?;
+    tally(ctx, who, Some(Box::new(roll)), DeathSaves { successes, failures });
     if rallies {
         heal(ctx, who, 1, "a natural 20");
     }
     Ok(())
 }
 
-fn tally(ctx: &mut Ctx, who: CreatureId, roll: Option<D20Roll>, more: DeathSaves) -> Flow {
+fn tally(ctx: &mut Ctx, who: CreatureId, roll: Option<Box<D20Roll>>, more: DeathSaves) {
     let before = ctx.creature(who).health().death_saves;
     let add = |a: u8, b: u8| a.saturating_add(b).min(DECISIVE);
     let tally = DeathSaves {
@@ -62,19 +66,17 @@ fn tally(ctx: &mut Ctx, who: CreatureId, roll: Option<D20Roll>, more: DeathSaves
     };
     ctx.emit(Event::DeathSavesChanged { who, roll, tally });
     if tally.failures == DECISIVE {
-        die(ctx, who, "three failed death saves")?;
+        die(ctx, who, "three failed death saves");
     } else if tally.successes == DECISIVE {
         ctx.emit(Event::LifeChanged { who, life: Life::Stable, cause: "three death saves made".into() });
     }
-    Ok(())
 }
 
-pub fn die(ctx: &mut Ctx, who: CreatureId, cause: &'static str) -> Flow {
+pub fn die(ctx: &mut Ctx, who: CreatureId, cause: &'static str) {
     if ctx.creature(who).health().hp > 0 {
         ctx.emit(Event::HitPointsSet { who, hp: 0, cause: cause.into() });
     }
     ctx.emit(Event::LifeChanged { who, life: Life::Dead, cause: cause.into() });
-    Ok(())
 }
 
 pub fn heal(ctx: &mut Ctx, who: CreatureId, points: u32, cause: &'static str) {
@@ -85,14 +87,18 @@ pub fn heal(ctx: &mut Ctx, who: CreatureId, points: u32, cause: &'static str) {
     if health.life != Life::Up && hp > 0 {
         ctx.emit(Event::LifeChanged { who, life: Life::Up, cause: cause.into() });
         conditions::clear(ctx, who, Condition::Unconscious);
+    } else if points > 0 {
+        conditions::rouse(ctx, who);
     }
 }
 
 pub fn revive(ctx: &mut Ctx, who: CreatureId) -> Flow {
+    let was_dead = ctx.creature(who).health().life == Life::Dead;
     conditions::refresh_for_revival(ctx, who);
     heal(ctx, who, 1, "revived");
+    forced::make_room(ctx, who);
     turns::join(ctx, who)?;
-    forced::make_room(ctx, who)
+    if was_dead { ctx.notify(|hooks| &hooks.raised, who) } else { Ok(()) }
 }
 
 #[cfg(test)]

@@ -1,14 +1,11 @@
 //! Being moved against one's will. None of it costs movement or provokes.
 
-use super::{
-    conditions,
-    movement::{self, Crowd},
-};
+use super::{conditions, routes};
 use crate::{
-    battle::{Creature, Displacement, Event, Lookup, Position},
+    battle::{Creature, Displacement, Event, Lookup, Position, Until},
     command::CreatureId,
     content::Condition,
-    grid::{Feet, Flight, FlightEnd, Heading, Walker},
+    grid::{Feet, Flight, FlightEnd, Heading},
     rules::{Ctx, Flow},
 };
 
@@ -19,28 +16,42 @@ fn flight(who: Creature, heading: Heading, distance: Feet) -> Flight {
     }
 }
 
+/// Sets a creature down somewhere, as the GM does.
+pub fn place(ctx: &mut Ctx, who: CreatureId, to: Position) -> Flow {
+    ctx.notify(|hooks| &hooks.uprooted, (who, Displacement::Placed))?;
+    ctx.emit(Event::Displaced { who, to, how: Displacement::Placed });
+    make_room(ctx, who);
+    Ok(())
+}
+
 /// Slides a creature along the ground until a wall or another creature stops it.
 pub fn push(ctx: &mut Ctx, who: CreatureId, heading: Heading, distance: Feet) -> Flow {
-    let Flight { squares, end } = flight(ctx.creature(who), heading, distance);
-    let mut at = ctx.creature(who).position();
-    for square in squares {
+    let steed = ctx.creature(who).steed().map(|steed| steed.id);
+    ctx.notify(|hooks| &hooks.uprooted, (who, Displacement::Pushed))?;
+    let (start, Flight { squares, end }) =
+        (ctx.creature(who).position(), flight(ctx.creature(who), heading, distance));
+    let edge = start.at(squares.last().copied().unwrap_or(start.square));
+    let beyond = if let FlightEnd::OffTheEdge { left } = end { Some(edge.away_by(left)) } else { None };
+    let mut at = start;
+    for to in squares.into_iter().map(|square| start.at(square)).chain(beyond) {
         let pushed = ctx.creature(who);
-        if pushed.position() != at || movement::occupant(pushed, pushed.space().at(square)).is_some() {
-            return Ok(());
+        if pushed.position() != at
+            || routes::occupant(pushed, pushed.space().moved_to(to))
+                .is_some_and(|other| Some(other.id) != steed)
+        {
+            break;
         }
-        at = at.at(square);
-        displace(ctx, who, at, Displacement::Pushed)?;
+        ctx.emit(Event::Displaced { who, to, how: Displacement::Pushed });
+        ctx.settle()?;
+        at = to;
     }
-    match end {
-        FlightEnd::OffTheEdge { left } if ctx.creature(who).position() == at => {
-            displace(ctx, who, at.away_by(left), Displacement::Pushed)
-        }
-        _ => Ok(()),
-    }
+    make_room(ctx, who);
+    if at == start { Ok(()) } else { ctx.notify(|hooks| &hooks.jolted, who) }
 }
 
 /// Hurls a creature over the heads of others, to land prone in the last free square.
 pub fn throw(ctx: &mut Ctx, who: CreatureId, heading: Heading, distance: Feet) -> Flow<FlightEnd> {
+    ctx.notify(|hooks| &hooks.uprooted, (who, Displacement::Thrown { hit_wall: false }))?;
     let thrown = ctx.creature(who);
     let (from, Flight { squares, end }) = (thrown.position(), flight(thrown, heading, distance));
     let to = match end {
@@ -50,7 +61,7 @@ pub fn throw(ctx: &mut Ctx, who: CreatureId, heading: Heading, distance: Feet) -
         FlightEnd::Spent | FlightEnd::Wall { .. } => {
             let free = squares
                 .iter()
-                .rfind(|&&square| movement::occupant(thrown, thrown.space().at(square)).is_none());
+                .rfind(|&&square| routes::occupant(thrown, thrown.space().at(square)).is_none());
             free.map_or(from, |&square| from.at(square))
         }
     };
@@ -59,42 +70,19 @@ pub fn throw(ctx: &mut Ctx, who: CreatureId, heading: Heading, distance: Feet) -
         to,
         how: Displacement::Thrown { hit_wall: matches!(end, FlightEnd::Wall { .. }) },
     });
-    conditions::give(ctx, who, Condition::Prone)?;
+    make_room(ctx, who);
+    ctx.notify(|hooks| &hooks.jolted, who)?;
+    conditions::give(ctx, who, Condition::Prone, Until::Cleared);
     Ok(end)
 }
 
 /// Moves a creature that has stopped in another's space to the nearest free one.
-pub fn make_room(ctx: &mut Ctx, who: CreatureId) -> Flow {
+pub fn make_room(ctx: &mut Ctx, who: CreatureId) {
     let mover = ctx.creature(who);
-    if !mover.is_alive()
-        || movement::occupant(mover, mover.space()).is_none() && mover.board().fits(mover.space().footprint())
-    {
-        return Ok(());
+    let on_its_own_feet = mover.is_alive() && mover.steed().is_none() && mover.position().away.is_none();
+    if on_its_own_feet && routes::must_have_room(mover, mover.space()).is_err() {
+        ctx.emit(Event::Displaced { who, to: routes::nearest_room(mover), how: Displacement::Nudged });
     }
-    let to = nearest_room(mover);
-    displace(ctx, who, to, Displacement::Nudged)
-}
-
-/// The nearest square with room for a creature. When there is none, it is just off the map.
-fn nearest_room(who: Creature) -> Position {
-    let (crowd, body, board) = (Crowd::around(who), who.space().footprint(), who.board());
-    let has_room = |square| board.fits(body.at(square)) && crowd.leaves_free(body.at(square));
-    let through_anyone = Walker {
-        board,
-        diagonals: who.world.rules().diagonals,
-        body,
-        stride: Default::default(),
-        toll: |_| Some(1),
-    };
-    let connected = through_anyone.reachable().map(|(square, _)| square);
-    // A door closed on a corpse leaves it nowhere to step to.
-    let found = connected.chain(body.grown(1).squares()).find(|&square| has_room(square));
-    found.map_or(who.position().away_by(Feet::SQUARE), |square| who.position().at(square))
-}
-
-pub fn displace(ctx: &mut Ctx, who: CreatureId, to: Position, how: Displacement) -> Flow {
-    ctx.emit(Event::Displaced { who, to, how });
-    ctx.settle()
 }
 
 #[cfg(test)]

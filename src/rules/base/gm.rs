@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::{budget, conditions, damage, dying, forced, hands, movement};
+use super::{budget, conditions, damage, dying, forced, hands, routes};
 use crate::{
-    battle::{Creature, Displacement, Event, Life, Whereabouts},
+    battle::{Creature, Displacement, Event, Life, Space, Until, Whereabouts},
     command::{Ailment, Command, CreatureId, Edit},
     content::Condition,
     rules::{Ctx, Flow, Refusal, Verdict, then},
@@ -12,11 +12,16 @@ use crate::{
 
 pub fn edit(who: Creature, edit: &Edit) -> Verdict {
     check(who, edit)?;
+    let (id, change) = (who.id, edit.clone());
+    logged(who, edit, move |ctx| resolve(ctx, id, change))
+}
+
+/// Makes a change under a heading that says the GM made it.
+pub fn logged(who: Creature, edit: &Edit, change: impl FnOnce(&mut Ctx) -> Flow + 'static) -> Verdict {
     let line = Command::Edit(who.id, edit.clone()).print(who.world);
-    let (who, edit) = (who.id, edit.clone());
     then(move |ctx| {
         ctx.emit(Event::Edited { line });
-        resolve(ctx, who, edit)
+        change(ctx)
     })
 }
 
@@ -25,7 +30,13 @@ fn check(who: Creature, edit: &Edit) -> Result<(), Refusal> {
     let (name, life) = (who.name().clone(), who.health().life);
     match *edit {
         Edit::Revive => Refusal::unless(life != Life::Up, || Refusal::NotDead(name)),
-        Edit::Place(square) => movement::must_have_room(who, square),
+        Edit::Place(place) => {
+            routes::must_have_room(who, Space { position: place.into(), side: who.stats().size.squares() })
+        }
+        Edit::Give(Ailment::Injury) | Edit::Clear(Ailment::Injury) => {
+            Err(Refusal::SwitchedOff("lingering-injuries"))
+        }
+        Edit::Trigger => Err(Refusal::Because(name, "has nothing readied")),
         Edit::Push(..) | Edit::Send(_) | Edit::Remove => Ok(()),
         Edit::Clear(Ailment::Condition(Condition::Unconscious)) => {
             Refusal::unless(life == Life::Up, || Refusal::NoHitPoints(name))
@@ -44,20 +55,19 @@ fn resolve(ctx: &mut Ctx, who: CreatureId, edit: Edit) -> Flow {
         Edit::Damage(points, kind) => damage::hurt(ctx, who, &[(kind, points)], false)?,
         Edit::Heal(points) => dying::heal(ctx, who, points, "healed"),
         Edit::Revive => dying::revive(ctx, who)?,
-        Edit::Give(Ailment::Condition(condition)) => conditions::give(ctx, who, condition)?,
-        Edit::Give(Ailment::Exhaustion) => conditions::exhaust(ctx, who, CAUSE)?,
+        Edit::Give(Ailment::Condition(condition)) => conditions::give(ctx, who, condition, Until::Cleared),
+        Edit::Give(Ailment::Exhaustion) => conditions::exhaust(ctx, who, CAUSE),
         Edit::Clear(Ailment::Condition(condition)) => conditions::clear(ctx, who, condition),
         Edit::Clear(Ailment::Exhaustion) => conditions::refresh(ctx, who, CAUSE),
-        Edit::Place(square) => forced::displace(ctx, who, position.at(square), Displacement::Placed)?,
+        Edit::Place(place) => forced::place(ctx, who, place.into())?,
         Edit::Push(direction, feet) => forced::push(ctx, who, direction.into(), feet)?,
-        Edit::Send(feet) => {
-            forced::displace(ctx, who, position.away_by(feet), Displacement::Placed)?;
-            forced::make_room(ctx, who)?;
-        }
+        Edit::Send(feet) => forced::place(ctx, who, position.away_by(feet))?,
+        Edit::Give(Ailment::Injury) | Edit::Clear(Ailment::Injury) | Edit::Trigger => {}
         Edit::Remove => {
             for item in ctx.creature(who).items().map(|item| item.id).collect_vec() {
                 hands::put(ctx, item, Whereabouts::Gone);
             }
+            ctx.notify(|hooks| &hooks.uprooted, (who, Displacement::Placed))?;
             ctx.emit(Event::Removed { who });
         }
     }

@@ -1,6 +1,7 @@
 //! What is held, stowed and dropped.
 
 use bevy_ecs::prelude::*;
+use itertools::Itertools;
 
 use super::budget;
 use crate::{
@@ -11,7 +12,7 @@ use crate::{
     names::Name,
     rules::{
         Ctx, Flow, Refusal, Verdict,
-        hooks::{Rank, Rulebook},
+        hooks::{HandlingPolicy, Hooks, Rank, Rulebook},
         then,
     },
 };
@@ -29,7 +30,7 @@ fn slack_grip(items: Query<(&Make, &Whereabouts)>, world: &World) -> Option<Item
     items.iter().filter(slips).map(|(make, _)| make.id).min()
 }
 
-fn let_fall(ctx: &mut Ctx, item: ItemId) -> Flow {
+pub fn let_fall(ctx: &mut Ctx, item: ItemId) -> Flow {
     if let Some(space) = ctx.world().item(item).space() {
         put(ctx, item, Whereabouts::Dropped { at: space.position });
     }
@@ -48,20 +49,38 @@ pub fn find<'w>(who: Creature<'w>, name: &Name) -> Result<Item<'w>, Refusal> {
         .ok_or_else(|| Refusal::Lacks(who.name().clone(), name.clone()))
 }
 
+/// Each creature that it has grappled takes up a hand.
 pub fn free_hand(who: Creature) -> Result<Hand, Refusal> {
-    let free = Hand::ALL.iter().zip(who.hands()).find(|(_, held)| held.is_none());
-    free.map(|(&hand, _)| hand).ok_or_else(|| Refusal::HandsFull(who.name().clone()))
+    let empty = Hand::ALL.iter().zip(who.hands()).filter(|(_, held)| held.is_none()).map(|(&hand, _)| hand);
+    empty.dropping_back(who.captives().count()).next().ok_or_else(|| Refusal::HandsFull(who.name().clone()))
 }
 
-/// Drawing a weapon on the way to an attack is the turn's free interaction.
-pub fn may_draw(who: Creature) -> Result<(), Refusal> {
+/// What it costs to draw a weapon on the way to an attack, which needs the action for itself.
+pub fn drawing_cost(who: Creature) -> Result<Option<Cost>, Refusal> {
     free_hand(who)?;
-    budget::afford(who, Cost::Interaction).map(std::mem::drop)
+    if Hooks::of(who.world).handling.empty_hands_draw_freely && who.hands().iter().all(Option::is_none) {
+        return Ok(None);
+    }
+    let cost = budget::afford_interaction(who).ok().filter(|&cost| cost != Cost::Action);
+    cost.map(Some).ok_or_else(|| Refusal::Spent(who.name().clone(), Cost::Interaction))
 }
 
 pub fn draw(ctx: &mut Ctx, who: CreatureId, item: ItemId) {
-    ctx.spend(who, Cost::Interaction);
+    if let Ok(Some(cost)) = drawing_cost(ctx.creature(who)) {
+        ctx.spend(who, cost);
+    }
     receive(ctx, who, item);
+}
+
+/// In the SRD a second interaction takes the action, and a swap is two of them.
+impl Default for HandlingPolicy {
+    fn default() -> Self {
+        Self {
+            interaction: &[Cost::Interaction, Cost::Action],
+            swap: &[Cost::Interaction, Cost::Action],
+            empty_hands_draw_freely: false,
+        }
+    }
 }
 
 /// Into a free hand, or else the pack.
@@ -73,7 +92,6 @@ fn receive(ctx: &mut Ctx, by: CreatureId, item: ItemId) {
     );
 }
 
-/// Putting one thing away and taking out another is two interactions, so it takes the action too.
 pub fn swap(who: Creature, held: &Name, stowed: &Name) -> Verdict {
     let (held, by) = (find(who, held)?, who.id);
     let hand = held.whereabouts();
@@ -81,7 +99,8 @@ pub fn swap(who: Creature, held: &Name, stowed: &Name) -> Verdict {
     let already = Refusal::AlreadyHolding(who.name().clone(), find(who, stowed)?.name().clone());
     let stowed =
         who.items().find(|item| item.name() == stowed && !item.whereabouts().is_held()).ok_or(already)?.id;
-    let costs = [budget::afford(who, Cost::Interaction)?, budget::afford(who, Cost::Action)?];
+    let costs: Vec<_> =
+        Hooks::of(who.world).handling.swap.iter().map(|&cost| budget::afford(who, cost)).try_collect()?;
     let held = held.id;
     then(move |ctx| {
         costs.into_iter().for_each(|cost| ctx.spend(by, cost));

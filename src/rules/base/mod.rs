@@ -2,6 +2,7 @@
 
 pub mod attack;
 pub mod budget;
+pub mod concentration;
 pub mod conditions;
 pub mod damage;
 pub mod dying;
@@ -12,7 +13,9 @@ pub mod movement;
 pub mod objects;
 pub mod opportunity;
 pub mod rolls;
+pub mod routes;
 pub mod stances;
+pub mod time;
 pub mod traits;
 pub mod turns;
 pub mod weapons;
@@ -24,4 +27,10 @@ pub(super) fn install(book: &mut Rulebook) {
     stances::install(book);
     traits::install(book);
     hands::install(book);
+}
+
+/// What must come after the house rules.
+pub(super) fn install_last(book: &mut Rulebook) {
+    concentration::install(book);
+    turns::install(book);
 }

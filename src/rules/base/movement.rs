@@ -1,185 +1,87 @@
 //! Walking, square by square, and standing up.
 
-use super::{budget, conditions, forced, opportunity};
+use super::{
+    budget, conditions, forced, opportunity,
+    routes::{self, Leg},
+};
 use crate::{
-    battle::{Creature, Event, Lookup, Position, Space},
+    battle::{Creature, Event, Lookup, Position},
     command::CreatureId,
     content::Condition,
-    grid::{Board, Feet, Footprint, Pace, Square, Walker},
+    grid::{Feet, Place, Step},
     rules::{Ctx, Flow, Refusal, Verdict, then},
 };
 
-/// Which squares other creatures hold, from one mover's point of view.
-pub struct Crowd<'w> {
-    board: &'w Board,
-    squares: Vec<Presence>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Presence {
-    Nobody,
-    /// An ally, or a foe two sizes apart: difficult ground.
-    Passable,
-    Blocking,
-}
-
-impl<'w> Crowd<'w> {
-    pub fn around(who: Creature<'w>) -> Self {
-        let board = who.board();
-        let mut squares = vec![Presence::Nobody; board.map().terrain.len()];
-        let here = who.space().at(who.position().square);
-        for other in who.world.living().filter(|other| other.id != who.id && other.space().shares_map(here)) {
-            let passable =
-                other.side() == who.side() || other.stats().size.above(who.stats().size).abs() >= 2;
-            let presence = if passable { Presence::Passable } else { Presence::Blocking };
-            for index in other.space().footprint().squares().filter_map(|square| board.map().index(square)) {
-                squares[index] = presence;
-            }
-        }
-        Self { board, squares }
-    }
-
-    /// Whether a move may end here.
-    pub fn leaves_free(&self, body: Footprint) -> bool {
-        self.presence(body) == Presence::Nobody
-    }
-
-    fn presence(&self, body: Footprint) -> Presence {
-        let indices = body.squares().filter_map(|square| self.board.map().index(square));
-        indices.map(|index| self.squares[index]).max().unwrap_or(Presence::Nobody)
-    }
-}
-
-/// How a creature gets about as things stand. Moves, previews and bots all find paths with this.
-pub fn walker<'a>(
-    who: Creature<'a>,
-    crowd: &'a Crowd,
-) -> Walker<'a, impl Fn(Footprint) -> Option<u32> + Copy> {
-    let (board, gait) = (who.board(), gait(who));
-    let toll = move |body| match crowd.presence(body) {
-        Presence::Nobody => Some(gait + u32::from(board.is_difficult(body))),
-        Presence::Passable => Some(gait + 1),
-        Presence::Blocking => None,
-    };
-    Walker {
-        board,
-        diagonals: who.world.rules().diagonals,
-        body: who.space().footprint(),
-        stride: who.budget().stride,
-        toll,
-    }
-}
-
-/// Feet spent for each foot of clear ground.
-fn gait(who: Creature) -> u32 {
-    1 + u32::from(who.is(Condition::Prone))
-}
-
-/// What it costs a creature that is away to regain the map.
-pub fn way_back(who: Creature) -> Option<Feet> {
-    who.position().away.map(|away| away * gait(who))
-}
-
-/// The cheapest way through each square in turn, whatever it costs.
-fn route(who: Creature, through: &[Square]) -> Result<Vec<Pace>, Refusal> {
-    let crowd = Crowd::around(who);
-    let mut walker = walker(who, &crowd);
-    let mut paces = Vec::new();
-    if let Some(&last) = through.last() {
-        must_have_room(who, last)?;
-    }
-    for &square in through {
-        must_fit(who, square)?;
-        let leg = walker.path_to(square).ok_or(Refusal::NoWay(square))?;
-        walker.body.origin = square;
-        walker.stride = leg.last().map_or(walker.stride, |pace| pace.stride);
-        paces.extend(leg);
-    }
-    Ok(paces)
-}
-
-fn must_fit(who: Creature, square: Square) -> Result<(), Refusal> {
-    Refusal::unless(who.board().map().contains(square), || Refusal::OffTheMap(square))?;
-    Refusal::unless(who.board().fits(who.space().footprint().at(square)), || {
-        Refusal::DoesNotFit(who.name().clone(), square)
-    })
-}
-
-/// The whole footprint fits there, and is nobody else's.
-pub fn must_have_room(who: Creature, square: Square) -> Result<(), Refusal> {
-    must_fit(who, square)?;
-    occupant(who, who.space().at(square)).map_or(Ok(()), |other| Err(Refusal::Occupied(other.name().clone())))
-}
-
-/// Someone other than `who` in a space.
-pub fn occupant(who: Creature<'_>, space: Space) -> Option<Creature<'_>> {
-    who.world.living().find(|other| other.id != who.id && other.space().overlaps(space))
-}
-
-pub fn walk(who: Creature, through: &[Square]) -> Verdict {
+pub fn walk(who: Creature, through: &[Place]) -> Verdict {
     walk_within(who, through, budget::movement_left(who))
 }
 
-pub fn walk_within(who: Creature, through: &[Square], left: Feet) -> Verdict {
-    let (position, id) = (who.position(), who.id);
-    let way_back = way_back(who);
+pub fn walk_within(who: Creature, through: &[Place], left: Feet) -> Verdict {
+    let (position, id, way_back) = (who.position(), who.id, routes::way_back(who));
     if let Some(way_back) = way_back.filter(|&way_back| way_back > left && who.world.fight().is_on()) {
         // Too far off to return this turn, it comes as near as it can.
-        let gained = left / gait(who);
+        let gained = left / routes::gait(who);
         budget::afford_movement(who, if gained > Feet::ZERO { left } else { way_back }, left)?;
         let nearer = position.away_by(position.away.unwrap_or_default() - gained);
-        return then(move |ctx| step(ctx, id, nearer, left));
+        return then(move |ctx| {
+            ctx.spend_movement(id, left);
+            step(ctx, id, nearer, left)
+        });
     }
-    let paces = route(who, through)?;
-    Refusal::unless(!paces.is_empty() || way_back.is_some(), || Refusal::AlreadyThere(who.name().clone()))?;
-    budget::afford_movement(who, paces.iter().map(|pace| pace.cost).chain(way_back).sum(), left)?;
+    let return_leg = way_back.map(|cost| Leg { to: position.place(), cost, stride: who.budget().stride });
+    let legs: Vec<Leg> = return_leg.into_iter().chain(routes::route(who, through)?).collect();
+    Refusal::unless(!legs.is_empty(), || Refusal::AlreadyThere(who.name().clone()))?;
+    budget::afford_movement(who, legs.iter().map(|leg| leg.cost).sum(), left)?;
     then(move |ctx| {
-        let entry = position.at(position.square);
-        if let Some(cost) = way_back {
-            step(ctx, id, entry, cost)?;
-        }
-        follow(ctx, id, entry, &paces)?;
-        forced::make_room(ctx, id)
+        follow(ctx, id, position, &legs)?;
+        forced::make_room(ctx, id);
+        ctx.notify(|hooks| &hooks.walked, id)
     })
 }
 
-/// Takes one pace after another, until something throws the walker off its stride.
-fn follow(ctx: &mut Ctx, who: CreatureId, mut at: Position, paces: &[Pace]) -> Flow {
-    let planned_gait = gait(ctx.creature(who));
+/// Takes one leg after another, until something throws the walker off its stride.
+fn follow(ctx: &mut Ctx, who: CreatureId, mut at: Position, legs: &[Leg]) -> Flow {
+    let (gait, speed) = (routes::gait(ctx.creature(who)), budget::speed(ctx.creature(who)));
     let can_go_on = |walker: Creature, at: Position| {
-        walker.is_alive()
-            && !conditions::is_incapacitated(walker)
-            && walker.position() == at
-            && gait(walker) == planned_gait
+        let unhindered = routes::gait(walker) <= gait && budget::speed(walker) >= speed;
+        walker.is_alive() && !conditions::is_incapacitated(walker) && walker.position() == at && unhindered
     };
-    for pace in paces {
-        let next = at.at(pace.to);
+    for leg in legs {
+        let next = Position::from(leg.to);
         if can_go_on(ctx.creature(who), at) {
             opportunity::provoke(ctx, who, next)?;
         }
-        if !can_go_on(ctx.creature(who), at) {
+        if !can_go_on(ctx.creature(who), at) || !is_still_open(ctx.creature(who), next) {
             break;
         }
-        let moved = ctx.creature(who).budget().moved + pace.cost;
-        ctx.account(Event::MovementSpent { who, moved, stride: pace.stride });
-        ctx.emit(Event::Stepped { who, to: next, cost: pace.cost });
-        ctx.settle()?;
+        let moved = ctx.creature(who).budget().moved + leg.cost;
+        ctx.account(Event::MovementSpent { who, moved, stride: leg.stride });
+        step(ctx, who, next, leg.cost)?;
         at = next;
     }
     Ok(())
 }
 
+/// A readied action may have shut a door in its face, and a portal may have closed.
+fn is_still_open(walker: Creature, next: Position) -> bool {
+    let at = walker.position();
+    match at.square.direction_to(next.square) {
+        _ if at.map != next.map => routes::gates(walker.world).any(|[_, exit]| exit == next.place()),
+        Some(direction) => walker.board().step(walker.space().footprint(), direction) == Step::Clear,
+        None => true,
+    }
+}
+
 fn step(ctx: &mut Ctx, who: CreatureId, to: Position, cost: Feet) -> Flow {
-    ctx.spend_movement(who, cost);
+    let left_behind = ctx.creature(who).space();
     ctx.emit(Event::Stepped { who, to, cost });
+    ctx.notify(|hooks| &hooks.stepped, (who, left_behind))?;
     ctx.settle()
 }
 
 pub fn stand(who: Creature) -> Verdict {
     Refusal::unless(who.is(Condition::Prone), || Refusal::IsNot(who.name().clone(), Condition::Prone))?;
-    let cost = budget::speed(who) / 2;
-    budget::afford_movement(who, cost, budget::movement_left(who))?;
-    let who = who.id;
+    let (cost, who) = (budget::afford_half_speed(who)?, who.id);
     then(move |ctx| {
         ctx.spend_movement(who, cost);
         ctx.emit(Event::StoodUp { who, cost });

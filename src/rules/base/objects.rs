@@ -3,17 +3,19 @@
 use super::budget;
 use crate::{
     battle::{Creature, Event, Lookup},
-    grid::Square,
+    grid::Place,
     names::Name,
     rules::{Refusal, Verdict, then},
 };
 
 /// Opens a closed door, or closes an open one that nobody is standing in.
-pub fn work_door(who: Creature, square: Square) -> Verdict {
-    let (board, space) = (who.board(), who.space());
+pub fn work_door(who: Creature, Place { map, square }: Place) -> Verdict {
+    let (board, space) = (who.world.board(map), who.space());
     let door =
         board.door_at(square).filter(|_| board.map().contains(square)).ok_or(Refusal::NoDoor(square))?;
-    let reaches = space.position.away.is_none() && board.reaches_door(space.footprint(), door);
+    let reaches = space.position.map == map
+        && space.position.away.is_none()
+        && board.reaches_door(space.footprint(), door);
     Refusal::unless(reaches, || Refusal::DoorOutOfReach(who.name().clone()))?;
     let open = !board.is_open(door);
     if !open {
@@ -24,11 +26,11 @@ pub fn work_door(who: Creature, square: Square) -> Verdict {
             return Err(Refusal::Occupied(other.name().clone()));
         }
     }
-    handle(who, Event::DoorMoved { who: who.id, map: space.position.map, door, open })
+    handle(who, Event::DoorMoved { who: who.id, map, door, open })
 }
 
 pub fn interact(who: Creature, with: &Name) -> Verdict {
-    handle(who, Event::Interacted { who: who.id, with: with.clone() })
+    handle(who, Event::Began { who: who.id, deed: format!("handles {with}").into() })
 }
 
 fn handle(who: Creature, event: Event) -> Verdict {

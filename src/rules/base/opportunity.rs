@@ -1,39 +1,37 @@
 //! Opportunity attacks: a question that interrupts a move just before it leaves a foe's reach.
 
-use std::cmp::Reverse;
-
 use itertools::Itertools;
 
-use super::{
-    attack, budget,
-    weapons::{Weapon, ready_weapons},
-};
+use super::{attack, budget, weapons};
 use crate::{
-    battle::{Cost, Creature, Life, Lookup, Position, Space, Stance},
+    battle::{Cost, Creature, Grappled, Life, Lookup, Position, Stance},
     command::{Answer, CreatureId, Topic},
-    grid::Feet,
+    content::Condition,
     rules::{Blow, Ctx, Flow},
 };
 
 /// Offers an attack to each foe whose reach the mover is about to leave, in turn order.
 pub fn provoke(ctx: &mut Ctx, mover: CreatureId, to: Position) -> Flow {
     let (leaving, fight) = (ctx.creature(mover), ctx.world().fight());
-    if !fight.is_on() || leaving.budget().stances.contains(Stance::Disengaging) {
+    if !fight.is_on() || exposed(leaving).any(|who| who.budget().stances.contains(Stance::Disengaging)) {
         return Ok(());
     }
     let from = leaving.position();
-    let provoked = |foe: &CreatureId| leaves_reach(ctx.creature(*foe), leaving, to);
-    for foe in fight.order.iter().copied().filter(provoked).collect_vec() {
+    for foe in
+        fight.order.iter().copied().filter(|&foe| leaves_reach(ctx.creature(foe), leaving, to)).collect_vec()
+    {
         // An earlier foe's blow may have changed everything.
-        let leaving = ctx.creature(mover);
+        let (attacker, leaving) = (ctx.creature(foe), ctx.creature(mover));
         if leaving.health().life != Life::Up || leaving.position() != from {
             break;
         }
-        if leaves_reach(ctx.creature(foe), leaving, to)
-            && let Some(blow) = parting_blow(ctx.creature(foe), leaving)
-            && ctx.ask(foe, Topic::OpportunityAttack, vec![Answer::Creature(mover), Answer::No])?
-                != Answer::No
-        {
+        let blows = exposed(leaving).filter_map(|target| parting_blow(attacker, target)).collect_vec();
+        if blows.is_empty() || !leaves_reach(attacker, leaving, to) {
+            continue;
+        }
+        let options = blows.iter().map(|blow| Answer::Creature(blow.target)).chain([Answer::No]).collect();
+        let answer = ctx.ask(foe, Topic::OpportunityAttack, options)?;
+        if let Some(blow) = blows.into_iter().find(|blow| Answer::Creature(blow.target) == answer) {
             ctx.spend(foe, Cost::Reaction);
             attack::strike(ctx, blow, Some("opportunity attack"))?;
         }
@@ -41,23 +39,26 @@ pub fn provoke(ctx: &mut Ctx, mover: CreatureId, to: Position) -> Flow {
     Ok(())
 }
 
+/// The mover, and whoever is on its back.
+fn exposed(mover: Creature<'_>) -> impl Iterator<Item = Creature<'_>> {
+    [mover].into_iter().chain(mover.rider())
+}
+
 /// The attack that an opportunity would give.
 pub fn parting_blow(foe: Creature, target: Creature) -> Option<Blow> {
-    attack::aim(foe, target, longest_weapon(foe)?.1).ok()
+    attack::aim(foe, target, weapons::longest(foe).1).ok()
 }
 
 fn leaves_reach(foe: Creature, mover: Creature, to: Position) -> bool {
-    let alert = foe.side() != mover.side() && foe.is_alive() && budget::can_react(foe);
-    alert
-        && longest_weapon(foe).is_some_and(|(reach, _)| {
-            let in_reach = |space| foe.world.within(reach, foe.space(), space);
-            in_reach(mover.space()) && !in_reach(Space { position: to, ..mover.space() })
-        })
-}
-
-fn longest_weapon(who: Creature<'_>) -> Option<(Feet, Weapon<'_>)> {
-    let usable = ready_weapons(who).filter(|&weapon| weapon.has_the_hands(who));
-    usable.filter_map(|weapon| Some((weapon.reach()?, weapon))).min_by_key(|&(reach, _)| Reverse(reach))
+    let is_dragged_along = || foe.get::<Grappled>().is_some_and(|hold| hold.by == mover.id);
+    if foe.side() == mover.side() || is_dragged_along() {
+        return false;
+    }
+    let in_reach = |space| foe.world.within(weapons::longest(foe).0, foe.space(), space);
+    in_reach(mover.space())
+        && !in_reach(mover.space().moved_to(to))
+        && budget::can_react(foe)
+        && !foe.is(Condition::Blinded)
 }
 
 #[cfg(test)]

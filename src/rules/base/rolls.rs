@@ -1,45 +1,151 @@
 //! Ability checks and saving throws.
 
-use super::{conditions, stances};
+use super::{budget, stances};
 use crate::{
-    battle::{Creature, Event},
-    command::{CreatureId, Purpose},
-    content::Ability,
-    dice::D20Test,
-    rules::{Ctx, Flow},
+    battle::{Creature, Event, LastCheck, Lookup},
+    command::{Check, CreatureId, Purpose},
+    content::{Ability, Aptitude, Skill},
+    dice::{D20Roll, D20Test, Label, Modifiers},
+    rules::{Ctx, Flow, Hooks, Verdict, require, then},
 };
 
-pub fn check(who: Creature, ability: Ability) -> D20Test {
-    let mut test = D20Test::default();
-    test.modifiers.add(ability.label(), who.stats().abilities.modifier(ability));
-    test.disadvantage_if(who.exhaustion() >= 1, "exhaustion");
+/// What a d20 is being rolled for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tested {
+    Attack(Ability),
+    Check(Aptitude),
+    /// A DEX check, which nobody can help with.
+    Initiative,
+    Save(Ability),
+    DeathSave,
+}
+
+impl Tested {
+    pub fn ability(self) -> Option<Ability> {
+        match self {
+            Self::Attack(ability) | Self::Save(ability) => Some(ability),
+            Self::Check(aptitude) => Some(aptitude.ability()),
+            Self::Initiative => Some(Ability::Dex),
+            Self::DeathSave => None,
+        }
+    }
+
+    pub fn is_check(self) -> bool {
+        matches!(self, Self::Check(_) | Self::Initiative)
+    }
+}
+
+/// What a creature adds to a check or save by its own figures.
+pub fn bonus(who: Creature, tested: Tested) -> Modifiers {
+    let (mut modifiers, mind) = (Modifiers::default(), who.mind());
+    if let Some(ability) = tested.ability() {
+        modifiers.add(ability.label(), who.modifier(ability));
+    }
+    match tested {
+        Tested::Check(Aptitude::Skill(skill)) if mind.expertise.contains(skill) => {
+            modifiers.add("expertise", 2 * i32::from(mind.proficiency))
+        }
+        Tested::Check(Aptitude::Skill(skill)) if mind.skills.contains(skill) => {
+            modifiers.add("proficiency", mind.proficiency)
+        }
+        Tested::Save(ability) if mind.saves.contains(ability) => {
+            modifiers.add("proficiency", mind.proficiency)
+        }
+        _ => {}
+    }
+    modifiers
+}
+
+/// The one of two skills at which it is better.
+pub fn better_of(who: Creature, a: Skill, b: Skill) -> Aptitude {
+    let worth = |skill: Skill| bonus(who, Tested::Check(skill.into())).total();
+    Aptitude::Skill(if worth(b) > worth(a) { b } else { a })
+}
+
+pub fn test(who: Creature, tested: Tested) -> D20Test {
+    let mut test = D20Test { modifiers: bonus(who, tested), ..D20Test::default() };
+    test.advantage_if(tested == Tested::Save(Ability::Dex) && stances::is_dodging(who), "dodging");
+    adjust(who, tested, &mut test);
     test
 }
 
-/// A death save has no ability.
-pub fn save_test(who: Creature, ability: Option<Ability>) -> D20Test {
-    let mut test = D20Test::default();
-    if let Some(ability) = ability {
-        test.modifiers.add(ability.label(), who.stats().abilities.modifier(ability));
-        if who.stats().saves.contains(ability) {
-            test.modifiers.add("proficiency", who.stats().proficiency);
-        }
+pub fn adjust(who: Creature, tested: Tested, test: &mut D20Test) {
+    for hook in &Hooks::of(who.world).testing {
+        hook(who, tested, test);
     }
-    test.advantage_if(ability == Some(Ability::Dex) && stances::is_dodging(who), "dodging");
-    test.disadvantage_if(who.exhaustion() >= 3, "exhaustion");
-    test
 }
 
 /// Whether the save succeeds.
-pub fn save(ctx: &mut Ctx, who: CreatureId, ability: Ability, dc: i32) -> Flow<bool> {
-    let saver = ctx.creature(who);
-    let hopeless = matches!(ability, Ability::Str | Ability::Dex) && conditions::is_incapacitated(saver);
-    let roll = if hopeless {
-        None
-    } else {
-        Some(ctx.roll_d20(who, Purpose::Save, save_test(saver, Some(ability)))?)
-    };
-    let success = roll.as_ref().is_some_and(|roll| roll.total() >= dc);
-    ctx.emit(Event::Saved { who, ability, dc, roll, success });
+pub fn save(
+    ctx: &mut Ctx,
+    who: CreatureId,
+    ability: Ability,
+    dc: i32,
+    against: impl Into<Label>,
+) -> Flow<bool> {
+    let roll = ctx.roll_d20(who, Purpose::Save, test(ctx.creature(who), Tested::Save(ability)))?;
+    let success = roll.meets(dc);
+    ctx.emit(Event::Saved { who, ability, against: against.into(), dc, roll: Box::new(roll), success });
     Ok(success)
+}
+
+pub fn check(
+    ctx: &mut Ctx,
+    who: CreatureId,
+    aptitude: Aptitude,
+    dc: Option<i32>,
+    advantage: Vec<Label>,
+) -> Flow<D20Roll> {
+    let mut test = test(ctx.creature(who), Tested::Check(aptitude));
+    test.advantage.extend(advantage);
+    let roll = ctx.roll_d20(who, Purpose::Check, test)?;
+    let result = LastCheck { dc, success: dc.map(|dc| roll.meets(dc)) };
+    ctx.emit(Event::Checked { who, aptitude, roll: Box::new(roll.clone()), result });
+    ctx.notify(|hooks| &hooks.checked, (who, Tested::Check(aptitude)))?;
+    Ok(roll)
+}
+
+/// Whether the challenger wins. A tie leaves things as they were.
+pub fn contest(
+    ctx: &mut Ctx,
+    challenger: (CreatureId, Aptitude),
+    defender: (CreatureId, Aptitude),
+) -> Flow<bool> {
+    let attempt = check(ctx, challenger.0, challenger.1, None, Vec::new())?;
+    let defence = check(ctx, defender.0, defender.1, None, Vec::new())?;
+    Ok(attempt.meets(if defence.test.doomed.is_some() {
+        i32::MIN
+    } else {
+        defence.total().saturating_add(1)
+    }))
+}
+
+/// A check that the GM calls for. It costs nothing, and need not be on the creature's turn.
+pub fn called_check(who: Creature, called: &Check) -> Verdict {
+    budget::must_be_alive(who)?;
+    let mut advantage = Vec::from_iter(called.advantage.then_some("the GM's word".into()));
+    if let Some(helper) = called.helper.map(|helper| who.world.creature(helper)) {
+        require(helper.id != who.id, helper, "cannot be its own helper")?;
+        budget::bar(helper, None).map_or(Ok(()), Err)?;
+        advantage.push(format!("help from {}", helper.name()).into());
+    }
+    let (who, Check { aptitude, dc, task, .. }) = (who.id, called.clone());
+    then(move |ctx| {
+        ctx.begin(who, task.map_or("makes a check".into(), |task| format!("tries: {task}")));
+        check(ctx, who, aptitude, dc.map(i32::from), advantage).map(drop)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::trial::Trial;
+
+    #[test]
+    fn a_check_adds_skill_and_is_not_decided_by_a_one_or_a_twenty() {
+        Trial::new("").hero("Ana A1", "skills = ['animal handling']; abilities.wis = 14").foe("Snag E5", "base = 'goblin'").logs(
+        "dice Ana check 1 20; check Ana animal-handling --dc 5; expect last success yes; check Ana wis --dc 23; expect last success no
+         dice Snag check 3 9; check Snag stealth --helper Ana --task sneaking --dc 15; expect last success yes",
+        &["DEX +2, expertise +4", "Snag tries: sneaking: Success"],
+    );
+    }
 }

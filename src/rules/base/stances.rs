@@ -5,7 +5,8 @@ use bevy_ecs::world::World;
 use super::{budget, conditions, movement};
 use crate::{
     battle::{Cost, Creature, Event, Lookup, Stance},
-    grid::{Feet, Square},
+    content::Condition,
+    grid::{Feet, Place},
     rules::{Blow, Verdict, hooks::Rulebook, then},
 };
 
@@ -23,7 +24,7 @@ pub fn take(who: Creature, stance: Stance) -> Verdict {
     })
 }
 
-pub fn dash(who: Creature, to: Option<Square>) -> Verdict {
+pub fn dash(who: Creature, to: Option<Place>) -> Verdict {
     let dash = take(who, Stance::Dashing)?;
     let Some(to) = to else { return Ok(dash) };
     let walk = movement::walk_within(who, &[to], budget::speed(who) * 2 - who.budget().moved)?;
@@ -40,7 +41,8 @@ pub fn is_dodging(who: Creature) -> bool {
 }
 
 fn dodge(world: &World, blow: &mut Blow) {
-    blow.test.disadvantage_if(is_dodging(world.creature(blow.target)), "target dodging");
+    let target = world.creature(blow.target);
+    blow.test.disadvantage_if(is_dodging(target) && !target.is(Condition::Blinded), "target dodging");
 }
 
 #[cfg(test)]

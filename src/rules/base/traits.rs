@@ -1,4 +1,4 @@
-//! The creature traits that resolve by themselves. Any other is shown as the GM's to resolve.
+//! The SRD's creature traits that resolve by themselves.
 
 use bevy_ecs::world::World;
 
@@ -6,18 +6,13 @@ use super::conditions;
 use crate::{
     battle::Lookup,
     grid::Feet,
-    names::Name,
     rules::{Blow, hooks::Rulebook},
 };
 
-const PACK_TACTICS: &str = "pack tactics";
+pub const PACK_TACTICS: &str = "pack tactics";
 
 pub(super) fn install(book: &mut Rulebook) {
     book.hooks.aiming.push(pack_tactics);
-}
-
-pub fn is_automated(name: &Name) -> bool {
-    name.folded() == PACK_TACTICS
 }
 
 fn pack_tactics(world: &World, blow: &mut Blow) {

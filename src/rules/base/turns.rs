@@ -5,35 +5,94 @@ use std::cmp::Reverse;
 use bevy_ecs::world::World;
 use itertools::Itertools;
 
-use super::{dying, rolls};
+use super::{
+    dying,
+    rolls::{self, Tested},
+    time,
+};
 use crate::{
-    battle::{Creature, Event, Initiative, InitiativeRoll, Life, Lookup},
-    command::{CreatureId, Moment, Purpose},
-    content::{Ability, Condition},
-    rules::{Ctx, Flow, Hooks, Refusal, Verdict, then},
+    battle::{Budget, Creature, Event, Initiative, InitiativeRoll, Life, Lookup},
+    command::{CreatureId, Moment, Purpose, SideId},
+    content::{Ability, Condition, Seconds},
+    rules::{
+        Ctx, Flow, Hooks, Refusal, Verdict,
+        hooks::{Rank, Rulebook},
+        then,
+    },
 };
 
 /// The most rounds that one `until` may skip.
 const LONGEST_SKIP: u32 = 1000;
 
+pub(super) fn install(book: &mut Rulebook) {
+    if !book.hooks.leaders.is_empty() {
+        book.stand(Rank::SharedTurns, stale_follower, refresh);
+    }
+}
+
+/// The creature on whose turn this one acts, if not its own.
+pub fn leader(who: Creature<'_>) -> Option<Creature<'_>> {
+    let direct = |who: Creature| Hooks::of(who.world).leaders.iter().find_map(|leader| leader(who));
+    let mut seen = vec![];
+    let mut top = who;
+    // A leader may have a leader of its own. Two that lead each other keep their own turns.
+    while let Some(next) = direct(top) {
+        if next == who.id || seen.contains(&next) {
+            return None;
+        }
+        seen.push(next);
+        top = who.world.creature(next);
+    }
+    (top.id != who.id).then_some(top)
+}
+
+/// Those who act on this creature's turn.
+pub fn followers(who: Creature<'_>) -> impl Iterator<Item = Creature<'_>> {
+    let possible = if Hooks::of(who.world).leaders.is_empty() { 0 } else { usize::MAX };
+    who.world
+        .living()
+        .take(possible)
+        .filter(move |&other| leader(other).is_some_and(|leader| leader.id == who.id))
+}
+
+fn stale_follower(world: &World) -> Option<CreatureId> {
+    followers(world.acting()?)
+        .find(|follower| follower.budget().lap != world.fight().lap)
+        .map(|follower| follower.id)
+}
+
 pub fn start(world: &World) -> Verdict {
-    Refusal::unless(!world.fight().is_on(), || Refusal::AlreadyFighting)?;
-    let everyone = world.living().map(|creature| creature.id).collect_vec();
-    Refusal::unless(!everyone.is_empty(), || Refusal::NobodyToFight)?;
-    then(move |ctx| {
-        let mut order: Vec<_> = everyone.into_iter().map(|who| roll_initiative(ctx, who)).try_collect()?;
-        // Ties go to the higher DEX, and then by the order in the scene.
-        order.sort_by_key(|entry| {
-            Reverse((entry.count, ctx.creature(entry.who).stats().abilities[Ability::Dex]))
-        });
-        ctx.emit(Event::FightBegan { order });
-        begin_round(ctx)
+    may_start(world)?;
+    then(|ctx| {
+        let order = begin_fight(ctx)?;
+        begin_round(ctx, 1, order)
     })
+}
+
+pub fn may_start(world: &World) -> Result<(), Refusal> {
+    Refusal::unless(!world.fight().is_on(), || Refusal::AlreadyFighting)?;
+    Refusal::unless(world.living().next().is_some(), || Refusal::NobodyToFight)
+}
+
+/// Rolls initiative, and returns the order.
+pub fn begin_fight(ctx: &mut Ctx) -> Flow<Vec<CreatureId>> {
+    let everyone = ctx.world().living().map(|creature| creature.id).collect_vec();
+    let mut order: Vec<_> = everyone.into_iter().map(|who| roll_initiative(ctx, who)).try_collect()?;
+    // Ties go to the higher DEX, and then by the order in the scene.
+    order.sort_by_key(|entry| Reverse((entry.count, ctx.creature(entry.who).score(Ability::Dex))));
+    ctx.emit(Event::FightBegan { order });
+    Ok(ctx.world().fight().order.clone())
 }
 
 pub fn end(world: &World) -> Verdict {
     Refusal::unless(world.fight().is_on(), || Refusal::NoFight)?;
     then(end_turn)
+}
+
+pub fn stop(world: &World) -> Verdict {
+    Refusal::unless(world.fight().is_on(), || Refusal::NoFight)?;
+    let winner = result(world).flatten();
+    then(move |ctx| end_fight(ctx, winner))
 }
 
 pub fn until(world: &World, moment: Moment) -> Verdict {
@@ -52,7 +111,7 @@ pub fn until(world: &World, moment: Moment) -> Verdict {
         }
     }
     let still_to_come = move |world: &World| match moment {
-        Moment::Turn(who) => world.fight().acting != Some(who) && world.creature(who).is_alive(),
+        Moment::Turn(who) => world.creature(who).is_alive() && !has_the_turn(world.creature(who)),
         Moment::Round(round) => world.fight().round < round,
     };
     then(move |ctx| {
@@ -64,23 +123,42 @@ pub fn until(world: &World, moment: Moment) -> Verdict {
     })
 }
 
+pub fn has_the_turn(who: Creature) -> bool {
+    let acting = who.world.fight().acting;
+    acting == Some(who.id) || leader(who).is_some_and(|leader| acting == Some(leader.id))
+}
+
 /// Gives a turn to someone who was dead when the fight began.
 pub fn join(ctx: &mut Ctx, who: CreatureId) -> Flow {
     let fight = ctx.world().fight();
     if fight.is_on() && !fight.order.contains(&who) {
         let entry = roll_initiative(ctx, who)?;
-        let goes_first = |&other: &CreatureId| {
-            ctx.creature(other).get::<Initiative>().is_some_and(|count| count.0 >= entry.count)
-        };
-        let place = ctx.world().fight().order.partition_point(goes_first);
-        ctx.emit(Event::InitiativeSet { entry, place });
+        reorder(ctx, entry);
     }
     Ok(())
 }
 
+/// Puts a creature in the order after all of equal count. It waits for a turn in this lap if its
+/// place has not been passed.
+pub fn reorder(ctx: &mut Ctx, entry: InitiativeRoll) {
+    let (world, fight) = (ctx.world(), ctx.world().fight());
+    let goes_first = |&other: &CreatureId| {
+        world.creature(other).get::<Initiative>().is_some_and(|count| count.0 >= entry.count)
+    };
+    let inserted = |list: &[CreatureId]| {
+        let mut list = list.iter().copied().filter(|&other| other != entry.who).collect_vec();
+        list.insert(list.partition_point(goes_first), entry.who);
+        list
+    };
+    let yet_to_come = !fight.closing && fight.acting.as_ref().is_some_and(goes_first);
+    let (order, waiting) =
+        (inserted(&fight.order), if yet_to_come { inserted(&fight.waiting) } else { fight.waiting.clone() });
+    ctx.emit(Event::OrderChanged { entry: Box::new(entry), order, waiting });
+}
+
 /// Ends the turn of a creature that has died or been removed during it.
 pub fn pass_over_the_dead(ctx: &mut Ctx) -> Flow {
-    while ctx.world().acting().is_some_and(|acting| !acting.is_alive()) {
+    while ctx.world().fight().is_on() && ctx.world().acting().is_none_or(|acting| !acting.is_alive()) {
         end_turn(ctx)?;
     }
     Ok(())
@@ -90,53 +168,68 @@ fn roll_initiative(ctx: &mut Ctx, who: CreatureId) -> Flow<InitiativeRoll> {
     if let Some(count) = ctx.creature(who).stats().initiative {
         return Ok(InitiativeRoll { who, count: count.into(), roll: None });
     }
-    let roll = ctx.roll_d20(who, Purpose::Initiative, rolls::check(ctx.creature(who), Ability::Dex))?;
+    let roll = ctx.roll_d20(who, Purpose::Initiative, rolls::test(ctx.creature(who), Tested::Initiative))?;
     Ok(InitiativeRoll { who, count: roll.total(), roll: Some(roll) })
 }
 
+/// `Some` once at most one side is able to fight, with that side.
+fn result(world: &World) -> Option<Option<SideId>> {
+    let able = |who: &Creature| {
+        who.health().life == Life::Up
+            && who.conditions().is_disjoint(Condition::Unconscious | Condition::Fleeing)
+    };
+    world.living().filter(able).map(Creature::side).dedup().at_most_one().ok()
+}
+
 fn end_turn(ctx: &mut Ctx) -> Flow {
-    let world = ctx.world();
-    let sides = world.living().filter(|&creature| can_fight(creature)).map(Creature::side);
-    let last_side = sides.dedup().at_most_one().ok();
-    if let Some(winner) = last_side {
-        ctx.emit(Event::FightEnded { winner });
-        return Ok(());
-    }
-    let fight = world.fight();
-    let later = fight.order.iter().skip_while(|&&who| Some(who) != fight.acting).skip(1);
-    match first_alive(world, later) {
-        Some(next) => begin_turn(ctx, next),
-        None => begin_round(ctx),
-    }
-}
-
-fn begin_round(ctx: &mut Ctx) -> Flow {
-    ctx.emit(Event::RoundBegan { round: ctx.world().fight().round + 1 });
-    for hook in Hooks::of(ctx.world()).round_began.clone() {
-        hook(ctx)?;
-    }
-    ctx.settle()?;
-    match first_alive(ctx.world(), &ctx.world().fight().order) {
-        Some(first) => begin_turn(ctx, first),
-        None => {
-            ctx.emit(Event::FightEnded { winner: None });
-            Ok(())
+    let (world, fight) = (ctx.world(), ctx.world().fight());
+    let has_next = next_up(world).is_some();
+    match (result(world), Hooks::of(world).last_turns) {
+        (Some(_), Some(last_turns)) if !fight.closing => {
+            let waiting = last_turns(world);
+            ctx.emit(Event::ClosingBegan { waiting });
+            time::pass(ctx, Seconds::ROUND)?;
+            begin_turn(ctx)
         }
+        (Some(winner), _) if !(fight.closing && has_next) => end_fight(ctx, winner),
+        _ if has_next => begin_turn(ctx),
+        _ => begin_round(ctx, fight.round + 1, fight.order.clone()),
     }
 }
 
-fn begin_turn(ctx: &mut Ctx, who: CreatureId) -> Flow {
+fn end_fight(ctx: &mut Ctx, winner: Option<SideId>) -> Flow {
+    ctx.emit(Event::FightEnded { winner });
+    ctx.notify(|hooks| &hooks.fight_ended, ())?;
+    time::pass(ctx, Seconds::ROUND)
+}
+
+pub fn begin_round(ctx: &mut Ctx, round: u32, waiting: Vec<CreatureId>) -> Flow {
+    let is_first = ctx.world().fight().lap == 0;
+    ctx.emit(Event::RoundBegan { round, waiting });
+    ctx.notify(|hooks| &hooks.round_began, ())?;
+    if is_first { ctx.settle() } else { time::pass(ctx, Seconds::ROUND) }?;
+    begin_turn(ctx)
+}
+
+/// Begins the turn of whoever is next in this lap, if anyone is.
+pub fn begin_turn(ctx: &mut Ctx) -> Flow {
+    let Some(who) = next_up(ctx.world()) else { return Ok(()) };
     ctx.emit(Event::TurnBegan { who });
-    dying::death_save(ctx, who)?;
+    if ctx.creature(who).budget().lap != ctx.world().fight().lap {
+        refresh(ctx, who)?;
+    }
     ctx.settle()
 }
 
-fn first_alive<'a>(world: &World, order: impl IntoIterator<Item = &'a CreatureId>) -> Option<CreatureId> {
-    order.into_iter().copied().find(|&who| world.creature(who).is_alive())
+/// The start of a creature's turn, which comes once a lap however its turn is shared or delayed.
+fn refresh(ctx: &mut Ctx, who: CreatureId) -> Flow {
+    ctx.emit(Event::BudgetSet { who, budget: Budget { lap: ctx.world().fight().lap, ..Budget::default() } });
+    dying::death_save(ctx, who)
 }
 
-fn can_fight(who: Creature) -> bool {
-    who.health().life == Life::Up && !who.is(Condition::Unconscious)
+fn next_up(world: &World) -> Option<CreatureId> {
+    let waiting = world.fight().waiting.iter().map(|&who| world.creature(who));
+    waiting.filter(|&who| who.is_alive() && leader(who).is_none()).map(|who| who.id).next()
 }
 
 #[cfg(test)]

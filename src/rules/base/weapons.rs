@@ -1,6 +1,6 @@
 //! One face for the three things that a creature can attack with.
 
-use std::sync::LazyLock;
+use std::{cmp::Reverse, sync::LazyLock};
 
 use smallvec::{SmallVec, smallvec};
 
@@ -32,7 +32,7 @@ pub fn weapons(who: Creature<'_>) -> impl Iterator<Item = Weapon<'_>> {
 }
 
 impl<'w> Weapon<'w> {
-    fn of(item: Item<'w>) -> Option<Self> {
+    pub fn of(item: Item<'w>) -> Option<Self> {
         (item.kind().damage.is_some() || item.kind().range.is_some()).then_some(Self::Item(item))
     }
 
@@ -92,18 +92,22 @@ impl<'w> Weapon<'w> {
     }
 
     pub fn has_the_hands(self, who: Creature) -> bool {
-        !self.has(Property::TwoHanded) || self.other_hand_is_free(who)
+        let needs_both =
+            self.has(Property::TwoHanded) || self.has(Property::Unwieldy) && who.steed().is_none();
+        !needs_both || self.other_hand_is_free(who)
     }
 
     fn other_hand_is_free(self, who: Creature) -> bool {
-        who.hands().into_iter().flatten().all(|held| self.item().is_some_and(|item| item.id == held.id))
+        let only_this =
+            who.hands().into_iter().flatten().all(|held| self.item().is_some_and(|item| item.id == held.id));
+        only_this && who.captives().next().is_none()
     }
 
     pub fn to_hit(self, who: Creature) -> Modifiers {
         let mut modifiers = self.knack(who);
         match self {
             Self::Action(action) => modifiers.add("attack bonus", action.to_hit),
-            Self::Item(_) | Self::Unarmed => modifiers.add("proficiency", who.stats().proficiency),
+            Self::Item(_) | Self::Unarmed => modifiers.add("proficiency", who.mind().proficiency),
         }
         modifiers
     }
@@ -126,19 +130,29 @@ impl<'w> Weapon<'w> {
         }
     }
 
+    pub fn ability(self, who: Creature) -> Ability {
+        let nimble = match self.has(Property::Finesse) {
+            true => who.score(Ability::Dex) > who.score(Ability::Str),
+            false => self.reach().is_none(),
+        };
+        if nimble { Ability::Dex } else { Ability::Str }
+    }
+
     /// What the wielder and the weapon add both to hit and to damage.
     fn knack(self, who: Creature) -> Modifiers {
         let mut modifiers = Modifiers::default();
         if !matches!(self, Self::Action(_)) {
-            let abilities = who.stats().abilities;
-            let nimble = match self.has(Property::Finesse) {
-                true => abilities[Ability::Dex] > abilities[Ability::Str],
-                false => self.has(Property::Ranged),
-            };
-            let ability = if nimble { Ability::Dex } else { Ability::Str };
-            modifiers.add(ability.label(), abilities.modifier(ability));
+            let ability = self.ability(who);
+            modifiers.add(ability.label(), who.modifier(ability));
             modifiers.add("magic", self.item().map_or(0, |item| item.kind().bonus));
         }
         modifiers
     }
+}
+
+/// Its melee weapon of longest reach, and that reach.
+pub fn longest(who: Creature<'_>) -> (Feet, Weapon<'_>) {
+    let usable = ready_weapons(who).filter(|&weapon| weapon.has_the_hands(who));
+    let melee = usable.filter_map(|weapon| Some((weapon.reach()?, weapon)));
+    melee.min_by_key(|&(reach, _)| Reverse(reach)).unwrap_or((Feet::SQUARE, Weapon::Unarmed))
 }

@@ -9,9 +9,8 @@ use crate::{
     content::{Flanking, RuleSet},
     grid::Square,
     rules::{
-        Blow, Ctx, Flow,
+        Blow, Ctx, Flow, bar,
         hooks::{Rank, Rulebook},
-        is_incapacitated,
     },
 };
 
@@ -34,7 +33,7 @@ struct Threat {
 type Change = (CreatureId, Vec<Flank>);
 
 fn changed_flanks(creatures: Query<(&Identity, Option<&Flanked>)>, world: &World) -> Option<Vec<Change>> {
-    let able = world.living().filter(|&creature| !is_incapacitated(creature));
+    let able = world.living().filter(|&creature| bar(creature, None).is_none());
     let threats = able.map(|who| Threat { who: who.id, side: who.side(), space: who.space() }).collect_vec();
     let changes = creatures.iter().filter_map(|(identity, known)| {
         let flanks = flanks_on(world.creature(identity.id), &threats);

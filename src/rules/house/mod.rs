@@ -1,14 +1,62 @@
-//! The house rules, one switch to a file. Each installs nothing unless its switch is on.
+//! The house rules, one switch to a file. Most install nothing unless their switch is on; those
+//! that amend something in the SRD hold its plain form too.
 
+mod animal_training;
 pub mod artifacts;
+mod breakable;
+mod closing_turns;
+#[cfg(test)]
+mod combinations;
 mod critical_hits;
+mod delay;
+mod dragonglass;
+pub mod encumbrance;
 mod flanking;
+pub mod grappling;
+mod help;
+mod ioun_portals;
+mod item_interactions;
+mod lingering_injuries;
+mod mounts;
+mod opening_turns;
+mod ready;
+pub mod two_weapon_fighting;
+mod warging;
 
-use super::hooks::Rulebook;
-use crate::content::RuleSet;
+use super::{base::traits::PACK_TACTICS, hooks::Rulebook};
+use crate::{
+    content::{RuleSet, StatBlock},
+    names::Name,
+};
 
 pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
-    artifacts::install(book, rules);
-    critical_hits::install(book, rules);
-    flanking::install(book, rules);
+    // Warging comes before mounts, so that a warged beast follows its warger and not its rider.
+    for install in [
+        two_weapon_fighting::install,
+        warging::install,
+        mounts::install,
+        animal_training::install,
+        artifacts::install,
+        ioun_portals::install,
+        grappling::install,
+        ready::install,
+        help::install,
+        delay::install,
+        breakable::install,
+        closing_turns::install,
+        critical_hits::install,
+        dragonglass::install,
+        encumbrance::install,
+        flanking::install,
+        item_interactions::install,
+        lingering_injuries::install,
+        opening_turns::install,
+    ] {
+        install(book, rules);
+    }
+}
+
+/// Whether a trait resolves by itself. Any other is shown as the GM's to resolve.
+pub fn is_automated(name: &Name) -> bool {
+    [PACK_TACTICS, StatBlock::TRAINED_MOUNT, warging::GIFT, dragonglass::VULNERABLE].contains(&name.folded())
 }

@@ -39,7 +39,7 @@ pub fn resolve(ctx: &mut Ctx, due: Due) -> Flow {
     Ok(())
 }
 
-pub fn rearm_all(ctx: &mut Ctx) -> Flow {
+pub fn rearm_all(ctx: &mut Ctx, (): ()) -> Flow {
     let links = ctx.world().resource::<SpentLinks>().iter().copied().collect_vec();
     if links.is_empty() { Ok(()) } else { resolve(ctx, Due::Rearm(links)) }
 }

@@ -40,9 +40,11 @@ pub fn discharge(ctx: &mut Ctx, chain: Chain) -> Flow {
         damage,
         distance,
     })));
-    for victim in victims {
-        damage::hurt(ctx, victim, &[(Some(DamageType::Force), damage)], false)?;
-    }
+    damage::hurt_together(
+        ctx,
+        victims.into_iter().map(|victim| (victim, [(Some(DamageType::Force), damage)])),
+        false,
+    )?;
     flights.into_iter().try_for_each(|(holder, heading)| hurl(ctx, holder, heading, distance))
 }
 

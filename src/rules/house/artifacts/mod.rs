@@ -35,11 +35,9 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
 }
 
 fn judge(who: Creature, act: &Act) -> Option<Verdict> {
-    match act {
-        Act::Activate(item) => Some(switch(who, item, true)),
-        Act::Deactivate(item) => Some(switch(who, item, false)),
-        _ => None,
-    }
+    let (Act::Activate(name) | Act::Deactivate(name)) = act else { return None };
+    let found = hands::find(who, name).ok().filter(|item| item.get::<Artifact>().is_some())?;
+    Some(switch(who, found.name(), matches!(act, Act::Activate(_))))
 }
 
 fn offer(who: Creature, offers: &mut Vec<Offer>) {
@@ -53,10 +51,8 @@ fn offer(who: Creature, offers: &mut Vec<Offer>) {
 }
 
 fn switch(who: Creature, name: &Name, active: bool) -> Verdict {
-    let found = hands::find(who, name)?;
-    Refusal::unless(found.get::<Artifact>().is_some(), || Refusal::NotAnArtifact(found.name().clone()))?;
     let item = (who.items().find(|item| item.name() == name && item.is_active() != active))
-        .ok_or_else(|| Refusal::Already(found.name().clone(), if active { "active" } else { "inactive" }))?;
+        .ok_or_else(|| Refusal::Already(name.clone(), if active { "active" } else { "inactive" }))?;
     let (cost, who, item) = (budget::afford(who, Cost::Action)?, who.id, item.id);
     then(move |ctx| {
         ctx.spend(who, cost);
@@ -66,9 +62,9 @@ fn switch(who: Creature, name: &Name, active: bool) -> Verdict {
                 "Artifacts: bright light for {BRIGHT_LIGHT}, dim for {} more",
                 DIM_LIGHT - BRIGHT_LIGHT
             ));
-            Ok(())
         } else {
-            conditions::exhaust(ctx, who, "deactivating an artifact")
+            conditions::exhaust(ctx, who, "deactivating an artifact");
         }
+        Ok(())
     })
 }

@@ -1,0 +1,89 @@
+//! A token's name below, and the badges round its rim.
+
+use std::f32::consts::PI;
+
+use bevy_egui::egui::{Color32, Pos2, Vec2, vec2};
+
+use super::{canvas::Canvas, tokens::radius};
+use crate::{
+    app::{icons, theme::*, widgets::abbreviate},
+    battle::{
+        Concentrating, Creature, Helped, Injuries, Life, Lookup, Nerve, Orbiting, Readied, Stance, Warged,
+    },
+    content::Condition,
+    rules,
+};
+
+pub(super) fn draw(canvas: &Canvas, centre: Pos2, who: Creature) {
+    let radius = radius(who);
+    if canvas.length(1.0) > 20.0 && who.steed().is_none() {
+        canvas.label(centre + vec2(0.0, radius + 0.03), &caption(canvas, who), PANEL.gamma_multiply(0.94));
+    }
+    // They start at the top right, unless a rider sits there.
+    let first = if who.rider().is_some() { -0.68 * PI } else { -0.2 * PI };
+    for (index, (icon, colour)) in badges(who).enumerate() {
+        canvas.badge(
+            centre + Vec2::angled(first - index as f32 * 0.33 / radius) * radius,
+            0.17,
+            icon,
+            colour,
+        );
+    }
+}
+
+fn caption(canvas: &Canvas, who: Creature) -> String {
+    let (name, health) = (who.name().as_str(), who.health());
+    let nerve = who
+        .get::<Nerve>()
+        .filter(|nerve| nerve.borne > 0 && !nerve.broken)
+        .map(|nerve| format!(", nerve {}", nerve.points - nerve.borne.min(nerve.points)));
+    match (who.position().away, who.rider()) {
+        (Some(feet), _) => format!("{name}, {feet} away"),
+        (_, Some(rider)) => format!("{} on {name}{}", rider.name(), nerve.unwrap_or_default()),
+        _ if health.life == Life::Dying => {
+            format!("{name} {}✓ {}✗", health.death_saves.successes, health.death_saves.failures)
+        }
+        _ => {
+            abbreviate(name, (canvas.length(2.0 * radius(who) + 0.35) / (canvas.text_size() * 0.6)) as usize)
+                + &nerve.unwrap_or_default()
+        }
+    }
+}
+
+fn badges(who: Creature<'_>) -> impl Iterator<Item = (&'static str, Color32)> {
+    let acting = who.world.fight().acting == Some(rules::leader(who).unwrap_or(who).id);
+    let artifacts = who
+        .items()
+        .filter(|item| item.kind().artifact)
+        .map(|item| if item.is_active() { (icons::SUN, GOLD) } else { (icons::DIAMOND, MUTED) });
+    // One badge says enough for a pair that comes together.
+    let implied = move |condition| {
+        matches!(condition, Condition::Deafened if who.is(Condition::Blinded))
+            || matches!(condition, Condition::Frightened if who.is(Condition::Fleeing))
+    };
+    let conditions = who
+        .conditions()
+        .iter()
+        .filter(move |&condition| !implied(condition))
+        .map(|condition| (icons::condition(condition), RED));
+    let stances = who
+        .budget()
+        .stances
+        .iter()
+        .filter(move |&stance| acting || stance == Stance::Dodging)
+        .map(|stance| (icons::stance(stance), BLUE));
+    let others = [
+        (who.exhaustion() > 0, icons::BATTERY_LOW, RED),
+        (who.get::<Injuries>().is_some(), icons::BANDAIDS, RED),
+        (rules::burden(who).is_some(), icons::BARBELL, GOLD),
+        (who.get::<Warged>().is_some(), icons::EYE, VIOLET),
+        (who.get::<Concentrating>().is_some(), icons::BRAIN, VIOLET),
+        (who.items().any(|item| item.get::<Orbiting>().is_some()), icons::PLANET, VIOLET),
+        (who.get::<Readied>().is_some(), icons::TIMER, BLUE),
+        (who.get::<Helped>().is_some(), icons::HANDSHAKE, GREEN),
+    ];
+    artifacts
+        .chain(conditions)
+        .chain(others.into_iter().filter_map(|(shown, icon, colour)| shown.then_some((icon, colour))))
+        .chain(stances)
+}

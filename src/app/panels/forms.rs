@@ -1,0 +1,224 @@
+//! The acts that need filling in: Ready, Help and Delay.
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiContexts, EguiPrimaryContextPass,
+    egui::{self, Ui},
+};
+use itertools::Itertools;
+
+use crate::{
+    app::{
+        Layer, Screen,
+        map::{Aim, Planner, View},
+        session::Intent,
+        stage::Stage,
+        theme::*,
+        widgets::*,
+    },
+    battle::{Creature, Initiative, Lookup},
+    command::{Act, Aid, Command, CreatureId, Trigger},
+    content::{Ability, Aptitude, ReadyForm},
+    names::Name,
+    rules::{self, Aiming, Form},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(EguiPrimaryContextPass, show.in_set(Layer::Panels).run_if(in_state(Screen::Play)));
+}
+
+/// How many of the nearest creatures a form lists.
+const LISTED: usize = 8;
+
+/// What has been filled in so far.
+#[derive(Default)]
+struct Draft {
+    near: Vec<CreatureId>,
+    told: String,
+    weapon: Option<Name>,
+    ally: Option<CreatureId>,
+    aptitude: Option<Aptitude>,
+    count: Option<i16>,
+}
+
+/// A form being shown, and what comes of it.
+struct Sheet<'a> {
+    who: Creature<'a>,
+    draft: &'a mut Draft,
+    command: Option<Command>,
+    aiming: Option<Aiming>,
+}
+
+fn show(
+    mut contexts: EguiContexts,
+    view: Res<View>,
+    stage: Res<Stage>,
+    planner: Res<Planner>,
+    mut aim: ResMut<Aim>,
+    mut intents: MessageWriter<Intent>,
+    mut draft: Local<Draft>,
+) -> Result {
+    let Some((form, who)) = aim.form.zip(planner.actor().map(|who| stage.world().creature(who))) else {
+        *draft = Draft::default();
+        return Ok(());
+    };
+    let (mut sheet, (pivot, at)) =
+        (Sheet { who, draft: &mut draft, command: None, aiming: None }, view.clear_of(Some(who)));
+    dialog(contexts.ctx_mut()?, "form", pivot, at, GOLD, |ui| {
+        ui.set_width(380.0);
+        match form {
+            Form::Ready => sheet.ready(ui),
+            Form::Help => sheet.help(ui),
+            Form::Delay => sheet.delay(ui),
+        }
+        let cancelled = ui.add(egui::Button::new(muted("Cancel (Esc)")).frame(false)).clicked();
+        if cancelled || sheet.command.is_some() || sheet.aiming.is_some() {
+            (aim.form, aim.aiming) = (None, sheet.aiming.take());
+        }
+    });
+    intents.write_batch(sheet.command.map(Intent::from));
+    Ok(())
+}
+
+impl<'a> Sheet<'a> {
+    fn offer(&mut self, ui: &mut Ui, label: &str, act: Act) {
+        self.command = command_button(ui, self.who.world, label, Command::Act(self.who.id, act), false)
+            .or(self.command.take());
+    }
+
+    fn nearest(&self, allied: bool) -> Vec<Creature<'a>> {
+        let (who, world) = (self.who, self.who.world);
+        let others =
+            world.living().filter(|other| other.id != who.id && (other.side() == who.side()) == allied);
+        others
+            .k_smallest_by_key(LISTED, |other| {
+                (world.distance(who.space(), other.space()).map_or(u32::MAX, |feet| feet.0), other.id)
+            })
+            .collect()
+    }
+
+    fn ready(&mut self, ui: &mut Ui) {
+        let (who, foes) = (self.who, self.nearest(false));
+        let action_only = who.world.rules().ready == ReadyForm::ActionOnly;
+        ui.label(strong(format!("{} readies", who.name()), 17.0));
+        ui.label(muted(if action_only {
+            "When any of these comes within reach"
+        } else {
+            "When this comes within reach"
+        }));
+        ui.horizontal_wrapped(|ui| {
+            foes.iter().for_each(|foe| toggle(ui, foe.name().as_str(), foe.id, &mut self.draft.near))
+        });
+        let hint = muted("or something else, which the GM will call");
+        ui.add(
+            egui::TextEdit::singleline(&mut self.draft.told)
+                .hint_text(hint)
+                .char_limit(80)
+                .margin(6)
+                .desired_width(f32::INFINITY),
+        );
+        let told = self.draft.told.parse().ok().map(Trigger::Told);
+        if !action_only {
+            let room = usize::from(told.is_none());
+            self.draft.near.drain(..self.draft.near.len().saturating_sub(room));
+        }
+        let triggers = self.draft.near.iter().copied().map(Trigger::Near).chain(told).collect_vec();
+        ui.add_enabled_ui(!triggers.is_empty(), |ui| self.responses(ui, &foes, triggers, action_only));
+    }
+
+    fn responses(&mut self, ui: &mut Ui, foes: &[Creature], triggers: Vec<Trigger>, dash: bool) {
+        let readied = |act| Act::Ready { triggers: triggers.clone(), act: Box::new(act) };
+        ui.label(muted("Then attack"));
+        ui.horizontal_wrapped(|ui| {
+            for weapon in rules::weapons(self.who).map(|weapon| weapon.name()).unique_by(|name| name.folded())
+            {
+                if chip(ui, weapon.title(), self.draft.weapon.get_or_insert_with(|| weapon.clone()) == weapon)
+                {
+                    self.draft.weapon = Some(weapon.clone());
+                }
+            }
+        });
+        ui.horizontal_wrapped(|ui| {
+            for foe in foes {
+                self.offer(
+                    ui,
+                    &format!("→ {}", foe.name()),
+                    readied(Act::Attack { target: foe.id, weapon: self.draft.weapon.clone() }),
+                );
+            }
+        });
+        ui.label(muted("Or instead"));
+        ui.horizontal_wrapped(|ui| {
+            if ui.button(if dash { "Dash to…" } else { "Move to…" }).clicked() {
+                self.aiming = Some(Aiming::Ready { triggers: triggers.clone(), dash });
+            }
+            for offer in rules::offers(self.who).into_iter().filter(|offer| offer.refusal.is_none()) {
+                if let rules::Choice::Act(
+                    act @ (Act::Dodge | Act::Activate(_) | Act::Deactivate(_) | Act::Interact(_)),
+                ) = offer.choice
+                {
+                    self.offer(ui, &offer.label, readied(act));
+                }
+            }
+        });
+    }
+
+    fn help(&mut self, ui: &mut Ui) {
+        let (who, allies) = (self.who, self.nearest(true));
+        ui.label(strong(format!("{} helps", who.name()), 17.0));
+        let Some(mut ally) = self.draft.ally.or(allies.first().map(|ally| ally.id)) else {
+            ui.label(muted("There is nobody on its side to help."));
+            return;
+        };
+        ui.horizontal_wrapped(|ui| {
+            for other in allies {
+                ally = if chip(ui, other.name().as_str(), other.id == ally) { other.id } else { ally };
+            }
+        });
+        self.draft.ally = Some(ally);
+        ui.label(muted("To attack a creature within 5 ft of the helper"));
+        ui.horizontal_wrapped(|ui| {
+            for foe in self.nearest(false) {
+                self.offer(ui, &format!("→ {}", foe.name()), Act::Help { ally, aid: Aid::Against(foe.id) });
+            }
+        });
+        ui.label(muted("Or with a check"));
+        ui.horizontal(|ui| {
+            let aptitude = self.draft.aptitude.get_or_insert(Ability::Str.into());
+            aptitude_menu(ui, aptitude);
+            let aptitude = *aptitude;
+            for (label, half) in [("Advantage", false), ("Half the bonus", true)] {
+                self.offer(ui, label, Act::Help { ally, aid: Aid::Check { aptitude, half } });
+            }
+        });
+    }
+
+    fn delay(&mut self, ui: &mut Ui) {
+        let (who, world) = (self.who, self.who.world);
+        let count_of = |who: Creature| who.get::<Initiative>().map_or(0, |count| count.0 as i16);
+        ui.label(strong(format!("{} delays", who.name()), 17.0));
+        ui.label(muted("The new count lasts for the rest of the fight."));
+        ui.horizontal_wrapped(|ui| {
+            for other in world
+                .fight()
+                .waiting
+                .iter()
+                .map(|&other| world.creature(other))
+                .filter(|&other| other.is_alive() && rules::leader(other).is_none())
+                .take(LISTED)
+            {
+                self.offer(
+                    ui,
+                    &format!("After {}", other.name()),
+                    Act::Delay(count_of(other).min(count_of(who) - 1)),
+                );
+            }
+        });
+        ui.horizontal(|ui| {
+            let count = self.draft.count.get_or_insert(count_of(who) - 1);
+            ui.add(egui::DragValue::new(count).range(i16::MIN..=count_of(who) - 1));
+            let count = *count;
+            self.offer(ui, "To this count", Act::Delay(count));
+        });
+    }
+}

@@ -1,0 +1,125 @@
+//! The Rules tab: pick a preset, flip switches, and play with the result or save it.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy_egui::egui::{self, Ui};
+
+use crate::{
+    app::{
+        documents::{Document, FileRequest, open_or_warn},
+        redraw::Awake,
+        session::Session,
+        theme::*,
+        widgets::*,
+    },
+    content::{RuleSet, Switch},
+    files::{Scene, named_rule_set, presets, write_rule_set},
+};
+
+#[derive(SystemParam)]
+pub(super) struct RuleEditor<'w, 's> {
+    draft: Local<'s, Draft>,
+    session: Option<Res<'w, Session>>,
+    files: MessageWriter<'w, FileRequest>,
+    awake: ResMut<'w, Awake>,
+    commands: Commands<'w, 's>,
+}
+
+#[derive(Default)]
+struct Draft {
+    /// The rules in force when editing began.
+    began_from: Option<RuleSet>,
+    rules: RuleSet,
+    presets: Vec<RuleSet>,
+}
+
+impl Draft {
+    /// The preset that the draft differs from least, and in how many switches.
+    fn nearest_preset(&self) -> Option<(&RuleSet, usize)> {
+        let switches = self.rules.switches();
+        let differences =
+            |preset: &RuleSet| preset.switches().iter().zip(&switches).filter(|(a, b)| a != b).count();
+        self.presets
+            .iter()
+            .map(|preset| (preset, differences(preset)))
+            .min_by_key(|&(_, differences)| differences)
+    }
+}
+
+impl RuleEditor<'_, '_> {
+    pub fn show_presets_and_buttons(&mut self, ui: &mut Ui, in_force: &RuleSet) {
+        if self.draft.began_from.as_ref() != Some(in_force) {
+            let presets = presets().filter_map(|name| named_rule_set(name).ok()).collect();
+            *self.draft = Draft { began_from: Some(in_force.clone()), rules: in_force.clone(), presets };
+        }
+        let Draft { rules, presets, .. } = &mut *self.draft;
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            for preset in presets {
+                if chip(ui, &preset.name, preset.switches() == rules.switches()) {
+                    *rules = RuleSet { injuries: rules.injuries.clone(), ..preset.clone() };
+                }
+            }
+        });
+        let Some((base, differences)) = self.draft.nearest_preset() else { return };
+        let name = if differences == 0 { base.name.clone() } else { format!("amended {}", base.name) };
+        let (rules, base) = (RuleSet { name, ..self.draft.rules.clone() }, base.clone());
+        ui.horizontal(|ui| {
+            if button(ui, "Save as…", false).on_hover_text("A small file, for a scene's `rules`").clicked()
+            {
+                self.files.write(FileRequest::SaveRules(write_rule_set(&rules, Some(&base))));
+            }
+            if rules.switches() != in_force.switches() {
+                self.offer_restart(ui, rules);
+            }
+        });
+        ui.separator();
+    }
+
+    /// A record has one rule set, so new rules mean a new fight. The old one stays on disk.
+    fn offer_restart(&mut self, ui: &mut Ui, rules: RuleSet) {
+        let Some((scene, table)) =
+            self.session.as_deref().and_then(|session| Some((session.scene.as_ref()?, &session.table)))
+        else {
+            ui.label(muted("A record keeps its rules."));
+            return;
+        };
+        let label =
+            if table.record().entries().is_empty() { "Play with these" } else { "Restart with these" };
+        if main_button(ui, label, 36.0).clicked() {
+            let mut scene = Scene::clone(scene);
+            scene.set_rules(rules);
+            self.commands.queue(open_or_warn(Document::of_scene(&scene)));
+            self.awake.stay();
+        }
+    }
+
+    pub fn show_switches(&mut self, ui: &mut Ui) {
+        for switch in self.draft.rules.switches() {
+            if let Some(value) = show_switch(ui, &switch) {
+                self.draft.rules.flip(&switch.key, value);
+            }
+        }
+    }
+}
+
+fn show_switch(ui: &mut Ui, switch: &Switch) -> Option<toml::Value> {
+    let mut picked = None;
+    ui.horizontal_wrapped(|ui| {
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding) = (4.0, egui::vec2(7.0, 2.0));
+        let is_off = switch.value == switch.options[0] && switch.value.is_bool();
+        ui.label(strong(format!("{}  ", switch.key), 13.0).color(if is_off { MUTED } else { TEXT }));
+        for option in &switch.options {
+            let label = match option {
+                toml::Value::Boolean(on) => if *on { "on" } else { "off" }.to_owned(),
+                other => other.as_str().map_or_else(|| other.to_string(), str::to_owned),
+            };
+            if chip(ui, label, *option == switch.value) {
+                picked = Some(option.clone());
+            }
+        }
+    });
+    ui.add_space(-3.0);
+    ui.label(muted(switch.explanation).size(12.0));
+    ui.add_space(5.0);
+    picked
+}

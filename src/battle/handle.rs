@@ -1,0 +1,146 @@
+//! Reading one creature.
+
+use bevy_ecs::prelude::*;
+use enumset::EnumSet;
+
+use super::*;
+use crate::{
+    command::{CreatureId, SideId},
+    content::{Ability, Condition, StatBlock},
+    grid::Board,
+    names::Name,
+};
+
+/// Read access to one creature.
+#[derive(Clone, Copy)]
+pub struct Creature<'w> {
+    pub id: CreatureId,
+    pub world: &'w World,
+    pub(super) entity: EntityRef<'w>,
+}
+
+impl<'w> Creature<'w> {
+    /// A component that only some creatures have.
+    pub fn get<C: Component>(self) -> Option<&'w C> {
+        self.entity.get()
+    }
+
+    fn part<C: Component>(self) -> &'w C {
+        self.get().expect("a snapshot gives every creature its required components")
+    }
+
+    pub fn identity(self) -> &'w Identity {
+        self.part()
+    }
+
+    pub fn name(self) -> &'w Name {
+        &self.identity().name
+    }
+
+    pub fn side(self) -> SideId {
+        self.identity().side
+    }
+
+    pub fn stats(self) -> &'w StatBlock {
+        self.part::<Stats>()
+    }
+
+    pub fn health(self) -> Health {
+        *self.part()
+    }
+
+    pub fn budget(self) -> Budget {
+        *self.part()
+    }
+
+    pub fn conditions(self) -> EnumSet<Condition> {
+        self.part::<Conditions>().iter().map(|&(condition, _)| condition).collect()
+    }
+
+    pub fn is(self, condition: Condition) -> bool {
+        self.conditions().contains(condition)
+    }
+
+    pub fn exhaustion(self) -> u8 {
+        self.part::<Exhaustion>().0
+    }
+
+    pub fn steed(self) -> Option<Self> {
+        self.get::<Mount>().map(|mount| self.world.creature(mount.steed))
+    }
+
+    pub fn rider(self) -> Option<Self> {
+        self.get::<Ridden>().map(|ridden| self.world.creature(ridden.by))
+    }
+
+    /// Whether it is this creature, or the rider or steed that it shares its squares with.
+    pub fn is_with(self, other: CreatureId) -> bool {
+        self.id == other || self.steed().or(self.rider()).is_some_and(|partner| partner.id == other)
+    }
+
+    pub fn position(self) -> Position {
+        *self.steed().unwrap_or(self).part()
+    }
+
+    pub fn space(self) -> Space {
+        let body = self.steed().unwrap_or(self);
+        Space { position: *body.part(), side: body.stats().size.squares() }
+    }
+
+    /// Where its INT, WIS, skills and proficiencies come from: itself, or a warger within it.
+    pub fn mind(self) -> &'w StatBlock {
+        self.get::<Warged>().map_or(self, |warged| self.world.creature(warged.by)).stats()
+    }
+
+    pub fn score(self, ability: Ability) -> u8 {
+        let source = if matches!(ability, Ability::Int | Ability::Wis) { self.mind() } else { self.stats() };
+        source.abilities[ability]
+    }
+
+    pub fn modifier(self, ability: Ability) -> i32 {
+        i32::from(self.score(ability) / 2) - 5
+    }
+
+    /// Those whom it has grappled.
+    pub fn captives(self) -> impl Iterator<Item = Creature<'w>> {
+        self.world
+            .living()
+            .filter(move |other| other.get::<Grappled>().is_some_and(|hold| hold.by == self.id))
+    }
+
+    pub fn board(self) -> &'w Board {
+        self.world.board(self.position().map)
+    }
+
+    pub fn is_present(self) -> bool {
+        !self.entity.contains::<Removed>()
+    }
+
+    /// In the scene and not dead, so it takes turns and takes up room.
+    pub fn is_alive(self) -> bool {
+        self.health().life != Life::Dead && self.is_present()
+    }
+
+    /// The living creatures of every other side.
+    pub fn foes(self) -> impl Iterator<Item = Creature<'w>> {
+        let side = self.side();
+        self.world.living().filter(move |other| other.side() != side)
+    }
+
+    /// What it holds and what it carries.
+    pub fn items(self) -> impl Iterator<Item = Item<'w>> {
+        let belongings = &self.world.resource::<Roster>().belongings[self.id.index()];
+        belongings.iter().map(move |&item| self.world.item(item))
+    }
+
+    /// Main hand, then off hand.
+    pub fn hands(self) -> [Option<Item<'w>>; 2] {
+        let mut hands = [None; 2];
+        for item in self.items() {
+            if let Whereabouts::Held { hand, .. } = item.whereabouts() {
+                hands[hand as usize] = Some(item);
+            }
+        }
+        hands
+    }
+}

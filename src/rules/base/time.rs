@@ -1,0 +1,52 @@
+//! Time passing: by the round in a fight, and from deadline to deadline outside one.
+
+use bevy_ecs::world::World;
+use itertools::Itertools;
+
+use super::dying;
+use crate::{
+    battle::{Event, Life, Lookup},
+    content::Seconds,
+    rules::{Ctx, Flow, Hooks, Refusal, Verdict, then},
+};
+
+pub fn wait(world: &World, time: Seconds) -> Verdict {
+    Refusal::unless(!world.fight().is_on(), || Refusal::Rule("in a fight, time passes by the round"))?;
+    let end = world.now() + time;
+    then(move |ctx| {
+        ctx.emit(Event::Waited { time });
+        while ctx.world().now() < end {
+            let (world, now) = (ctx.world(), ctx.world().now());
+            let dying =
+                world.living().filter(|who| who.health().life == Life::Dying).map(|who| who.id).collect_vec();
+            let next_round = Seconds(now.0 - now.0 % Seconds::ROUND.0) + Seconds::ROUND;
+            let deadlines = Hooks::of(world).deadlines.iter().flat_map(|deadlines| deadlines(world));
+            let stop = deadlines
+                .chain((!dying.is_empty()).then_some(next_round))
+                .filter(|&at| at > now)
+                .fold(end, Seconds::min);
+            pass(ctx, stop - now)?;
+            if stop == next_round {
+                dying.into_iter().try_for_each(|who| dying::death_save(ctx, who))?;
+            }
+        }
+        Ok(())
+    })
+}
+
+pub fn pass(ctx: &mut Ctx, time: Seconds) -> Flow {
+    ctx.emit(Event::ClockMoved { to: ctx.world().now() + time });
+    ctx.settle()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::trial::Trial;
+
+    #[test]
+    fn the_dying_go_on_saving_while_others_wait() {
+        Trial::new("").hero("Ana A1", "").foe("Orc E5", "").run(
+        "damage Ana 10; dice Ana save 2 2 2; wait 17s; expect Ana life dying; wait 7d; expect Ana life dead; start; refuse wait 6s",
+    );
+    }
+}

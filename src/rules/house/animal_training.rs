@@ -1,0 +1,89 @@
+//! `animal-training`: an uncontrolled animal bears as much damage as it has points, and then bolts.
+
+use itertools::Itertools;
+
+use crate::{
+    battle::{Event, Lookup, Nerve, Until},
+    content::{Condition, RuleSet},
+    rules::{
+        Ctx, Flow,
+        base::{conditions, damage::Wound, turns},
+        hooks::Rulebook,
+    },
+};
+
+const PANIC: [Condition; 2] = [Condition::Frightened, Condition::Fleeing];
+
+pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
+    if rules.animal_training {
+        book.hooks.wounded.push(try_its_nerve);
+        book.hooks.fight_ended.push(calm_down);
+    }
+}
+
+fn try_its_nerve(ctx: &mut Ctx, Wound { who, taken, .. }: Wound) -> Flow {
+    let animal = ctx.creature(who);
+    let on_its_own = ctx.world().fight().is_on() && animal.is_alive() && turns::leader(animal).is_none();
+    let Some(&Nerve { points, borne, .. }) =
+        animal.get::<Nerve>().filter(|nerve| on_its_own && !nerve.broken)
+    else {
+        return Ok(());
+    };
+    let borne = borne.saturating_add(taken);
+    let broken = borne > points;
+    let nerve = Nerve { points: if broken { points - points / 2 } else { points }, borne, broken };
+    let verdict = if broken { format!("bolts, and keeps {}", nerve.points) } else { "holds".into() };
+    ctx.note(format!("Animal training: {borne} damage against {points} points. {} {verdict}", ctx.name(who)));
+    ctx.emit(Event::NerveChanged { who, nerve });
+    for condition in PANIC.into_iter().filter(|_| broken) {
+        conditions::give(ctx, who, condition, Until::Lifted);
+    }
+    Ok(())
+}
+
+fn calm_down(ctx: &mut Ctx, (): ()) -> Flow {
+    let shaken = ctx
+        .world()
+        .creatures()
+        .filter_map(|animal| Some((animal.id, *animal.get::<Nerve>().filter(|nerve| nerve.borne > 0)?)));
+    for (who, Nerve { points, .. }) in shaken.collect_vec() {
+        ctx.emit(Event::NerveChanged { who, nerve: Nerve { points, ..Nerve::default() } });
+        PANIC.into_iter().for_each(|condition| conditions::lift(ctx, who, condition));
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::trial::Trial;
+
+    fn paddock(horse: &str) -> Trial {
+        let horse = format!("base = 'warhorse'; side = 'party'; hp = 60; {horse}");
+        Trial::new("mounts = true, animal-training = true")
+            .hero("Ana D5", "")
+            .foe("Horse E5", &horse)
+            .foe("Orc G5", "")
+    }
+
+    #[test]
+    fn damage_counts_only_in_a_fight_and_while_uncontrolled() {
+        paddock("training = 4").run(
+        "damage Horse 9; start; mount Ana Horse; damage Horse 9; control Ana off; damage Horse 4; expect Horse not frightened",
+    );
+    }
+
+    #[test]
+    fn it_breaks_once_a_fight_flees_and_calms_down_afterwards() {
+        paddock("training = 8").logs(
+        "start; mount Ana Horse; control Ana off; damage Horse 9; expect Horse fleeing; damage Horse 9; expect Horse training 4
+         end; refuse attack Horse Orc; until round 2; refuse control Ana on
+         stop; expect Horse not frightened; start; damage Horse 4; expect Horse not fleeing; expect Horse training 4",
+        &["Animal training: 9 damage against 8 points"],
+    );
+    }
+
+    #[test]
+    fn a_mount_with_no_points_bolts_at_once_and_does_not_hold_the_field() {
+        paddock("").run("start; damage Horse 1; expect Horse fleeing; damage Ana 99; expect winner foes");
+    }
+}

@@ -7,13 +7,16 @@ use crate::{
     command::{Act, Thing},
     content::Condition,
     names::Name,
-    rules::{self, Aiming, Choice, Form},
+    rules::{self, Aiming, Choice, Form, Weapon},
 };
 
 /// A stat block's own `icon`, or else its first weapon.
 pub fn creature(who: Creature) -> &'static str {
     let own = who.stats().icon.as_ref().and_then(named);
-    own.or_else(|| rules::weapons(who).next().map(|first| weapon(first.name()))).unwrap_or(PERSON)
+    own.or_else(|| {
+        rules::weapons(who).find(|each| !matches!(each, Weapon::Unarmed)).map(|first| weapon(first.name()))
+    })
+    .unwrap_or(PERSON)
 }
 
 /// Any Phosphor icon, by its name.
@@ -65,6 +68,7 @@ pub fn choice(choice: &Choice) -> &'static str {
         Choice::Form(Form::Delay) => HOURGLASS,
         Choice::Act(act) => match act {
             Act::Stand => ARROW_FAT_UP,
+            Act::Bind(_) => BANDAIDS,
             Act::Escape => LINK_BREAK,
             Act::Dash(_) => stance(Stance::Dashing),
             Act::Disengage => stance(Stance::Disengaging),

@@ -136,6 +136,7 @@ impl Battle {
             | Event::DamageRolled { .. }
             | Event::Saved { .. }
             | Event::Waited { .. }
+            | Event::SetOff { .. }
             | Event::Shattered { .. }
             | Event::Began { .. }
             | Event::Edited { .. }

@@ -32,6 +32,8 @@ pub enum Event {
     StanceTaken { who: CreatureId, stance: Stance },
     SlotsSet { who: CreatureId, slots: Slots },
 
+    /// The steps that follow are one move.
+    SetOff { who: CreatureId },
     Stepped { who: CreatureId, to: Position, cost: Feet },
     StoodUp { who: CreatureId, cost: Feet },
     /// Moved without walking.

@@ -28,7 +28,7 @@ pub fn answer(question: &Question) -> Answer {
 }
 
 fn next_act(who: Creature) -> Option<Act> {
-    if rules::is_incapacitated(who) {
+    if !who.is_alive() || rules::is_incapacitated(who) {
         return None;
     }
     if who.is(Condition::Prone) && is_allowed(who, &Act::Stand) {

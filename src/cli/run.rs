@@ -7,8 +7,8 @@ use crate::{
     battle::{Lookup, Progress},
     command::Command,
     content::RuleSet,
-    files::{Fault, Scene, named_rule_set},
-    record::Journal,
+    files::{Fault, Scene, Source, named_rule_set},
+    record::{Journal, is_record},
     script::Script,
     table::{Seat, Table},
 };
@@ -64,7 +64,11 @@ pub fn run(args: &Args) -> Result<Status, Fault> {
 
 /// The table as it was left, and whether the script passed.
 fn play(path: &Path, rules: Option<RuleSet>, args: &Args) -> Result<(Table, Result<(), Fault>), Fault> {
-    let mut scene = Scene::load(path)?;
+    let source = Source::read(path)?;
+    if is_record(&source) {
+        return Err(Fault::new(path, "this is a record, not a scene; `wargrid replay` plays it"));
+    }
+    let mut scene = Scene::read(source)?;
     rules.into_iter().for_each(|rules| scene.set_rules(rules));
     let mut table = Table::set(&scene, args.seed);
     let script = Script::parse(&scene, table.world())?;

@@ -96,6 +96,8 @@ pub enum Act {
     },
     Delay(i16),
     Wake(CreatureId),
+    /// First aid for the dying.
+    Bind(CreatureId),
 
     Interact(Thing),
     Swap {

@@ -14,7 +14,7 @@ keywords! {
     pub enum Verb as "command" {
         Start, End, Stop, Until, Wait, Check,
         Move, Stand, Mount, Dismount, Control,
-        Attack, Offhand, Grapple, Release, Escape, Dash, Disengage, Dodge, Help, Ready, Delay, Wake,
+        Attack, Offhand, Grapple, Release, Escape, Dash, Disengage, Dodge, Help, Ready, Delay, Wake, Bind,
         Interact, Swap, Drop, Take,
         Activate, Deactivate, Warg, Unwarg, Portal, Close,
         Damage, Heal, Revive, Give, Clear, Place, Push, Send, Remove, Trigger,
@@ -72,6 +72,7 @@ impl Command {
             }
             Verb::Ready => ready(words.creature()?, words)?,
             Verb::Delay => Self::Act(words.creature()?, Act::Delay(words.number("an initiative count")?)),
+            Verb::Bind => Self::Act(words.creature()?, Act::Bind(words.creature()?)),
             Verb::Wake => Self::Act(words.creature()?, Act::Wake(words.creature()?)),
 
             Verb::Interact => Self::Act(words.creature()?, Act::Interact(thing(words)?)),

@@ -72,6 +72,7 @@ impl Act {
                 words![Verb::Ready, who; ..when.chain(words!["--do", Command::Act(id, *act.clone()).print(cast)])]
             }
             Self::Delay(count) => words![Verb::Delay, who, count],
+            Self::Bind(patient) => words![Verb::Bind, who, name(patient)],
             Self::Wake(sleeper) => words![Verb::Wake, who, name(sleeper)],
 
             Self::Interact(Thing::Door(at)) => words![Verb::Interact, who, place(at)],

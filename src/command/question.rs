@@ -37,7 +37,7 @@ pub struct Question {
 }
 
 keywords! {
-    pub enum Topic as "question" { OpportunityAttack, Direction, Readied, LandOnFeet }
+    pub enum Topic as "question" { OpportunityAttack, Direction, Readied, LandOnFeet, UncannyDodge }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

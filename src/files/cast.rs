@@ -10,7 +10,8 @@ use crate::{
     command::{CreatureId, SideId, read_place},
     content::{ItemKind, Property, RuleSet, StatBlock, bestiary, equipment},
     grid::MapId,
-    names::{Name, look_up},
+    names::{Name, likeness, look_up},
+    rules::AUTOMATED_TRAITS,
 };
 
 const MOST_CREATURES: usize = 2000;
@@ -46,7 +47,9 @@ impl Casting {
             return Err(source.fault(name.span(), format!("two items are named \"{}\"", name.get_ref())));
         }
         let base = entry.take("base")?.map(|base| self.kind(source, &base)).transpose()?;
-        let kind = entry.over(&base.map(|(_, kind)| kind).unwrap_or_default())?;
+        let kind = entry.over(&base.map(|(_, kind)| kind).unwrap_or_default(), |kind| {
+            if kind.weight >= 0.0 { Ok(()) } else { Err("a weight cannot be negative".into()) }
+        })?;
         self.kinds.push((name.into_inner(), kind));
         Ok(())
     }
@@ -74,7 +77,7 @@ impl Casting {
             .transpose()?;
         let id = CreatureId::new(self.creatures.len());
         self.equip(id, &mut entry)?;
-        let stats = entry.over(base.unwrap_or(&StatBlock::default()))?;
+        let stats = entry.over(base.unwrap_or(&StatBlock::default()), check_for_slips)?;
 
         self.find_room(name.get_ref(), Space { position, side: stats.size.squares() })
             .map_err(|cause| source.fault(at.span(), cause))?;
@@ -133,7 +136,9 @@ impl Casting {
     fn kind(&self, source: &Source, name: &Spanned<Name>) -> Result<(Name, ItemKind), Fault> {
         let own = self.kinds.iter().map(|(name, kind)| (name.as_str(), kind));
         let all = own.chain(equipment().iter().map(|(name, kind)| (name.as_str(), kind)));
-        let found = look_up("item", name.get_ref().as_str(), all.map(|entry| (entry.0, entry)));
+        let (written, named) = (name.get_ref().as_str(), all.map(|entry| (entry.0, entry)));
+        let found =
+            look_up("item", written, named.clone()).or_else(|_| look_up("item", &as_spoken(written), named));
         found
             .map(|(name, kind)| (Name::new(name), kind.clone()))
             .map_err(|unknown| source.fault(name.span(), unknown))
@@ -180,4 +185,23 @@ fn activate(item: &mut ItemState) -> bool {
         Some(artifact) => !std::mem::replace(&mut artifact.active, true),
         None => item.make.kind.has(Property::OpensPortals) && item.orbiting.replace(Orbiting {}).is_none(),
     }
+}
+
+/// The SRD lists "Rope, hempen (50 feet)" where people say "hempen rope".
+fn as_spoken(listed: &str) -> String {
+    let name = listed.split('(').next().unwrap_or(listed);
+    name.split_once([',', ':'])
+        .map_or_else(|| name.to_owned(), |(noun, adjective)| format!("{adjective} {noun}"))
+}
+
+/// Types and traits are free text, so only one that is very like a name with a rule is refused.
+fn check_for_slips(stats: &StatBlock) -> Result<(), String> {
+    let traits = stats.traits.iter().map(|name| ("trait", name, &AUTOMATED_TRAITS[..]));
+    for (what, name, known) in traits.chain([("type", &stats.kind, &["beast"][..])]) {
+        if known.iter().any(|known| likeness(known, name.as_str()) > 0.8) {
+            look_up(what, name.as_str(), known.iter().map(|known| (known, ())))
+                .map_err(|unknown| unknown.to_string())?;
+        }
+    }
+    if stats.load >= 0.0 { Ok(()) } else { Err("a load cannot be negative".into()) }
 }

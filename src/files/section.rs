@@ -113,7 +113,11 @@ impl<'s> Section<'s> {
     }
 
     /// Lays the keys that are left over `base`, whose fields they must name.
-    pub fn over<T: Serialize + DeserializeOwned + Clone>(mut self, base: &T) -> Result<T, Fault> {
+    pub fn over<T: Serialize + DeserializeOwned + Clone>(
+        mut self,
+        base: &T,
+        check: fn(&T) -> Result<(), String>,
+    ) -> Result<T, Fault> {
         let mut result = base.clone();
         let mut merged = serde_json::to_value(base).expect("content is plain data");
         let fields = merged.as_object().into_iter().flat_map(|fields| fields.keys().cloned());
@@ -121,8 +125,9 @@ impl<'s> Section<'s> {
         for (key, value) in std::mem::take(&mut self.unread) {
             let (field, span) = (self.recognise(&key)?, value.span());
             merge(&mut merged[field], self.read(field, value)?);
-            result =
-                T::deserialize(&merged).map_err(|error| self.source.fault(span, complaint(field, error)))?;
+            result = T::deserialize(&merged)
+                .map_err(|error| self.source.fault(span.clone(), complaint(field, error)))?;
+            check(&result).map_err(|cause| self.source.fault(span, cause))?;
         }
         Ok(result)
     }
@@ -134,7 +139,14 @@ impl<'s> Section<'s> {
 
     fn recognise(&self, key: &Spanned<String>) -> Result<&str, Fault> {
         let known = self.known.iter().map(|known| (known, known.as_str()));
-        look_up("key", key.get_ref(), known).map_err(|unknown| self.source.fault(key.span(), unknown))
+        look_up("key", key.get_ref(), known).map_err(|unknown| match fold(key.get_ref()).as_str() {
+            // In TOML, whatever follows a table's heading belongs to that table.
+            top @ ("script" | "rules" | "seed" | "about") if self.span.start > 0 => self.source.fault(
+                key.span(),
+                format!("unknown key \"{top}\" here; the scene's own keys go above the first [table]"),
+            ),
+            _ => self.source.fault(key.span(), unknown),
+        })
     }
 
     fn read<T: Deserialize<'s>>(&self, key: &str, value: Spanned<DeValue<'s>>) -> Result<T, Fault> {

@@ -53,6 +53,17 @@ fn a_scene_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn equipment_answers_to_its_name_in_the_srd_list() {
+    for (listed, spoken) in [
+        ("Crossbow, light", "light crossbow"),
+        ("Rope, hempen (50 feet)", "hempen rope"),
+        ("Barding: Plate", "plate barding"),
+    ] {
+        assert_eq!(read(&SCENE.replace("mace", listed)).unwrap().opening.items[0].make.name.as_str(), spoken);
+    }
+}
+
+#[test]
 fn each_fault_has_its_line_its_cause_and_the_nearest_name() {
     for (good, bad, message) in [
         ("holding", "holdnig", r#"10: unknown key "holdnig"; did you mean "holding"?"#),
@@ -65,6 +76,17 @@ fn each_fault_has_its_line_its_cause_and_the_nearest_name() {
         ("D1", "B2", "14: Snag at B2 is in a wall; the nearest free square is B1"),
         ("D1", "A1", "14: Snag at A1 is on the same square as Ana; the nearest free square is B1"),
         ("D1", "E1", "14: Snag at E1 is off the map, which ends at D2; the nearest free square is D1"),
+        (
+            "abilities = { str = 18 }",
+            "traits = ['trained-mont']",
+            r#"15: unknown trait "trained-mont"; did you mean "trained mount"?"#,
+        ),
+        ("abilities = { str = 18 }", "load = -1", "15: a load cannot be negative"),
+        (
+            "abilities = { str = 18 }",
+            "script = 'start'",
+            r#"15: unknown key "script" here; the scene's own keys go above the first [table]"#,
+        ),
         ("Snag", "ANA", r#"12: two creatures are named "ANA""#),
         (".#..", ".#.", "5: this row has 3 squares, but the first has 4"),
         (

@@ -42,6 +42,13 @@ pub fn reasons(test: &D20Test) -> Vec<String> {
         .collect()
 }
 
+/// "Ana: d20 [8] + 2 = 10 (DEX +2)"
+pub fn rolled(heading: String, roll: &D20Roll) -> String {
+    let reasons = reasons(&roll.test);
+    let reasons = if reasons.is_empty() { String::new() } else { format!(" ({})", reasons.join("; ")) };
+    format!("{heading}: {}{reasons}", d20(roll))
+}
+
 /// "AC 13, flanked −2"
 pub fn armor_class(armor: &Armor) -> String {
     let modifiers = (!armor.modifiers.is_empty()).then(|| armor.modifiers.to_string());

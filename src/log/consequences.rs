@@ -3,11 +3,14 @@
 use bevy_ecs::world::World;
 use itertools::Itertools;
 
-use super::{Card, Tone, arithmetic, headlines};
+use super::{
+    Card, Tone,
+    arithmetic::{self, rolled},
+    headlines,
+};
 use crate::{
     battle::{Displacement, Event, Flank, Harm, LastCheck, Life, Lookup, Mount, Position, Whereabouts},
     command::{Cast, CreatureId},
-    dice::D20Roll,
 };
 
 pub fn add(world: &World, event: &Event, cards: &mut Vec<Card>) {
@@ -29,6 +32,8 @@ pub fn add(world: &World, event: &Event, cards: &mut Vec<Card>) {
             (card.tone, card.verdict) =
                 if success { (Tone::Good, "Success".into()) } else { (Tone::Harm, "Failure".into()) };
         }
+        Event::Shattered { .. } => card.verdict = "Shattered".into(),
+        Event::GrappleChanged { hold: Some(_), .. } => card.verdict = "Held".into(),
         Event::Damaged { ref harm, .. } if matches!(card.verdict.as_str(), "Hit" | "Critical") => {
             card.verdict += &format!(", {}", Harm::total(harm));
         }
@@ -67,7 +72,9 @@ fn lines(world: &World, event: &Event) -> Vec<String> {
                 .chain([format!("{} takes {}, down to {hp} HP", name(who), Harm::total(harm))])
                 .collect();
         }
-        Event::HitPointsSet { who, hp, ref cause } => format!("{} is at {hp} HP ({cause})", name(who)),
+        Event::HitPointsSet { who, hp: hp @ 1.., ref cause } => {
+            format!("{} is at {hp} HP ({cause})", name(who))
+        }
         Event::LifeChanged { who, life: Life::Dead, ref cause } => format!("{} dies ({cause})", name(who)),
         Event::LifeChanged { who, life: life @ (Life::Dying | Life::Stable), ref cause } => {
             format!("{} is {life} ({cause})", name(who))
@@ -77,22 +84,17 @@ fn lines(world: &World, event: &Event) -> Vec<String> {
         }
         Event::Saved { who, ability, ref against, dc, ref roll, success } => {
             let verdict = if success { "saves" } else { "fails to save" };
-            return rolled(
-                format!("{} {verdict} against {against} ({} DC {dc})", name(who), ability.label()),
-                roll,
-            );
+            rolled(format!("{} {verdict} against {against} ({} DC {dc})", name(who), ability.label()), roll)
         }
-        Event::Checked { who, aptitude, ref roll, result } => {
-            return rolled(
-                format!(
-                    "{}, {}{}",
-                    name(who),
-                    aptitude.label(),
-                    result.dc.iter().map(|dc| format!(" DC {dc}")).join("")
-                ),
-                roll,
-            );
-        }
+        Event::Checked { who, aptitude, ref roll, result } => rolled(
+            format!(
+                "{}, {}{}",
+                name(who),
+                aptitude.label(),
+                result.dc.iter().map(|dc| format!(" DC {dc}")).join("")
+            ),
+            roll,
+        ),
         Event::ConditionGained { who, condition, .. } => format!("{} is {condition}", name(who)),
         Event::ConditionLost { who, condition, .. } => format!("{} is no longer {condition}", name(who)),
         Event::Mounted { who, mount: Mount { steed, controlled: true } } => {
@@ -131,13 +133,6 @@ fn lines(world: &World, event: &Event) -> Vec<String> {
         Event::Noted { ref text } => text.to_string(),
         _ => return Vec::new(),
     }]
-}
-
-fn rolled(heading: String, roll: &D20Roll) -> Vec<String> {
-    [format!("{heading}: {}", arithmetic::d20(roll))]
-        .into_iter()
-        .chain(arithmetic::reasons(&roll.test))
-        .collect()
 }
 
 fn place(world: &World, preposition: &str, position: Position) -> String {

@@ -3,11 +3,13 @@
 use bevy_ecs::world::World;
 use itertools::Itertools;
 
-use super::{Card, Tone, arithmetic};
+use super::{
+    Card, Tone,
+    arithmetic::{self, rolled},
+};
 use crate::{
     battle::{AttackRoll, Discharge, Event, InitiativeRoll, Lookup, Outcome, Stance, Whereabouts},
     command::Cast,
-    dice::Edge,
     names::capitalize,
 };
 
@@ -89,13 +91,10 @@ pub fn card(world: &World, event: &Event) -> Option<Card> {
 
 pub fn initiative(world: &World, entry: &InitiativeRoll) -> String {
     let name = world.name_of(entry.who);
-    match &entry.roll {
-        None => format!("{name}: {}", entry.count),
-        Some(roll) if roll.test.edge() == Edge::Even => format!("{name}: {}", arithmetic::d20(roll)),
-        Some(roll) => {
-            format!("{name}: {} ({})", arithmetic::d20(roll), arithmetic::reasons(&roll.test).join("; "))
-        }
-    }
+    entry
+        .roll
+        .as_ref()
+        .map_or_else(|| format!("{name}: {}", entry.count), |roll| rolled(name.to_string(), roll))
 }
 
 fn attack_card(world: &World, attack: &AttackRoll) -> Card {

@@ -65,6 +65,8 @@ impl Log {
     pub fn add(&mut self, world: &World, event: &Event) {
         if let Event::Stepped { who, cost, .. } = *event {
             self.lengthen_walk(world, event, who, cost);
+        } else if let Event::SetOff { .. } = event {
+            self.walk = None;
         } else if let Some(card) = headlines::card(world, event) {
             self.walk = None;
             self.cards.push(card);

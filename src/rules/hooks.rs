@@ -4,7 +4,12 @@ use bevy_ecs::prelude::*;
 
 use super::{
     Blow, Ctx, Flow, Offer, Refusal, Resolution, Verdict,
-    base::{self, attack::Strike, damage::Wound, rolls::Tested},
+    base::{
+        self,
+        attack::Strike,
+        damage::{Dealt, Wound},
+        rolls::Tested,
+    },
     house,
 };
 use crate::{
@@ -43,7 +48,8 @@ pub(super) struct Hooks {
     pub deadlines: Vec<fn(&World) -> Vec<Seconds>>,
 
     pub round_began: Listeners<()>,
-    pub fight_ended: Listeners<()>,
+    /// A fight has ended, or time has been let pass.
+    pub lull: Listeners<()>,
     /// With the space that it left.
     pub stepped: Listeners<(CreatureId, Space)>,
     pub walked: Listeners<CreatureId>,
@@ -52,6 +58,8 @@ pub(super) struct Hooks {
     pub jolted: Listeners<CreatureId>,
     /// Does something else with a hit, and says so.
     pub instead_of_damage: Vec<fn(&mut Ctx, &Strike) -> Flow<bool>>,
+    /// Changes a hit's damage once it is rolled.
+    pub softening: Vec<Softener>,
     pub struck: Vec<fn(&mut Ctx, &Strike) -> Flow>,
     pub checked: Listeners<(CreatureId, Tested)>,
     pub wounded: Listeners<Wound>,
@@ -63,10 +71,13 @@ pub(super) struct Hooks {
     pub last_turns: Option<fn(&World) -> Vec<CreatureId>>,
 }
 
+type Softener = fn(&mut Ctx, &Blow, &mut [Dealt]) -> Flow;
 type Bar = fn(Creature, Option<&Act>) -> Option<Refusal>;
 
 /// What it costs to handle things.
 pub(super) struct HandlingPolicy {
+    /// What the log calls it.
+    pub name: &'static str,
     /// An interaction takes the first of these that is unspent.
     pub interaction: &'static [Cost],
     /// A swap takes all of these.

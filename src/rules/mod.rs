@@ -26,9 +26,9 @@ pub use ctx::{Answers, Pending};
 use ctx::{Ctx, Flow};
 use hooks::Hooks;
 pub use house::{
+    AUTOMATED_TRAITS,
     artifacts::{BRIGHT_LIGHT, DIM_LIGHT, LINK_RANGE},
     encumbrance::{Burden, burden, load},
-    is_automated,
 };
 pub use offers::{Aiming, Choice, Form, Offer, offers};
 pub use referee::{Referee, Stop};
@@ -107,6 +107,7 @@ fn judge_act(who: Creature, act: &Act) -> Verdict {
         Act::Dash(to) => stances::dash(who, *to),
         Act::Disengage => stances::take(who, Stance::Disengaging),
         Act::Dodge => stances::take(who, Stance::Dodging),
+        Act::Bind(patient) => dying::bind(who, world.creature(*patient)),
         Act::Wake(sleeper) => conditions::shake(who, world.creature(*sleeper)),
         Act::Interact(Thing::Door(place)) => objects::work_door(who, *place),
         Act::Interact(Thing::Other(thing)) => objects::interact(who, thing),

@@ -8,7 +8,7 @@ use super::{
     check, weapons,
 };
 use crate::{
-    battle::{Creature, Lookup},
+    battle::{Creature, Life, Lookup},
     command::{Act, Command, CreatureId, Thing, Trigger},
     content::Condition,
     grid::Place,
@@ -110,15 +110,18 @@ pub fn offers(who: Creature) -> Vec<Offer> {
     for add in &Hooks::of(who.world).offers {
         add(who, &mut offers);
     }
-    for sleeper in
-        who.world.living().filter(|other| other.is(Condition::Unconscious) && other.health().hp > 0)
+    for fallen in who
+        .world
+        .living()
+        .filter(|other| other.is(Condition::Unconscious) && other.space().adjoins(who.space()))
     {
-        offers.extend(
-            sleeper
-                .space()
-                .adjoins(who.space())
-                .then(|| Offer::act(who, format!("Wake {}", sleeper.name()), Act::Wake(sleeper.id))),
-        );
+        match fallen.health().life {
+            Life::Up => offers.push(Offer::act(who, format!("Wake {}", fallen.name()), Act::Wake(fallen.id))),
+            Life::Dying => {
+                offers.push(Offer::act(who, format!("Stabilise {}", fallen.name()), Act::Bind(fallen.id)))
+            }
+            Life::Stable | Life::Dead => {}
+        }
     }
     for (label, act) in [("Dash", Act::Dash(None)), ("Disengage", Act::Disengage), ("Dodge", Act::Dodge)] {
         offers.push(Offer::act(who, label, act));

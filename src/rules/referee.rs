@@ -75,6 +75,6 @@ impl Referee {
         let ctx = &mut Ctx { battle: &mut self.battle, standing: &mut self.standing, answers, events };
         resolve(ctx)?;
         ctx.settle()?;
-        Ok(turns::pass_over_the_dead(ctx)?)
+        Ok(turns::pass_empty_turns(ctx)?)
     }
 }

@@ -9,7 +9,7 @@ use crate::{
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
-    #[error("the fight has not started")]
+    #[error("no fight is on")]
     NoFight,
     #[error("the fight has already started")]
     AlreadyFighting,

@@ -9,8 +9,8 @@ use crate::{
         WargLink,
     },
     command::{Cast, CreatureId, SyntaxError, Words},
-    content::{Ability, Condition},
-    names::{fold, keywords},
+    content::{Ability, Condition, equipment},
+    names::{fold, keywords, look_up},
     rules,
 };
 
@@ -84,6 +84,12 @@ impl Expectation {
     }
 
     pub(super) fn check(&self, world: &World) -> Result<(), String> {
+        if let Fact::Creature(_, Aspect::Field(Field::Holding | Field::Attuned)) = self.fact {
+            let known =
+                world.items().map(|item| item.name().as_str()).chain(equipment().keys().map(String::as_str));
+            look_up("item", &self.wanted, known.map(|name| (name, ())))
+                .map_err(|unknown| unknown.to_string())?;
+        }
         let found = self.fact.look(world);
         let is_wanted = |value: &String| match self.fact {
             Fact::Creature(_, Aspect::Field(Field::Holding | Field::Attuned)) => {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use crate::{
     battle::{Creature, Event, Lookup, Mount, Snapshot, Space},
     command::{Act, Command, CreatureId, Purpose, Thing},
-    grid::{DoorId, Feet, Footprint, MapId, Place, Square},
+    grid::{DoorId, Feet, Footprint, MapId, Place, Point, Square},
     names::Name,
     rules::{self, Blow, Crowd, Referee, Refusal, Weapon},
 };
@@ -125,8 +125,15 @@ fn reachable(who: Creature) -> Vec<Square> {
     }
     let crowd = Crowd::around(who);
     let walker = rules::walker(who, &crowd);
-    let squares = walker.reachable().take_while(|&(_, cost)| cost <= left).map(|(square, _)| square);
-    squares.filter(|&square| crowd.leaves_free(walker.body.at(square))).collect()
+    let free = walker
+        .reachable()
+        .take_while(|&(_, cost)| cost <= left)
+        .filter(|&(square, _)| crowd.leaves_free(walker.body.at(square)));
+    let as_the_crow_flies =
+        |square| Point::centre_of(square).distance_squared(Point::centre_of(walker.body.origin));
+    free.sorted_by_key(|&(square, cost)| (cost, as_the_crow_flies(square)))
+        .map(|(square, _)| square)
+        .collect()
 }
 
 impl Basis {

@@ -132,6 +132,7 @@ fn sense(
     let to_map = view.to_screen().inverse();
     pointer.spot = on_screen.map(|at| to_map * at);
     pointer.over = pointer.spot.and_then(|spot| creature_at(&stage, spot));
+    pointer.spot.take_if(|_| menu.was_open());
     if response.drag_started_by(PointerButton::Primary) {
         pointer.dragging =
             ctx.input(|input| input.pointer.press_origin()).and_then(|at| creature_at(&stage, to_map * at));
@@ -188,7 +189,7 @@ fn square_at(spot: Pos2) -> Square {
 }
 
 fn wish(actor: Creature, map: MapId, aim: &Aim, pointer: &Pointer) -> Option<Wish> {
-    let (world, spot) = (actor.world, pointer.spot?);
+    let (world, spot) = (actor.world, pointer.spot.filter(|_| aim.form.is_none())?);
     let place = Place { map, square: square_at(spot) };
     if let Some(act) = aim.aiming.as_ref().and_then(|aiming| aiming.at_place(place)) {
         return Some(Wish::At(place, act));
@@ -295,7 +296,7 @@ fn act(
 
 /// A click that did nothing else picks a token, or lets go of one.
 fn select(pointer: Res<Pointer>, mut aim: ResMut<Aim>) {
-    if pointer.clicked {
+    if pointer.clicked && aim.form.is_none() {
         aim.selected = pointer.over;
     }
 }

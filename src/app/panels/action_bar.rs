@@ -7,7 +7,10 @@ use bevy_egui::{
 };
 use itertools::Itertools;
 
-use super::{slots::slots, top_bar::seats};
+use super::{
+    slots::{is_for_the_legs, slots},
+    top_bar::seats,
+};
 use crate::{
     app::{
         Layer, Screen,
@@ -50,7 +53,7 @@ struct Bar<'w, 's> {
 
 fn show(mut contexts: EguiContexts, layout: Res<Layout>, mut bar: Bar) -> Result {
     panel(contexts.ctx_mut()?, "action bar", layout.bottom_bar, from_the_right(), |ui| {
-        bar.main_buttons(ui);
+        ui.scope(|ui| bar.main_buttons(ui));
         ui.with_layout(across(), |ui| bar.contents(ui));
     });
     Ok(())
@@ -69,7 +72,11 @@ impl Bar<'_, '_> {
                 let clicked = main_button(ui, "End turn  N", 58.0).clicked();
                 (clicked || tapped(ui.ctx(), Key::N)).then(|| Command::End.into())
             }
-            Progress::On => None,
+            Progress::On => {
+                ui.disable();
+                main_button(ui, "End turn  N", 58.0);
+                None
+            }
             Progress::NotBegun => (can_start && main_button(ui, "Roll initiative", 58.0).clicked())
                 .then(|| Command::Start(std::mem::take(&mut *self.openers)).into()),
             Progress::Over { .. } => {
@@ -110,6 +117,9 @@ impl Bar<'_, '_> {
             );
             return;
         }
+        if !self.session.awaits_command() {
+            ui.disable();
+        }
         let planned = self
             .planner
             .plan
@@ -122,7 +132,9 @@ impl Bar<'_, '_> {
             .or(planned.map(Aiming::Attack))
             .map(Choice::Aim)
             .or(self.aim.form.map(Choice::Form));
-        match slots(ui, actor, lit.as_ref()) {
+        let picked = slots(ui, actor, lit.as_ref());
+        let doer = if picked.as_ref().is_some_and(is_for_the_legs) { Planner::mover(actor) } else { actor };
+        match picked {
             Some(Choice::Aim(aiming)) => {
                 (self.aim.aiming, self.aim.form) =
                     (Some(aiming).filter(|aiming| Some(aiming) != self.aim.aiming.as_ref()), None)
@@ -131,7 +143,7 @@ impl Bar<'_, '_> {
                 (self.aim.aiming, self.aim.form) =
                     (None, Some(form).filter(|&form| Some(form) != self.aim.form))
             }
-            Some(Choice::Act(act)) => drop(self.intents.write(Command::Act(actor.id, act).into())),
+            Some(Choice::Act(act)) => drop(self.intents.write(Command::Act(doer.id, act).into())),
             None => {}
         }
     }

@@ -80,6 +80,7 @@ fn choices(ui: &mut Ui, world: &World, question: &Question) -> Option<Answer> {
         Topic::LandOnFeet => {
             ("land standing?", "The mount is down. Landing on its feet spends the rider's reaction.")
         }
+        Topic::UncannyDodge => ("Uncanny Dodge?", "Halving this attack's damage spends its reaction."),
         Topic::Direction => {
             ("thrown which way?", "It stands at the very centre of the blast, so the GM decides.")
         }

@@ -97,13 +97,18 @@ pub(super) fn show_sheet(ui: &mut Ui, who: Creature) {
     );
     list(ui, "Skills", who.mind().skills.iter().map(|skill| Aptitude::Skill(skill).label()));
     list(ui, "Languages", &stats.languages);
-    list(ui, "Traits", stats.traits.iter().filter(|name| rules::is_automated(name)));
+    list(ui, "Traits", stats.traits.iter().filter(|name| rules::AUTOMATED_TRAITS.contains(&name.folded())));
     let notes =
         who.items().filter_map(|item| Some(format!("{}: {}", item.name(), item.kind().note.as_ref()?)));
     list(
         ui,
         "GM resolves",
-        stats.traits.iter().filter(|name| !rules::is_automated(name)).map(ToString::to_string).chain(notes),
+        stats
+            .traits
+            .iter()
+            .filter(|name| !rules::AUTOMATED_TRAITS.contains(&name.folded()))
+            .map(ToString::to_string)
+            .chain(notes),
     );
 }
 

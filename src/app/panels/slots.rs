@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, Align2, Key, Ui, vec2};
 
 use crate::{
-    app::{icons, keys::tapped, theme::*, widgets::*},
+    app::{icons, keys::tapped, map::Planner, theme::*, widgets::*},
     battle::Creature,
     command::{Act, Thing},
     rules::{self, Aiming, Choice, Offer, Weapon},
@@ -45,9 +45,20 @@ fn billing(who: Creature, choice: &Choice) -> Billing {
     }
 }
 
+pub(super) fn is_for_the_legs(choice: &Choice) -> bool {
+    matches!(choice, Choice::Act(Act::Dash(_) | Act::Disengage))
+}
+
 /// Returns the one picked.
 pub(super) fn slots(ui: &mut Ui, who: Creature, lit: Option<&Choice>) -> Option<Choice> {
     let mut offers = rules::offers(who);
+    // It is the mount that dashes and disengages, since the mount does the moving.
+    let mover = Planner::mover(who);
+    for own in offers.iter_mut().filter(|offer| mover.id != who.id && is_for_the_legs(&offer.choice)) {
+        if let Some(theirs) = rules::offers(mover).into_iter().find(|offer| offer.choice == own.choice) {
+            *own = Offer { label: format!("{}: {}", mover.name(), theirs.label), ..theirs };
+        }
+    }
     offers.sort_by_cached_key(|offer| billing(who, &offer.choice));
     ui.spacing_mut().item_spacing.x = GAP;
     let room = ((ui.available_width() / (SLOT.x + GAP)) as usize).clamp(1, NUMBER_KEYS.len() + 1) - 1;
@@ -57,7 +68,7 @@ pub(super) fn slots(ui: &mut Ui, who: Creature, lit: Option<&Choice>) -> Option<
 
     let mut picked = None;
     for (index, offer) in offers.into_iter().enumerate() {
-        let allowed = offer.refusal.is_none();
+        let allowed = offer.refusal.is_none() && ui.is_enabled();
         let response = slot(
             ui,
             &(index + 1).to_string(),
@@ -98,7 +109,13 @@ fn slot(ui: &mut Ui, key: &str, icon: &str, label: &str, enabled: bool, lit: boo
     painter.text(rect.min + vec2(7.0, 5.0), Align2::LEFT_TOP, key, regular(10.5), MUTED);
     let font = if icon == icons::DOTS_THREE { outline_icon } else { solid_icon };
     painter.text(rect.center_top() + vec2(0.0, 25.0), Align2::CENTER_CENTER, icon, font(23.0), colour);
-    let mut job = egui::text::LayoutJob::simple(label.into(), bold(11.0), colour, SLOT.x - 4.0);
+    let has_long_word = label.split(' ').any(|word| word.chars().count() > 10);
+    let mut job = egui::text::LayoutJob::simple(
+        label.into(),
+        bold(if has_long_word { 10.0 } else { 11.0 }),
+        colour,
+        SLOT.x - 2.0,
+    );
     (job.wrap.max_rows, job.halign) = (2, egui::Align::Center);
     let galley = painter.layout_job(job);
     painter.galley(rect.center_bottom() - vec2(0.0, 17.0 + galley.size().y / 2.0), galley, colour);

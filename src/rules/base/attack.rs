@@ -149,7 +149,7 @@ pub fn may_wield(who: Creature, weapon: Weapon) -> Result<(), Refusal> {
     Refusal::unless(weapon.has_the_hands(who), || Refusal::NeedsBothHands(weapon.name().clone()))
 }
 
-/// Aims the named weapon, or else the first ready one that can do it.
+/// Aims the named weapon, or else the first that can do it. Only empty hands draw one unasked.
 fn choose<'w>(
     who: Creature<'w>,
     target: Creature,
@@ -157,6 +157,7 @@ fn choose<'w>(
 ) -> Result<(Weapon<'w>, Blow), Refusal> {
     let candidates: SmallVec<[Weapon; 4]> = match named {
         Some(name) => weapons(who).filter(|weapon| weapon.answers_to(name)).collect(),
+        None if who.hands().iter().all(Option::is_none) => weapons(who).collect(),
         None => ready_weapons(who).collect(),
     };
     let mut first_refusal = None;
@@ -263,7 +264,10 @@ fn wound(ctx: &mut Ctx, strike: &Strike) -> Flow {
         true => (blow.critical_damage(world), Some(Hooks::of(world).critical.explanation.clone())),
         false => (blow.damage.clone(), None),
     };
-    let dealt = damage::roll(ctx, blow.who, parts, rule)?;
+    let mut dealt = damage::roll(ctx, blow.who, parts, rule)?;
+    for soften in Hooks::of(ctx.world()).softening.clone() {
+        soften(ctx, blow, &mut dealt)?;
+    }
     damage::hurt(ctx, blow.target, &dealt, critical)?;
     if let Some(OnHit { save, dc, condition }) = blow.on_hit
         && ctx.creature(blow.target).is_alive()

@@ -1,19 +1,21 @@
 //! At 0 hit points: death, death saves, and coming back.
 
 use super::{
-    conditions, forced,
+    budget, conditions, forced,
     rolls::{self, Tested},
     turns,
 };
 use crate::{
-    battle::{DeathSaves, Event, Life, Until},
+    battle::{Cost, Creature, DeathSaves, Event, Life, Until},
     command::{CreatureId, Purpose},
-    content::Condition,
+    content::{Condition, Skill},
     dice::D20Roll,
-    rules::{Ctx, Flow},
+    grid::Feet,
+    rules::{Ctx, Flow, Verdict, require, then},
 };
 
 const DEATH_SAVE_DC: i32 = 10;
+const FIRST_AID_DC: i32 = 10;
 /// Successes to be stable, or failures to die.
 const DECISIVE: u8 = 3;
 
@@ -72,6 +74,22 @@ fn tally(ctx: &mut Ctx, who: CreatureId, roll: Option<Box<D20Roll>>, more: Death
     }
 }
 
+/// An action and a Medicine check make a dying neighbour stable.
+pub fn bind(who: Creature, patient: Creature) -> Verdict {
+    budget::must_reach(who, patient, Feet::SQUARE)?;
+    require(patient.health().life == Life::Dying, patient, "is not dying")?;
+    let (cost, who, patient) = (budget::afford(who, Cost::Action)?, who.id, patient.id);
+    then(move |ctx| {
+        ctx.spend(who, cost);
+        ctx.begin(who, format!("binds {}'s wounds", ctx.name(patient)));
+        if rolls::check(ctx, who, Skill::Medicine.into(), Some(FIRST_AID_DC), Vec::new())?.meets(FIRST_AID_DC)
+        {
+            ctx.emit(Event::LifeChanged { who: patient, life: Life::Stable, cause: "first aid".into() });
+        }
+        Ok(())
+    })
+}
+
 pub fn die(ctx: &mut Ctx, who: CreatureId, cause: &'static str) {
     if ctx.creature(who).health().hp > 0 {
         ctx.emit(Event::HitPointsSet { who, hp: 0, cause: cause.into() });
@@ -116,6 +134,12 @@ mod tests {
          expect Ana holding shield; heal Ana 50; expect Ana hp 10; expect Ana not unconscious; expect Ana prone
          damage Orc 10; expect Orc life dead; refuse heal Orc 1; refuse attack Ana Orc; move Ana B1; revive Orc; expect Orc not at B1",
     );
+    }
+
+    #[test]
+    fn first_aid_stabilises_until_the_next_wound() {
+        party().run("refuse bind Orc Ana; damage Ana 10; refuse bind Ben Ana; dice Orc check 9 10; bind Orc Ana; expect Ana life dying
+             bind Orc Ana; expect Ana life stable; damage Ana 1; expect Ana life dying");
     }
 
     #[test]

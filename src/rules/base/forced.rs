@@ -46,7 +46,11 @@ pub fn push(ctx: &mut Ctx, who: CreatureId, heading: Heading, distance: Feet) ->
         at = to;
     }
     make_room(ctx, who);
-    if at == start { Ok(()) } else { ctx.notify(|hooks| &hooks.jolted, who) }
+    if at == start {
+        ctx.note(format!("{} does not budge", ctx.name(who)));
+        return Ok(());
+    }
+    ctx.notify(|hooks| &hooks.jolted, who)
 }
 
 /// Hurls a creature over the heads of others, to land prone in the last free square.

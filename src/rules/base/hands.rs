@@ -66,16 +66,25 @@ pub fn drawing_cost(who: Creature) -> Result<Option<Cost>, Refusal> {
 }
 
 pub fn draw(ctx: &mut Ctx, who: CreatureId, item: ItemId) {
-    if let Ok(Some(cost)) = drawing_cost(ctx.creature(who)) {
-        ctx.spend(who, cost);
-    }
+    let cost = drawing_cost(ctx.creature(who)).ok().flatten();
     receive(ctx, who, item);
+    pay(ctx, who, cost.as_slice());
+}
+
+/// Spends what handling something costs, and says so under it in the log.
+pub fn pay(ctx: &mut Ctx, who: CreatureId, costs: &[Cost]) {
+    if ctx.world().fight().is_on() && !costs.is_empty() {
+        costs.iter().for_each(|&cost| ctx.spend(who, cost));
+        let nouns = costs.iter().map(|cost| cost.noun()).join(" and the ");
+        ctx.note(format!("{}: takes the {nouns}", Hooks::of(ctx.world()).handling.name));
+    }
 }
 
 /// In the SRD a second interaction takes the action, and a swap is two of them.
 impl Default for HandlingPolicy {
     fn default() -> Self {
         Self {
+            name: "Handling objects",
             interaction: &[Cost::Interaction, Cost::Action],
             swap: &[Cost::Interaction, Cost::Action],
             empty_hands_draw_freely: false,
@@ -103,9 +112,9 @@ pub fn swap(who: Creature, held: &Name, stowed: &Name) -> Verdict {
         Hooks::of(who.world).handling.swap.iter().map(|&cost| budget::afford(who, cost)).try_collect()?;
     let held = held.id;
     then(move |ctx| {
-        costs.into_iter().for_each(|cost| ctx.spend(by, cost));
         put(ctx, held, Whereabouts::Stowed { by });
         put(ctx, stowed, hand);
+        pay(ctx, by, &costs);
         Ok(())
     })
 }
@@ -116,7 +125,8 @@ pub fn drop(who: Creature, name: &Name) -> Verdict {
     let cost = if item.whereabouts().is_held() { None } else { Some(budget::afford_interaction(who)?) };
     let (who, item) = (who.id, item.id);
     then(move |ctx| {
-        cost.into_iter().for_each(|cost| ctx.spend(who, cost));
+        ctx.begin(who, "drops something");
+        pay(ctx, who, cost.as_slice());
         let_fall(ctx, item)
     })
 }
@@ -141,8 +151,8 @@ pub fn take(who: Creature, name: &Name) -> Verdict {
         .ok_or_else(|| Refusal::NoneInReach(name.clone()))?;
     let (cost, who, item) = (budget::afford_interaction(who)?, who.id, item.id);
     then(move |ctx| {
-        ctx.spend(who, cost);
         receive(ctx, who, item);
+        pay(ctx, who, &[cost]);
         Ok(())
     })
 }
@@ -155,9 +165,9 @@ mod tests {
     fn drawing_is_free_once_and_swapping_takes_the_action() {
         let trial = Trial::new("").hero("Ana A1", "carrying = ['mace', 'club']").foe("Orc B1", "hp = 50");
         trial.run(
-            "start; attack Ana Orc mace; expect Ana holding mace; refuse take Ana club; until round 2
+            "start; attack Ana Orc; expect Ana holding mace; refuse take Ana club; until round 2
          refuse swap Ana club mace; swap Ana mace club; expect Ana action no; expect Ana not holding mace
-         drop Ana club; expect Ana not holding club",
+         drop Ana club; expect Ana not holding club; until round 3; interact Ana club; expect Ana holding club",
         );
     }
 }

@@ -18,6 +18,7 @@ pub mod stances;
 pub mod time;
 pub mod traits;
 pub mod turns;
+pub mod uncanny_dodge;
 pub mod weapons;
 
 use super::hooks::Rulebook;
@@ -26,6 +27,7 @@ pub(super) fn install(book: &mut Rulebook) {
     conditions::install(book);
     stances::install(book);
     traits::install(book);
+    uncanny_dodge::install(book);
     hands::install(book);
 }
 

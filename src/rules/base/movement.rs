@@ -33,6 +33,7 @@ pub fn walk_within(who: Creature, through: &[Place], left: Feet) -> Verdict {
     Refusal::unless(!legs.is_empty(), || Refusal::AlreadyThere(who.name().clone()))?;
     budget::afford_movement(who, legs.iter().map(|leg| leg.cost).sum(), left)?;
     then(move |ctx| {
+        ctx.emit(Event::SetOff { who: id });
         follow(ctx, id, position, &legs)?;
         forced::make_room(ctx, id);
         ctx.notify(|hooks| &hooks.walked, id)
@@ -42,8 +43,11 @@ pub fn walk_within(who: Creature, through: &[Place], left: Feet) -> Verdict {
 /// Takes one leg after another, until something throws the walker off its stride.
 fn follow(ctx: &mut Ctx, who: CreatureId, mut at: Position, legs: &[Leg]) -> Flow {
     let (gait, speed) = (routes::gait(ctx.creature(who)), budget::speed(ctx.creature(who)));
+    let rider = ctx.creature(who).rider().map(|rider| rider.id);
     let can_go_on = |walker: Creature, at: Position| {
-        let unhindered = routes::gait(walker) <= gait && budget::speed(walker) >= speed;
+        let unhindered = routes::gait(walker) <= gait
+            && budget::speed(walker) >= speed
+            && walker.rider().map(|rider| rider.id) == rider;
         walker.is_alive() && !conditions::is_incapacitated(walker) && walker.position() == at && unhindered
     };
     for leg in legs {

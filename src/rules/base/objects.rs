@@ -1,6 +1,6 @@
 //! Doors, levers and other things to handle in passing.
 
-use super::budget;
+use super::{budget, hands};
 use crate::{
     battle::{Creature, Event, Lookup},
     grid::Place,
@@ -29,15 +29,19 @@ pub fn work_door(who: Creature, Place { map, square }: Place) -> Verdict {
     handle(who, Event::DoorMoved { who: who.id, map, door, open })
 }
 
+/// Naming an item that can be picked up or drawn does that.
 pub fn interact(who: Creature, with: &Name) -> Verdict {
+    if let Ok(take) = hands::take(who, with) {
+        return Ok(take);
+    }
     handle(who, Event::Began { who: who.id, deed: format!("handles {with}").into() })
 }
 
 fn handle(who: Creature, event: Event) -> Verdict {
     let (cost, who) = (budget::afford_interaction(who)?, who.id);
     then(move |ctx| {
-        ctx.spend(who, cost);
         ctx.emit(event);
+        hands::pay(ctx, who, &[cost]);
         Ok(())
     })
 }

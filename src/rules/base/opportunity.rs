@@ -13,7 +13,7 @@ use crate::{
 /// Offers an attack to each foe whose reach the mover is about to leave, in turn order.
 pub fn provoke(ctx: &mut Ctx, mover: CreatureId, to: Position) -> Flow {
     let (leaving, fight) = (ctx.creature(mover), ctx.world().fight());
-    if !fight.is_on() || exposed(leaving).any(|who| who.budget().stances.contains(Stance::Disengaging)) {
+    if !fight.is_on() || leaving.budget().stances.contains(Stance::Disengaging) {
         return Ok(());
     }
     let from = leaving.position();
@@ -50,7 +50,12 @@ pub fn parting_blow(foe: Creature, target: Creature) -> Option<Blow> {
 }
 
 fn leaves_reach(foe: Creature, mover: Creature, to: Position) -> bool {
-    let is_dragged_along = || foe.get::<Grappled>().is_some_and(|hold| hold.by == mover.id);
+    let is_dragged_along = || {
+        foe.steed()
+            .into_iter()
+            .chain([foe])
+            .any(|body| body.get::<Grappled>().is_some_and(|hold| hold.by == mover.id))
+    };
     if foe.side() == mover.side() || is_dragged_along() {
         return false;
     }

@@ -30,7 +30,7 @@ pub fn wait(world: &World, time: Seconds) -> Verdict {
                 dying.into_iter().try_for_each(|who| dying::death_save(ctx, who))?;
             }
         }
-        Ok(())
+        ctx.notify(|hooks| &hooks.lull, ())
     })
 }
 

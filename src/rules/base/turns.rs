@@ -117,7 +117,7 @@ pub fn until(world: &World, moment: Moment) -> Verdict {
     then(move |ctx| {
         while ctx.world().fight().is_on() && still_to_come(ctx.world()) {
             end_turn(ctx)?;
-            pass_over_the_dead(ctx)?;
+            pass_empty_turns(ctx)?;
         }
         Ok(())
     })
@@ -156,9 +156,10 @@ pub fn reorder(ctx: &mut Ctx, entry: InitiativeRoll) {
     ctx.emit(Event::OrderChanged { entry: Box::new(entry), order, waiting });
 }
 
-/// Ends the turn of a creature that has died or been removed during it.
-pub fn pass_over_the_dead(ctx: &mut Ctx) -> Flow {
-    while ctx.world().fight().is_on() && ctx.world().acting().is_none_or(|acting| !acting.is_alive()) {
+/// Moves on when nobody is left in the turn. One who dies in it keeps it until it is ended, so that
+/// how many turns a script must end never depends on the dice.
+pub fn pass_empty_turns(ctx: &mut Ctx) -> Flow {
+    while ctx.world().fight().is_on() && ctx.world().acting().is_none_or(|acting| !acting.is_present()) {
         end_turn(ctx)?;
     }
     Ok(())
@@ -199,7 +200,7 @@ fn end_turn(ctx: &mut Ctx) -> Flow {
 
 fn end_fight(ctx: &mut Ctx, winner: Option<SideId>) -> Flow {
     ctx.emit(Event::FightEnded { winner });
-    ctx.notify(|hooks| &hooks.fight_ended, ())?;
+    ctx.notify(|hooks| &hooks.lull, ())?;
     time::pass(ctx, Seconds::ROUND)
 }
 
@@ -275,7 +276,7 @@ mod tests {
     #[test]
     fn the_dead_and_the_removed_lose_their_turns_and_nobody_else_does() {
         Trial::new("").hero("Ana A1", "").foe("Orc E5", "").foe("Imp E7", "").foe("Rat E9", "").run(
-        "start; end; damage Orc 10; expect turn Imp; until turn Rat; remove Rat; expect turn Ana; expect round 2
+        "start; end; damage Orc 10; expect turn Orc; end; expect turn Imp; until turn Rat; remove Rat; expect turn Ana; expect round 2
          end; expect turn Imp; refuse until turn Orc; refuse until round 1; until round 2; expect turn Imp",
     );
     }

@@ -20,15 +20,16 @@ pub enum Weapon<'w> {
     Unarmed,
 }
 
-/// What it could attack with at once, in order of preference.
-pub fn ready_weapons(who: Creature<'_>) -> impl Iterator<Item = Weapon<'_>> {
+/// In order of preference: in hand, from the stat block, stowed, and last an unarmed strike.
+pub fn weapons(who: Creature<'_>) -> impl Iterator<Item = Weapon<'_>> {
     let held = who.hands().into_iter().flatten().filter_map(Weapon::of);
-    held.chain(who.stats().actions.iter().map(Weapon::Action)).chain([Weapon::Unarmed])
+    let stowed = who.items().filter_map(Weapon::of).filter(|weapon| weapon.is_stowed());
+    held.chain(who.stats().actions.iter().map(Weapon::Action)).chain(stowed).chain([Weapon::Unarmed])
 }
 
-/// The ready weapons, and then those that it would have to draw.
-pub fn weapons(who: Creature<'_>) -> impl Iterator<Item = Weapon<'_>> {
-    ready_weapons(who).chain(who.items().filter_map(Weapon::of).filter(|weapon| weapon.is_stowed()))
+/// Those that need no drawing.
+pub fn ready_weapons(who: Creature<'_>) -> impl Iterator<Item = Weapon<'_>> {
+    weapons(who).filter(|weapon| !weapon.is_stowed())
 }
 
 impl<'w> Weapon<'w> {

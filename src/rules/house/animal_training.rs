@@ -17,13 +17,13 @@ const PANIC: [Condition; 2] = [Condition::Frightened, Condition::Fleeing];
 pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     if rules.animal_training {
         book.hooks.wounded.push(try_its_nerve);
-        book.hooks.fight_ended.push(calm_down);
+        book.hooks.lull.push(calm_down);
     }
 }
 
 fn try_its_nerve(ctx: &mut Ctx, Wound { who, taken, .. }: Wound) -> Flow {
     let animal = ctx.creature(who);
-    let on_its_own = ctx.world().fight().is_on() && animal.is_alive() && turns::leader(animal).is_none();
+    let on_its_own = animal.is_alive() && turns::leader(animal).is_none();
     let Some(&Nerve { points, borne, .. }) =
         animal.get::<Nerve>().filter(|nerve| on_its_own && !nerve.broken)
     else {
@@ -66,9 +66,9 @@ mod tests {
     }
 
     #[test]
-    fn damage_counts_only_in_a_fight_and_while_uncontrolled() {
+    fn damage_counts_only_while_uncontrolled_and_is_forgotten_in_a_lull() {
         paddock("training = 4").run(
-        "damage Horse 9; start; mount Ana Horse; damage Horse 9; control Ana off; damage Horse 4; expect Horse not frightened",
+        "damage Horse 4; wait 1m; start; mount Ana Horse; damage Horse 9; control Ana off; damage Horse 4; expect Horse not frightened",
     );
     }
 
@@ -84,6 +84,7 @@ mod tests {
 
     #[test]
     fn a_mount_with_no_points_bolts_at_once_and_does_not_hold_the_field() {
-        paddock("").run("start; damage Horse 1; expect Horse fleeing; damage Ana 99; expect winner foes");
+        paddock("")
+            .run("start; damage Horse 1; expect Horse fleeing; damage Ana 99; end; expect winner foes");
     }
 }

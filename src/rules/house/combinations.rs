@@ -34,6 +34,20 @@ fn a_mount_that_holds_the_artifact_takes_its_rider_along() {
 }
 
 #[test]
+fn a_mount_stops_where_its_rider_is_blasted_off() {
+    house().hero("Ana C4", AMULET).foe("Horse C5", HORSE).hero("Ben M5", TEAR).run(
+        "mount Ana Horse; activate Ben tear of life; dice party blast 1 1; dice party throw 1 1; move Horse K5 K15; expect Horse at J5",
+    );
+}
+
+#[test]
+fn dragging_a_mount_takes_the_rider_along_without_provoking() {
+    house().foe("Orc H5", "").hero("Ana E5", "").foe("Horse F5", HORSE).run(
+        "mount Ana Horse; start; dice Orc attack 19; grapple Orc Horse; dice Ana save 10; move Orc I5; expect Ana at G5; expect Ana reaction yes",
+    );
+}
+
+#[test]
 fn a_thrown_grappler_lets_go() {
     house().rows("#.......").hero("Ana B1", AMULET).foe("Orc C1", "hp = 500").hero("Ben D1", TEAR).run(
         &format!("dice Ana attack 19; grapple Ana Orc; {BLAST}; expect Ana at B1; expect Orc not grappled"),

@@ -2,10 +2,11 @@
 
 use crate::{
     battle::{Creature, Lookup},
+    command::CreatureId,
     content::{Ability, RuleSet, Size},
     dice::D20Test,
     grid::Feet,
-    rules::{base::rolls::Tested, hooks::Rulebook},
+    rules::{Ctx, Flow, base::rolls::Tested, hooks::Rulebook},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
@@ -19,6 +20,7 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     if rules.encumbrance {
         book.hooks.slowing.push(slow);
         book.hooks.testing.push(hinder);
+        book.hooks.walked.push(explain);
     }
 }
 
@@ -45,6 +47,14 @@ fn slow(who: Creature) -> Feet {
         Some(Burden::Encumbered) => Feet(20),
         Some(Burden::Overloaded) => who.stats().speed,
     }
+}
+
+fn explain(ctx: &mut Ctx, who: CreatureId) -> Flow {
+    let bearer = ctx.creature(who);
+    if burden(bearer).is_some() {
+        ctx.note(format!("Encumbrance: carrying {} lb takes {} off Speed", load(bearer), slow(bearer)));
+    }
+    Ok(())
 }
 
 fn hinder(who: Creature, tested: Tested, test: &mut D20Test) {

@@ -9,6 +9,7 @@ use crate::{
 pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     if rules.item_interactions {
         book.hooks.handling = HandlingPolicy {
+            name: "Item interactions",
             interaction: &[Cost::Interaction, Cost::Bonus, Cost::Action],
             swap: &[Cost::Bonus],
             empty_hands_draw_freely: true,

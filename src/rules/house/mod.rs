@@ -23,11 +23,11 @@ mod ready;
 pub mod two_weapon_fighting;
 mod warging;
 
-use super::{base::traits::PACK_TACTICS, hooks::Rulebook};
-use crate::{
-    content::{RuleSet, StatBlock},
-    names::Name,
+use super::{
+    base::{traits::PACK_TACTICS, uncanny_dodge::UNCANNY_DODGE},
+    hooks::Rulebook,
 };
+use crate::content::{RuleSet, StatBlock};
 
 pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     // Warging comes before mounts, so that a warged beast follows its warger and not its rider.
@@ -56,7 +56,6 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     }
 }
 
-/// Whether a trait resolves by itself. Any other is shown as the GM's to resolve.
-pub fn is_automated(name: &Name) -> bool {
-    [PACK_TACTICS, StatBlock::TRAINED_MOUNT, warging::GIFT, dragonglass::VULNERABLE].contains(&name.folded())
-}
+/// The traits that resolve by themselves. Any other is shown as the GM's to resolve.
+pub const AUTOMATED_TRAITS: [&str; 5] =
+    [PACK_TACTICS, UNCANNY_DODGE, StatBlock::TRAINED_MOUNT, warging::GIFT, dragonglass::VULNERABLE];

@@ -78,7 +78,9 @@ fn offer(who: Creature, offers: &mut Vec<Offer>) {
             if mount.controlled { "Free rein" } else { "Take control" },
             Act::Control(!mount.controlled),
         ));
-    } else if who.world.living().any(|steed| would_carry(steed, who).is_ok()) {
+    } else if who.stats().kind.folded() != "beast"
+        && who.world.living().any(|steed| would_carry(steed, who).is_ok())
+    {
         offers.push(Offer::open(who, "Mount", Choice::Aim(Aiming::Mount), afforded));
     }
 }

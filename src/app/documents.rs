@@ -170,9 +170,13 @@ fn records_folder() -> PathBuf {
         .join("records")
 }
 
-/// Only letters and digits of the scene's name are used, so it can never be a path.
+/// Only the words of the scene's name are used, so it can never be a path.
 fn file_name(record: &Record, suffix: &str) -> String {
-    let words = record.opening.name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let words = record
+        .opening
+        .name
+        .split(|c: char| !c.is_alphanumeric() && c != '\'')
+        .filter(|word| !word.is_empty());
     let name: String = itertools::join(words, " ").chars().take(48).collect();
     format!("{}{suffix}.{}", if name.is_empty() { "Fight" } else { &name }, Record::EXTENSION)
 }

@@ -30,10 +30,11 @@ pub(super) struct KeysCard {
     pub open: bool,
 }
 
-const KEYS: [(&str, &str); 13] = [
+const KEYS: [(&str, &str); 14] = [
     ("Left click, drag", "Select, move, attack, work a door"),
     ("Right click", "A token's menu"),
     ("Right or middle drag; wheel", "Pan; zoom"),
+    ("F", "Fit the map to the window"),
     ("Space", "Add a waypoint; in a replay, play or pause"),
     ("Arrows", "Step; in a replay, back and forward"),
     ("1–9", "The action bar"),

@@ -66,7 +66,7 @@ impl From<Command> for Intent {
 
 impl Session {
     pub fn new(mut table: Table, scene: Option<Scene>, journal: Option<Journal>) -> Self {
-        table.set_every_seat(Seat::Person);
+        table.seat_people();
         Self {
             saved: table.record().entries().len(),
             table,

@@ -36,7 +36,7 @@ struct Shelf {
     recent: Vec<PathBuf>,
 }
 
-const CARD_SIZE: egui::Vec2 = vec2(316.0, 286.0);
+const CARD_SIZE: egui::Vec2 = vec2(316.0, 300.0);
 const THUMBNAIL_HEIGHT: f32 = 168.0;
 const COLUMNS: usize = 3;
 const GAP: f32 = 16.0;
@@ -153,7 +153,7 @@ fn scene_card(ui: &mut Ui, scene: &Scene, thumbnail: &TextureHandle) -> bool {
         MUTED,
         words.width(),
     );
-    about.wrap.max_rows = 4;
+    about.wrap.max_rows = 5;
     painter.galley(words.min + vec2(0.0, 28.0), painter.layout_job(about), MUTED);
     response.clicked()
 }

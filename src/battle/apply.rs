@@ -58,6 +58,7 @@ impl Battle {
             Event::LifeChanged { who, life, .. } => {
                 let mut health = self.part::<Health>(who);
                 (health.life, health.death_saves) = (life, DeathSaves::default());
+                self.count_the_living();
             }
             Event::DeathSavesChanged { who, tally, .. } => self.part::<Health>(who).death_saves = tally,
             Event::Checked { result, .. } => *self.world.resource_mut() = result,
@@ -130,7 +131,10 @@ impl Battle {
                 }
             }
 
-            Event::Removed { who } => self.set(who, Some(Removed {})),
+            Event::Removed { who } => {
+                self.set(who, Some(Removed {}));
+                self.count_the_living();
+            }
 
             Event::Attacked(_)
             | Event::DamageRolled { .. }

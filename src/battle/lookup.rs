@@ -42,7 +42,12 @@ impl Lookup for World {
     }
 
     fn living(&self) -> impl Iterator<Item = Creature<'_>> {
-        everyone(self).filter(|creature| creature.is_alive())
+        let roster = self.resource::<Roster>();
+        roster.living.iter().map(|&id| Creature {
+            id,
+            world: self,
+            entity: self.entity(roster.creatures[id.index()]),
+        })
     }
 
     fn acting(&self) -> Option<Creature<'_>> {

@@ -97,6 +97,8 @@ pub struct SpentLinks(pub BTreeSet<Link>);
 pub(super) struct Roster {
     pub creatures: Vec<Entity>,
     pub items: Vec<Entity>,
+    /// An index of who is present and not dead, which nearly every rule asks.
+    pub living: Vec<CreatureId>,
     /// Each creature's items: an index of their `Whereabouts`.
     pub belongings: Vec<BTreeSet<ItemId>>,
 }

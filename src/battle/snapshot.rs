@@ -174,6 +174,15 @@ impl Battle {
         }
         snapshot.world.restore(world);
         world.insert_resource(roster);
+        self.count_the_living();
+    }
+
+    pub(super) fn count_the_living(&mut self) {
+        let living = everyone(&self.world)
+            .filter(|creature| creature.is_alive())
+            .map(|creature| creature.id)
+            .collect();
+        self.world.resource_mut::<Roster>().living = living;
     }
 }
 

@@ -38,9 +38,18 @@ pub fn advance(who: Creature, foes: &[Creature], range: Feet) -> Option<Advance>
         })
     };
     let Some(nearest) = foes.first().map(|foe| foe.space().footprint()) else { return pursue(who) };
-    // In a crush with no free square in range, it queues behind its allies.
+    let at_the_door = |square| {
+        foes.iter().any(|foe| {
+            space.at(square).adjoins(foe.space())
+                && unlocked.in_sight(space.at(square).footprint(), foe.space().footprint())
+        })
+    };
     let path = (planner.path_towards(nearest, range, |square| is_free(square) && in_range(square)))
-        .or_else(|| planner.path_towards(nearest, range, in_range))?;
+        // In a crush it queues behind its allies, and a foe who holds a door is beside it once it opens.
+        .or_else(|| planner.path_towards(nearest, range, |square| in_range(square) || at_the_door(square)))?;
+    if path.is_empty() {
+        return open_door(who, nearest.origin);
+    }
     go_along(who, &crowd, path)
 }
 

@@ -158,6 +158,15 @@ mod tests {
     }
 
     #[test]
+    fn it_opens_a_door_that_a_foe_stands_behind() {
+        let trial = Trial::new("").rows("...+.").foe("It A1", "base = 'wolf'").hero("Ana E1", "");
+        assert_eq!(
+            first_turn(&trial, "start"),
+            ["move It C1", "interact It D1", "move It D1", "attack It Ana bite"]
+        );
+    }
+
+    #[test]
     fn it_comes_back_from_beyond_the_edge() {
         let trial = Trial::new("").foe("It A1", "").hero("Ana T1", "");
         assert_eq!(

@@ -18,6 +18,8 @@ pub struct Board {
     pub(super) barriers: Arc<Barriers>,
     pub(super) doorways: Arc<[Doorway]>,
     cells: Arc<Vec<Cell>>,
+    /// As they would be with every door open.
+    unlocked_cells: Arc<Vec<Cell>>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,11 +47,19 @@ impl Board {
             barriers: Arc::new(Barriers::of(&map)),
             doorways: Arc::default(),
             cells: Arc::default(),
+            unlocked_cells: Arc::default(),
             map,
         };
         board.doorways = board.find_doorways().into();
         board.cells = Arc::new(board.map.squares().map(|square| board.cell_now(square)).collect());
-        board
+        let mut unlocked = board.clone();
+        (0..board.open.len()).for_each(|door| unlocked.set_open(DoorId::new(door), true));
+        Self { unlocked_cells: unlocked.cells, ..board }
+    }
+
+    /// This board with every door open.
+    pub fn unlocked(&self) -> Self {
+        Self { open: vec![true; self.open.len()], cells: self.unlocked_cells.clone(), ..self.clone() }
     }
 
     pub fn map(&self) -> &Arc<Map> {

@@ -48,15 +48,6 @@ impl Board {
         })
     }
 
-    /// This board with every door open.
-    pub fn unlocked(&self) -> Self {
-        let mut board = self.clone();
-        for (door, _) in self.doors() {
-            board.set_open(door, true);
-        }
-        board
-    }
-
     fn leaf(&self, door: DoorId) -> Segment {
         self.map().doors[door.index()].leaf
     }

@@ -38,7 +38,8 @@ impl<Toll: Fn(Footprint) -> Option<u32>> Walker<'_, Toll> {
         Some(Pace { to, cost: length * (self.toll)(self.body.at(to))?, stride })
     }
 
-    /// Among the cheapest paths, the one of fewest steps, and among those the straightest.
+    /// Among the cheapest paths, the one of fewest steps, and among those the straightest: the one
+    /// with the fewest diagonals, nearest to the line.
     pub fn path_to(&self, goal: Square) -> Option<Vec<Pace>> {
         self.path_towards(self.body.at(goal), Feet::ZERO, |square| square == goal)
     }
@@ -56,13 +57,20 @@ impl<Toll: Fn(Footprint) -> Option<u32>> Walker<'_, Toll> {
         let (nodes, _) = astar(
             &(start, self.stride),
             |&(from, stride)| {
-                let effort = |pace: &Pace| Effort { cost: pace.cost, steps: 1, drift: drift(pace.to) };
+                let effort = move |pace: &Pace| Effort {
+                    cost: pace.cost,
+                    steps: 1,
+                    diagonals: u32::from(pace.to.x != from.x && pace.to.y != from.y),
+                    drift: drift(pace.to),
+                };
                 self.paces(from, stride).map(move |pace| ((pace.to, pace.stride), effort(&pace)))
             },
             |&(square, _)| {
                 let body = self.body.at(square);
                 let steps = (body.steps_to(target) - within.squares()).max(0) as u32;
-                Effort { cost: self.diagonals.distance(body, target) - within, steps, drift: 0 }
+                let (dx, dy) = body.offset_to(target);
+                let diagonals = (dx.abs().min(dy.abs()) - within.squares()).max(0) as u32;
+                Effort { cost: self.diagonals.distance(body, target) - within, steps, diagonals, drift: 0 }
             },
             |&(square, _)| arrived(square),
         )?;
@@ -92,6 +100,7 @@ impl<Toll: Fn(Footprint) -> Option<u32>> Walker<'_, Toll> {
 struct Effort {
     cost: Feet,
     steps: u32,
+    diagonals: u32,
     /// How far its squares lie from the straight line, summed.
     drift: u64,
 }

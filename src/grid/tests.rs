@@ -60,6 +60,12 @@ fn equally_cheap_paths_take_the_straightest() {
 }
 
 #[test]
+fn a_detour_has_no_needless_zigzag() {
+    let board = drawn("........ ....~~.. ....~~..");
+    assert_eq!(walk(&board, Diagonals::Equal, 1, "A1", "H3").unwrap().0, "B1 C1 D1 E1 F1 G2 H3");
+}
+
+#[test]
 fn equally_cheap_paths_take_the_fewest_steps() {
     let board = drawn(".~~. .##. .... ");
     assert_eq!(walk(&board, Diagonals::Equal, 1, "A1", "D2").unwrap(), ("B1 C1 D1 D2".into(), 30));

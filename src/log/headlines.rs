@@ -101,9 +101,15 @@ fn attack_card(world: &World, attack: &AttackRoll) -> Card {
     let AttackRoll { weapon, roll, armor, .. } = attack;
     let (tone, verdict) = match attack.outcome {
         Outcome::Miss => (Tone::Plain, "Miss"),
-        Outcome::Hit => (Tone::Harm, "Hit"),
+        Outcome::Hit if world.creature(attack.target).identity().hero => (Tone::Harm, "Hit"),
+        Outcome::Hit => (Tone::Good, "Hit"),
         Outcome::Critical => (Tone::Critical, "Critical"),
     };
+    let mut reasons = arithmetic::reasons(&roll.test).into_iter();
+    let bonuses = if roll.test.modifiers.is_empty() { None } else { reasons.next() }
+        .iter()
+        .map(|bonuses| format!(": {bonuses}"))
+        .join("");
     let how = attack.occasion.iter().map(|occasion| format!(", {occasion}")).join("");
     let natural = match (roll.kept(), attack.outcome) {
         _ if roll.test.doomed.is_some() => None,
@@ -115,10 +121,10 @@ fn attack_card(world: &World, attack: &AttackRoll) -> Card {
     Card::new(tone, format!("{} attacks {}", world.name_of(attack.who), world.name_of(attack.target)))
         .verdict(verdict)
         .lines([
-            format!("{}{how}", capitalize(weapon.as_str())),
+            format!("{}{how}{bonuses}", capitalize(weapon.as_str())),
             format!("{} against AC {}", arithmetic::d20(roll), armor.class()),
         ])
-        .lines(arithmetic::reasons(&roll.test))
+        .lines(reasons)
         .lines((!armor.modifiers.is_empty()).then(|| arithmetic::armor_class(armor)))
         .lines(natural.map(str::to_owned))
 }

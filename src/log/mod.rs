@@ -61,7 +61,7 @@ impl Card {
 }
 
 impl Log {
-    /// Only names are read from the world, so any moment of the battle will do.
+    /// Only names, and who is a hero, are read from the world, so any moment of the battle will do.
     pub fn add(&mut self, world: &World, event: &Event) {
         if let Event::Stepped { who, cost, .. } = *event {
             self.lengthen_walk(world, event, who, cost);

@@ -11,7 +11,7 @@ pub use verify::Divergence;
 
 use crate::{
     battle::{Battle, Event, Snapshot},
-    command::{Answer, CreatureId, Roll, Topic},
+    command::{Answer, CreatureId, Roll, SideId, Topic},
     dice::{Faces, Generator},
 };
 
@@ -50,6 +50,9 @@ pub struct Deed {
     pub events: Vec<Event>,
     /// As it stood afterwards.
     pub generator: Generator,
+    /// The sides that the computer was playing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub bots: Vec<SideId>,
 }
 
 /// One answer on a command's tape.

@@ -8,9 +8,9 @@ use super::{
     check, weapons,
 };
 use crate::{
-    battle::{Creature, Life, Lookup},
+    battle::{Creature, Item, Life, Lookup},
     command::{Act, Command, CreatureId, Thing, Trigger},
-    content::Condition,
+    content::{Condition, Property},
     grid::Place,
     names::Name,
 };
@@ -155,7 +155,11 @@ fn offer_items(who: Creature, offers: &mut Vec<Offer>) {
         offers.push(Offer::act(who, format!("Take {name}"), Act::Take(name.clone())));
     }
     for held in names(true) {
-        for stowed in names(false) {
+        let is_wielded = |item: &Item| item.kind().damage.is_some() || item.kind().has(Property::Strapped);
+        let spares = who
+            .items()
+            .filter(|item| !item.whereabouts().is_held() && item.name() != held && is_wielded(item));
+        for stowed in spares.map(Item::name).unique_by(|name| name.folded()) {
             let swap = Act::Swap { held: held.clone(), stowed: stowed.clone() };
             offers.push(Offer::act(who, format!("Swap {held} for {stowed}"), swap));
         }

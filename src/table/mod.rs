@@ -5,6 +5,7 @@ mod queue;
 
 use bevy_ecs::world::World;
 use gateway::Gateway;
+use itertools::Itertools;
 pub use queue::{Cue, Queue};
 
 use crate::{
@@ -82,7 +83,10 @@ impl Table {
         let state = &record.opening.state;
         let mut referee = Referee::new(state);
         referee.catch_up(record.events());
-        let seats = vec![Seat::Script; state.world.sides.len()];
+        let mut seats = vec![Seat::Script; state.world.sides.len()];
+        for side in record.deeds().next_back().into_iter().flat_map(|deed| &deed.bots) {
+            seats[side.index()] = Seat::Bot;
+        }
         Self { referee, generator: record.generator(), seats, record, queue: Queue::default(), open: None }
     }
 
@@ -117,6 +121,11 @@ impl Table {
 
     pub fn set_seat(&mut self, side: SideId, seat: Seat) {
         self.seats[side.index()] = seat;
+    }
+
+    /// Hands to people whatever the computer is not playing.
+    pub fn seat_people(&mut self) {
+        self.seats.iter_mut().filter(|seat| **seat == Seat::Script).for_each(|seat| *seat = Seat::Person);
     }
 
     pub fn set_every_seat(&mut self, seat: Seat) {
@@ -204,6 +213,7 @@ impl Table {
                     tape,
                     events,
                     generator: self.generator.clone(),
+                    bots: self.seats.iter().positions(|&seat| seat == Seat::Bot).map(SideId::new).collect(),
                 }))?;
                 Ok(self.record.deeds().next_back().map_or(&[], |deed| &deed.events))
             }
@@ -252,6 +262,18 @@ mod tests {
         let so_far = table.submit(retreat).unwrap().len();
         let rest = table.answer(Answer::No).unwrap().len();
         assert_eq!(table.record().deeds().next_back().unwrap().events.len(), so_far + rest);
+    }
+
+    #[test]
+    fn a_resumed_fight_keeps_its_seats_and_its_dice() {
+        let mut table = Trial::new("").hero("Ana A1", "").foe("Orc B1", "").table("attack Ana Orc");
+        table.set_seat(SideId::new(1), Seat::Bot);
+        table.submit(Command::Start(Vec::new())).unwrap();
+        let mut resumed = Table::resume(table.record().clone());
+        resumed.seat_people();
+        assert_eq!([0, 1].map(|side| resumed.seat(SideId::new(side))), [Seat::Person, Seat::Bot]);
+        let attack = Command::parse("attack Ana Orc", table.world()).unwrap();
+        assert_eq!(resumed.submit(attack.clone()), table.submit(attack));
     }
 
     #[test]

@@ -35,7 +35,21 @@ pub(super) fn plugin(app: &mut App) {
     let in_play = in_state(Screen::Play).and_then(resource_exists::<Session>);
     app.add_systems(
         EguiPrimaryContextPass,
-        (sense, cycle_tokens, (plan, act).chain().run_if(in_play), select).chain().in_set(Layer::Pointer),
+        (
+            sense,
+            cycle_tokens,
+            (
+                plan,
+                act.run_if(|session: Option<Res<Session>>| {
+                    session.is_some_and(|session| session.risky.is_none())
+                }),
+            )
+                .chain()
+                .run_if(in_play),
+            select,
+        )
+            .chain()
+            .in_set(Layer::Pointer),
     );
 }
 
@@ -73,6 +87,8 @@ pub(super) struct Pointer {
     /// A left click, or the end of a token's drag, that nothing has used yet.
     clicked: bool,
     dragging: Option<CreatureId>,
+    /// The button went down while a menu was open, so the click only closes it.
+    dismissing: bool,
 }
 
 fn forget_stale_aim(
@@ -84,13 +100,12 @@ fn forget_stale_aim(
     if cuts.read().filter(|&&cut| cut == Cut::NewBattle).count() > 0 {
         (*aim, *planner) = default();
     }
-    if beats
-        .read()
-        .filter(|beat| matches!(beat.event, Event::TurnBegan { .. } | Event::Linked { .. }))
-        .count()
-        > 0
-    {
-        *aim = default();
+    for beat in beats.read() {
+        match beat.event {
+            Event::TurnBegan { .. } => *aim = default(),
+            Event::Linked { link, .. } => *aim = Aim::on(link.beast),
+            _ => {}
+        }
     }
 }
 
@@ -126,13 +141,19 @@ fn sense(
         response.hover_pos().or(response.interact_pointer_pos()).filter(|&at| view.frame.contains(at));
     let zoom = ctx.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 300.0).exp());
     if let Some(at) = on_screen.filter(|_| zoom != 1.0) {
-        view.zoom(zoom, at);
+        view.zoom(zoom, at, &stage);
     }
 
+    if ctx.input(|input| input.pointer.primary_pressed()) {
+        pointer.dismissing = egui::Popup::is_any_open(ctx);
+    }
+    if tapped(ctx, Key::F) {
+        view.fit(&stage);
+    }
     let to_map = view.to_screen().inverse();
     pointer.spot = on_screen.map(|at| to_map * at);
     pointer.over = pointer.spot.and_then(|spot| creature_at(&stage, spot));
-    pointer.spot.take_if(|_| menu.was_open());
+    pointer.spot.take_if(|_| menu.was_open() || egui::Popup::is_any_open(ctx));
     if response.drag_started_by(PointerButton::Primary) {
         pointer.dragging =
             ctx.input(|input| input.pointer.press_origin()).and_then(|at| creature_at(&stage, to_map * at));
@@ -143,7 +164,8 @@ fn sense(
             .dragging
             .take()
             .is_some_and(|dragged| aim.actor(stage.world()).is_some_and(|actor| actor.is_with(dragged)));
-    pointer.clicked = (response.clicked() || dropped) && !stage.click_skipped && !menu.was_open();
+    pointer.clicked =
+        (response.clicked() || dropped) && !stage.click_skipped && !pointer.dismissing && !menu.was_open();
     if response.secondary_clicked() {
         menu.open(pointer.over.zip(on_screen));
     }
@@ -180,6 +202,8 @@ fn plan(
             || stage.snapshot(),
             wish(actor, stage.map(), &aim, &pointer),
         ),
+        // The path and the zones stay in view while the warning about them is up.
+        None if session.risky.is_some() => {}
         None => *planner = default(),
     }
 }

@@ -46,7 +46,7 @@ fn draw(mut easel: Easel, stage: Res<Stage>) -> Result {
             let casting = portal.casting.map(|done| format!("ready in {}", done.left(world).roughly()));
             let open = portal.open_until.map(|closes| format!("open for {}", closes.left(world).roughly()));
             canvas.label(
-                centre - vec2(0.0, 0.68),
+                centre + vec2(0.0, 0.68),
                 &format!("Portal, {}", casting.or(open).unwrap_or_default()),
                 EMBER,
             );

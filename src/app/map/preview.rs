@@ -139,8 +139,8 @@ fn draw_warnings(
             _ if plan.path.last().is_some_and(|last| last.map != stage.map()) => {
                 format!("Through the portal, {}", plan.cost)
             }
-            Plan { dashes: true, .. } => format!("Dash, {}", plan.cost),
-            _ => plan.cost.to_string(),
+            Plan { dashes: true, .. } => format!("Dash to {end}, {}", plan.cost),
+            _ => format!("{end}, {}", plan.cost),
         };
         canvas.label(body(end).center_bottom(), &text, path_colour(plan));
     }
@@ -190,6 +190,8 @@ pub(in crate::app) fn blow_details(ui: &mut Ui, world: &World, blow: &Blow) {
         signed(modifiers.total()),
     );
     fact(armor_class(&blow.armor), blow.armor.class().to_string());
+    let target = world.creature(blow.target);
+    fact("Hit points".into(), format!("{} / {}", target.health().hp, rules::maximum_hp(target)));
     for (sources, effect) in [(&blow.test.advantage, "Advantage"), (&blow.test.disadvantage, "Disadvantage")]
     {
         if !sources.is_empty() {
@@ -221,7 +223,7 @@ fn name_the_hovered(
         .over
         .map(|who| stage.world().creature(who))
         .filter(|who| who.is_alive() && who.position().away.is_none())
-        && !matches!(planner.plan, Some(Err(_)))
+        && planner.plan.is_none()
     {
         let text = format!("{} · {} / {} HP", who.name(), who.health().hp, rules::maximum_hp(who));
         canvas.label(resting_place(who) + vec2(0.0, radius(who) + 0.03), &text, TEXT);

@@ -49,7 +49,8 @@ pub(in crate::app) struct View {
     untouched: bool,
 }
 
-const SCALES: std::ops::RangeInclusive<f32> = 2.0..=220.0;
+/// The most points to a square.
+const CLOSEST: f32 = 220.0;
 /// Below this a token's name cannot be read, so the view opens on the creatures and not the map.
 const LEGIBLE_SCALE: f32 = 34.0;
 
@@ -69,10 +70,20 @@ impl View {
     }
 
     /// The spot under `pointer` stays there.
-    pub fn zoom(&mut self, factor: f32, pointer: Pos2) {
+    pub fn zoom(&mut self, factor: f32, pointer: Pos2, stage: &Stage) {
         let spot = self.to_screen().inverse() * pointer;
-        self.scale = (self.scale * factor).clamp(*SCALES.start(), *SCALES.end());
+        self.scale = (self.scale * factor).max(self.scale_to_fit(bounds(stage)) / 2.0).min(CLOSEST);
         self.pan(pointer - self.to_screen() * spot);
+    }
+
+    /// Shows the whole map.
+    pub fn fit(&mut self, stage: &Stage) {
+        self.scale = self.scale_to_fit(bounds(stage)).min(CLOSEST);
+        self.pan((self.centre - bounds(stage).center()) * self.scale);
+    }
+
+    fn scale_to_fit(&self, area: egui::Rect) -> f32 {
+        (self.frame.size() / area.size()).min_elem()
     }
 
     pub fn bring_into_view(&mut self, area: egui::Rect, stage: &Stage) {
@@ -115,14 +126,13 @@ fn frame_the_battle(
     let new_map = cuts.read().max() >= Some(&Cut::OtherMap);
     let resized = std::mem::replace(&mut view.frame, layout.map) != layout.map;
     if new_map || resized && view.untouched {
-        let fit = |area: egui::Rect| (layout.map.size() / area.size()).min_elem();
+        let fit = |area| view.scale_to_fit(area);
         let here = stage.world().creatures().filter(|who| who.position().map == stage.map());
         let cast = here
             .map(|who| block(who.space().footprint()))
             .reduce(egui::Rect::union)
             .unwrap_or(bounds(&stage));
-        view.scale =
-            fit(bounds(&stage)).max(fit(cast.expand(2.0)).min(LEGIBLE_SCALE)).min(*SCALES.end() / 2.0);
+        view.scale = fit(bounds(&stage)).max(fit(cast.expand(2.0)).min(LEGIBLE_SCALE)).min(CLOSEST / 2.0);
         view.centre = view.filling_the_frame(cast.center(), &stage);
         (view.heading_for, view.untouched) = (None, true);
     }

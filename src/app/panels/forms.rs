@@ -199,19 +199,14 @@ impl<'a> Sheet<'a> {
         ui.label(strong(format!("{} delays", who.name()), 17.0));
         ui.label(muted("The new count lasts for the rest of the fight."));
         ui.horizontal_wrapped(|ui| {
-            for other in world
-                .fight()
-                .waiting
-                .iter()
-                .map(|&other| world.creature(other))
-                .filter(|&other| other.is_alive() && rules::leader(other).is_none())
-                .take(LISTED)
+            let waiting = world.fight().waiting.iter().map(|&other| world.creature(other));
+            let waiting = waiting.filter(|&other| other.is_alive() && rules::leader(other).is_none());
+            // It goes after everyone on its new count, so each count is named by the last of them.
+            let by_count = waiting.chunk_by(|&other| count_of(other).min(count_of(who) - 1));
+            for (count, last) in
+                by_count.into_iter().filter_map(|(count, tied)| Some((count, tied.last()?))).take(LISTED)
             {
-                self.offer(
-                    ui,
-                    &format!("After {}", other.name()),
-                    Act::Delay(count_of(other).min(count_of(who) - 1)),
-                );
+                self.offer(ui, &format!("After {}", last.name()), Act::Delay(count));
             }
         });
         ui.horizontal(|ui| {

@@ -20,6 +20,7 @@ pub(super) fn plugin(app: &mut App) {
         forms::plugin,
         switchers::plugin,
         questions::plugin,
+        rule_editor::plugin,
         sidebar::plugin,
         top_bar::plugin,
         transport::plugin,

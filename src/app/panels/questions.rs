@@ -18,14 +18,17 @@ use crate::{
         widgets::*,
     },
     battle::{Lookup, Progress, Readied},
-    command::{Answer, Cast, Question, Topic},
+    command::{Answer, Cast, Command, Question, Topic},
     names::capitalize,
     rules::{self, LINK_RANGE},
 };
 
 pub(super) fn plugin(app: &mut App) {
     let in_play = in_state(Screen::Play).and_then(resource_exists::<Session>);
-    app.add_systems(EguiPrimaryContextPass, (ask.run_if(in_play), announce_winner).in_set(Layer::Panels));
+    app.add_systems(
+        EguiPrimaryContextPass,
+        ((ask, announce_closing_turns).run_if(in_play), announce_winner).in_set(Layer::Panels),
+    );
 }
 
 fn ask(
@@ -58,7 +61,7 @@ fn ask(
 
 fn warning(ui: &mut Ui) -> Option<Intent> {
     ui.label(strong("The artifacts will discharge", 17.0));
-    ui.label(muted(format!("This brings active artifacts within {LINK_RANGE} of each other. Everyone nearby takes force damage, and the holders are thrown apart.")));
+    ui.label(muted(format!("This brings active artifacts within {LINK_RANGE} of each other. With two, everyone nearby takes 26 to 169 force damage, and the holders are thrown 30 to 105 ft. With more it is far worse.")));
     ui.horizontal(|ui| {
         let confirmed = main_button(ui, "Do it anyway", 36.0).clicked() || tapped(ui.ctx(), Key::Enter);
         confirmed
@@ -117,6 +120,33 @@ fn choices(ui: &mut Ui, world: &World, question: &Question) -> Option<Answer> {
         }
     });
     chosen
+}
+
+fn announce_closing_turns(
+    mut contexts: EguiContexts,
+    layout: Res<Layout>,
+    stage: Res<Stage>,
+    mut intents: MessageWriter<Intent>,
+) -> Result {
+    if stage.world().fight().closing {
+        dialog(
+            contexts.ctx_mut()?,
+            "closing",
+            Align2::CENTER_TOP,
+            layout.map.center_top() + vec2(0.0, 18.0),
+            GOLD,
+            |ui| {
+                ui.horizontal(|ui| {
+                    ui.add(
+                        egui::Label::new(strong("The fighting is over. Everyone gets one last turn.", 15.0))
+                            .extend(),
+                    );
+                    intents.write_batch(chip(ui, "Skip them", false).then(|| Command::Stop.into()));
+                });
+            },
+        );
+    }
+    Ok(())
 }
 
 fn announce_winner(mut contexts: EguiContexts, layout: Res<Layout>, stage: Res<Stage>) -> Result {

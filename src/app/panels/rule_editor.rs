@@ -5,9 +5,11 @@ use bevy_egui::egui::{self, Ui};
 
 use crate::{
     app::{
+        Step,
         documents::{Document, FileRequest, open_or_warn},
         redraw::Awake,
         session::Session,
+        stage::Cut,
         theme::*,
         widgets::*,
     },
@@ -15,16 +17,26 @@ use crate::{
     files::{Scene, named_rule_set, presets, write_rule_set},
 };
 
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Draft>().add_systems(Update, forget_draft.in_set(Step::Animate));
+}
+
+fn forget_draft(mut cuts: MessageReader<Cut>, mut draft: ResMut<Draft>) {
+    if cuts.read().max() == Some(&Cut::NewBattle) {
+        draft.began_from = None;
+    }
+}
+
 #[derive(SystemParam)]
 pub(super) struct RuleEditor<'w, 's> {
-    draft: Local<'s, Draft>,
+    draft: ResMut<'w, Draft>,
     session: Option<Res<'w, Session>>,
     files: MessageWriter<'w, FileRequest>,
     awake: ResMut<'w, Awake>,
     commands: Commands<'w, 's>,
 }
 
-#[derive(Default)]
+#[derive(Resource, Default)]
 struct Draft {
     /// The rules in force when editing began.
     began_from: Option<RuleSet>,

@@ -59,7 +59,8 @@ fn switch_bodies(
     let Some(actor) = planner.actor().map(|who| stage.world().creature(who)) else { return Ok(()) };
     let leader = rules::leader(actor).unwrap_or(actor);
     let bodies = [leader].into_iter().chain(rules::followers(leader)).collect_vec();
-    if bodies.len() > 1 {
+    let out_of_combat = !stage.world().fight().is_on();
+    if bodies.len() > 1 || out_of_combat {
         strip(
             contexts.ctx_mut()?,
             "bodies",
@@ -71,7 +72,11 @@ fn switch_bodies(
                         *aim = Aim::on(body.id);
                     }
                 }
-                ui.add(egui::Label::new(muted("share this turn  ")).extend());
+                if !out_of_combat {
+                    ui.add(egui::Label::new(muted("share this turn  ")).extend());
+                } else if chip(ui, "Done (Esc)", false) {
+                    *aim = default();
+                }
             },
         );
     }

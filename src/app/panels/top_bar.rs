@@ -32,6 +32,8 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 const TITLE_WIDTH: f32 = 196.0;
+/// A narrower card puts the name under the portrait.
+const ROOMY_CARD: f32 = 100.0;
 
 /// All that the bar's buttons can ask for.
 #[derive(SystemParam)]
@@ -73,10 +75,10 @@ fn show(
                     }
                 }
             };
-            let width = (ui.available_width() / order.len() as f32 - 6.0).clamp(104.0, 128.0);
+            let width = (ui.available_width() / order.len() as f32 - 6.0).clamp(54.0, 128.0);
             ui.spacing_mut().item_spacing.x = 6.0;
             ui.style_mut().always_scroll_the_only_direction = true;
-            egui::ScrollArea::horizontal().show(ui, |ui| {
+            egui::ScrollArea::horizontal().id_salt(&stage.title).show(ui, |ui| {
                 for who in order {
                     let card = turn_card(ui, who, width);
                     if changed && world.fight().acting == Some(who.id) {
@@ -101,7 +103,15 @@ fn title(ui: &mut Ui, stage: &Stage) {
         Progress::On => format!("Round {}", world.fight().round),
         Progress::Over { .. } => "After the fight".into(),
     };
-    fitted(ui.painter(), rect.left_top(), Align2::LEFT_TOP, &stage.title, bold(18.0), TEXT, TITLE_WIDTH);
+    fitted(
+        ui.painter(),
+        rect.left_top(),
+        Align2::LEFT_TOP,
+        &stage.title,
+        bold(if stage.title.chars().count() > 20 { 15.5 } else { 18.0 }),
+        TEXT,
+        TITLE_WIDTH,
+    );
     fitted(
         ui.painter(),
         rect.left_bottom(),
@@ -118,31 +128,36 @@ fn turn_card(ui: &mut Ui, who: Creature, width: f32) -> egui::Response {
     let response = tile(ui, vec2(width, 54.0), true, who.world.fight().acting == Some(leader.id));
     if ui.is_rect_visible(response.rect) {
         let (painter, rect) = (ui.painter(), response.rect);
-        portrait(painter, rect.left_center() + vec2(22.0, 0.0), 15.0, who);
-        let words = egui::Rect::from_min_max(rect.min + vec2(43.0, 7.0), rect.max - vec2(7.0, 8.0));
-        let name = abbreviate(who.name().as_str(), (words.width() / 6.6) as usize);
-        fitted(
-            painter,
-            words.min,
-            Align2::LEFT_TOP,
-            &name,
-            bold(12.5),
-            if who.is_alive() { TEXT } else { FAINT },
-            words.width() + 6.0,
-        );
-        let count = leader
-            .get::<Initiative>()
-            .map_or_else(|| who.world.side_name(who.side()).to_string(), |count| count.0.to_string());
-        fitted(
-            painter,
-            words.min + vec2(0.0, 17.0),
-            Align2::LEFT_TOP,
-            &count,
-            regular(11.5),
-            MUTED,
-            words.width(),
-        );
-        let health = health_fraction(who);
+        let (colour, health) = (if who.is_alive() { TEXT } else { FAINT }, health_fraction(who));
+        let count = leader.get::<Initiative>().map(|count| count.0.to_string());
+        let (words, name_at, size) = if width >= ROOMY_CARD {
+            portrait(painter, rect.left_center() + vec2(22.0, 0.0), 15.0, who);
+            let words = egui::Rect::from_min_max(rect.min + vec2(43.0, 7.0), rect.max - vec2(7.0, 8.0));
+            let caption = count.unwrap_or_else(|| who.world.side_name(who.side()).to_string());
+            fitted(
+                painter,
+                words.min + vec2(0.0, 17.0),
+                Align2::LEFT_TOP,
+                &caption,
+                regular(11.5),
+                MUTED,
+                words.width(),
+            );
+            (words, words.min, 12.5)
+        } else {
+            let words = rect.shrink2(vec2(6.0, 5.0));
+            portrait(painter, words.min + vec2(12.0, 12.0), 12.0, who);
+            painter.text(
+                words.right_top() + vec2(0.0, 12.0),
+                Align2::RIGHT_CENTER,
+                count.unwrap_or_default(),
+                regular(11.5),
+                MUTED,
+            );
+            (words, words.min + vec2(0.0, 25.0), 10.5)
+        };
+        let name = abbreviate(who.name().as_str(), (words.width() / (size * 0.53)) as usize);
+        fitted(painter, name_at, Align2::LEFT_TOP, &name, bold(size), colour, words.width() + 6.0);
         meter(painter, words.with_min_y(words.bottom() - 4.0), health, health_colour(health));
     }
     response.on_hover_text(who.name().as_str())
@@ -199,6 +214,7 @@ impl Controls<'_> {
 
 /// A row for each side, to hand it to the computer or take it back.
 pub(super) fn seats(ui: &mut Ui, session: &Session, intents: &mut MessageWriter<Intent>) {
+    ui.spacing_mut().button_padding = vec2(10.0, 6.0);
     egui::Grid::new("seats").spacing([6.0, 4.0]).show(ui, |ui| {
         for (name, side) in session.table.world().side_names() {
             ui.label(strong(name.title(), 13.5).color(side_colour(side).lerp_to_gamma(TEXT, 0.45)));

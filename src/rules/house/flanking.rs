@@ -6,7 +6,7 @@ use itertools::{Itertools, iproduct};
 use crate::{
     battle::{Creature, Event, Flank, Flanked, Identity, Lookup, Space},
     command::{CreatureId, SideId},
-    content::{Flanking, RuleSet},
+    content::{Flanking, RuleSet, Size},
     grid::Square,
     rules::{
         Blow, Ctx, Flow, bar,
@@ -34,7 +34,8 @@ type Change = (CreatureId, Vec<Flank>);
 
 fn changed_flanks(creatures: Query<(&Identity, Option<&Flanked>)>, world: &World) -> Option<Vec<Change>> {
     let able = world.living().filter(|&creature| bar(creature, None).is_none());
-    let threats = able.map(|who| Threat { who: who.id, side: who.side(), space: who.space() }).collect_vec();
+    let threats = able.map(|who| Threat { who: who.id, side: who.side(), space: who.space() });
+    let threats = threats.sorted_by_key(|threat| threat.space.position.square.x).collect_vec();
     let changes = creatures.iter().filter_map(|(identity, known)| {
         let flanks = flanks_on(world.creature(identity.id), &threats);
         (flanks != known.map_or(&[][..], |known| known)).then_some((identity.id, flanks))
@@ -49,10 +50,17 @@ fn record_flanks(ctx: &mut Ctx, changes: Vec<Change>) -> Flow {
     Ok(())
 }
 
+/// `threats` are in order from west to east.
 fn flanks_on(target: Creature, threats: &[Threat]) -> Vec<Flank> {
     let (space, side) = (target.space(), target.side());
-    let beside =
-        threats.iter().filter(|foe| foe.side != side && foe.space.adjoins(space) && target.is_alive());
+    let up_to_column = |offset: i32| {
+        threats.partition_point(|threat| threat.space.position.square.x < space.position.square.x + offset)
+    };
+    let near = &threats[up_to_column(-Size::Gargantuan.squares())..up_to_column(space.side + 1)];
+    let beside = near
+        .iter()
+        .filter(|foe| foe.side != side && foe.space.adjoins(space) && target.is_alive())
+        .sorted_by_key(|foe| foe.who);
     let allied_pairs = beside.array_combinations().filter(|[a, b]| a.side == b.side);
     allied_pairs.filter_map(|[a, b]| best_line(target, a, b)).collect()
 }

@@ -172,22 +172,21 @@ fn backlash(ctx: &mut Ctx, who: CreatureId, beast: CreatureId, blow: u32) -> Flo
         return Ok(());
     }
     let saved = rolls::save(ctx, who, Ability::Wis, BACKLASH_DC, "the backlash")?;
-    damage::hurt(ctx, who, &[(Some(DamageType::Psychic), if saved { blow / 2 } else { blow })], false)?;
+    let (share, psychic) = if saved { ("half", blow / 2) } else { ("all", blow) };
+    ctx.note(format!("Warging: {share} of the last blow's {blow} comes back as psychic damage"));
+    damage::hurt(ctx, who, &[(Some(DamageType::Psychic), psychic)], false)?;
     if !ctx.creature(who).is_alive() {
         return Ok(());
     }
-    if saved {
-        ctx.note(format!(
-            "Warging: half of the last blow's {blow} as psychic damage, and stunned for a round"
-        ));
-        conditions::give_for(ctx, who, Condition::Stunned, Seconds::ROUND);
+    let (condition, duration) = if saved {
+        ctx.note("Warging: the shock lasts one round");
+        (Condition::Stunned, Seconds::ROUND)
     } else {
         let hours = ctx.roll(who, Purpose::Duration, Dice::new(1, 4))?[0];
-        ctx.note(format!(
-            "Warging: all of the last blow's {blow} as psychic damage, and out for d4 [{hours}] hours"
-        ));
-        conditions::give_for(ctx, who, Condition::Unconscious, Seconds(u64::from(hours) * Seconds::HOUR.0));
-    }
+        ctx.note(format!("Warging: out for d4 [{hours}] hours"));
+        (Condition::Unconscious, Seconds(u64::from(hours) * Seconds::HOUR.0))
+    };
+    conditions::give_for(ctx, who, condition, duration);
     Ok(())
 }
 

@@ -78,11 +78,17 @@ fn offer(who: Creature, offers: &mut Vec<Offer>) {
             if mount.controlled { "Free rein" } else { "Take control" },
             Act::Control(!mount.controlled),
         ));
-    } else if who.stats().kind.folded() != "beast"
-        && who.world.living().any(|steed| would_carry(steed, who).is_ok())
+    } else if !is_animal(who)
+        && who.world.living().any(|steed| is_animal(steed) && would_carry(steed, who).is_ok())
     {
         offers.push(Offer::open(who, "Mount", Choice::Aim(Aiming::Mount), afforded));
     }
+}
+
+/// Only these are offered as mounts, though the GM may have anyone carry anyone smaller.
+fn is_animal(who: Creature) -> bool {
+    !matches!(who.stats().kind.folded(), "humanoid" | "giant" | "undead")
+        || who.stats().has_trait(StatBlock::TRAINED_MOUNT)
 }
 
 fn would_carry(steed: Creature, rider: Creature) -> Result<(), Refusal> {

@@ -119,6 +119,18 @@ fn rule_sets_extend_presets_and_files_but_not_themselves() {
 }
 
 #[test]
+fn a_saved_rule_set_holds_only_what_differs() {
+    let base = named_rule_set("rukh").unwrap();
+    let mut ours = crate::content::RuleSet { name: "ours".into(), ..base.clone() };
+    ours.flip("flanking", "to-hit".into());
+    ours.flip("blast-radius", 15.into());
+    let text = write_rule_set(&ours, Some(&base));
+    let keys: Vec<_> = text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).collect();
+    assert_eq!(keys, [r#"extends = "rukh""#, "blast-radius = 15", r#"flanking = "to-hit""#]);
+    assert_eq!(read_rule_set(&Source::new("ours.toml", &text)).unwrap(), ours);
+}
+
+#[test]
 fn an_exported_map_is_shifted_clipped_and_cleaned() {
     let export = r#"{
         "format": 9.9,

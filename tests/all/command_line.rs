@@ -148,11 +148,29 @@ fn a_fight_that_cannot_end_is_called_off() {
 }
 
 #[test]
-fn with_no_display_it_names_the_commands_that_need_none() {
-    if cfg!(target_os = "linux") {
-        assert_fails(outcome(&mut wargrid()), 2, "no display");
-        assert_fails(outcome(&mut wargrid()), 2, "wargrid run, wargrid replay, wargrid check");
-    }
+#[cfg(target_os = "linux")]
+fn with_no_display_it_says_so_and_names_the_commands_that_need_none() {
+    let reason = if cfg!(feature = "gui") { "There is no display" } else { "This build has no window" };
+    assert_fails(outcome(&mut wargrid()), 2, reason);
+    assert_fails(
+        outcome(wargrid().env("DISPLAY", "nonsense")),
+        2,
+        "wargrid run, wargrid replay, wargrid check",
+    );
+}
+
+#[test]
+fn a_printed_rule_set_explains_itself_and_reads_back_the_same() {
+    let folder = Folder::new();
+    assert!(folder.run("rules").out.contains("rukh: ready, critical-hits, delay, flanking"));
+    let printed = folder.run("rules house").out;
+    assert!(
+        printed.contains("# Creatures can ride. A controlled mount shares its rider's turn.\nmounts = true")
+    );
+    folder.write("ours.toml", &printed);
+    assert!(folder.run("check ours.toml").out.contains("the rule set \"ours\""));
+    assert_eq!(folder.run("rules ours.toml").out, printed.replacen("house", "ours", 1));
+    assert_fails(folder.run("rules huose"), 2, r#"did you mean "house"?"#);
 }
 
 #[test]

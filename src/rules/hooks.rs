@@ -40,7 +40,7 @@ pub(super) struct Hooks {
     /// Extra feet spent for each foot moved.
     pub burdens: Vec<fn(Creature) -> u32>,
     /// Pairs of squares on different maps that are one step apart.
-    pub gates: Vec<fn(&World) -> Vec<[Place; 2]>>,
+    pub gates: Vec<fn(&World) -> Vec<Gate>>,
     /// Changes any d20 test, or an attack, before it is rolled or previewed.
     pub testing: Vec<fn(Creature, Tested, &mut D20Test)>,
     pub aiming: Vec<fn(&World, &mut Blow)>,
@@ -71,6 +71,7 @@ pub(super) struct Hooks {
     pub last_turns: Option<fn(&World) -> Vec<CreatureId>>,
 }
 
+type Gate = [Place; 2];
 type Softener = fn(&mut Ctx, &Blow, &mut [Dealt]) -> Flow;
 type Bar = fn(Creature, Option<&Act>) -> Option<Refusal>;
 

@@ -13,7 +13,8 @@ mod refusal;
 mod rehearsal;
 
 pub use base::{
-    attack::{Blow, aim, may_wield},
+    attack::may_wield,
+    blow::{Blow, aim},
     budget::{bar, movement_left, speed},
     conditions::{is_incapacitated, maximum_hp},
     opportunity::parting_blow,

@@ -20,7 +20,7 @@ use crate::{
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         EguiPrimaryContextPass,
-        (draw_lines.in_set(Layer::Marks), draw_signs.in_set(Layer::Labels)),
+        (draw_lines.in_set(Layer::Marks), draw_grapples.in_set(Layer::Labels)),
     );
 }
 
@@ -40,6 +40,10 @@ fn draw_lines(mut easel: Easel, stage: Res<Stage>, tokens: Tokens) -> Result {
             who.get::<Helped>().into_iter().flat_map(|helped| helped.iter()).filter_map(|help| ends(help.by))
         {
             canvas.dotted(&ends, GREEN);
+        }
+        if let Some((readied, centre)) = who.get::<Readied>().zip(token(&stage, &tokens, who.id)) {
+            let triggers = readied.triggers.iter().map(|trigger| trigger.print(stage.world())).join(", or ");
+            canvas.label(centre + vec2(0.0, radius(who) + 0.4), &format!("Ready: {triggers}"), BLUE);
         }
         for trigger in who.get::<Readied>().into_iter().flat_map(|readied| &readied.triggers) {
             if let Trigger::Near(other) = *trigger {
@@ -62,10 +66,9 @@ fn draw_tether(canvas: &Canvas, [from, to]: [Pos2; 2], warger: Creature, beast: 
     }
 }
 
-fn draw_signs(mut easel: Easel, stage: Res<Stage>, tokens: Tokens) -> Result {
+fn draw_grapples(mut easel: Easel, stage: Res<Stage>, tokens: Tokens) -> Result {
     let (canvas, world) = (easel.canvas()?, stage.world());
-    for who in world.living().filter(|who| who.get::<Grappled>().is_some() || who.get::<Readied>().is_some())
-    {
+    for who in world.living().filter(|who| who.get::<Grappled>().is_some()) {
         let Some(centre) = token(&stage, &tokens, who.id) else { continue };
         if let Some(grappler) = who.get::<Grappled>().and_then(|hold| token(&stage, &tokens, hold.by)) {
             let towards = (grappler - centre).normalized();
@@ -73,10 +76,6 @@ fn draw_signs(mut easel: Easel, stage: Res<Stage>, tokens: Tokens) -> Result {
                 let rim = centre + towards * radius(who) + towards.rot90() * side;
                 canvas.line([rim - towards * 0.12, rim + towards * 0.3], canvas.length(0.08), GOLD);
             }
-        }
-        if let Some(readied) = who.get::<Readied>() {
-            let triggers = readied.triggers.iter().map(|trigger| trigger.print(world)).join(", or ");
-            canvas.label(centre + vec2(0.0, radius(who) + 0.4), &format!("Ready: {triggers}"), BLUE);
         }
     }
     Ok(())

@@ -87,7 +87,7 @@ impl Canvas {
 
     /// A small round sign, `radius` squares across.
     pub fn badge(&self, spot: Pos2, radius: f32, icon: &str, fill: Color32) {
-        let (centre, radius) = (self.at(spot), self.length(radius).clamp(5.0, 17.0));
+        let (centre, radius) = (self.at(spot), self.length(radius).clamp(2.0, 17.0));
         self.painter.circle(centre, radius, fill, Stroke::new(radius * 0.16, BACKDROP));
         self.painter.text(centre, Align2::CENTER_CENTER, icon, solid_icon((radius * 1.25).round()), BACKDROP);
     }

@@ -32,8 +32,11 @@ fn draw_fixtures(mut easel: Easel, stage: Res<Stage>) -> Result {
     let map = board.map();
     draw_grid(&canvas, map);
     // A picture shows its own walls, so a faint line is enough to say where the rules have them.
-    let (width, colour) =
-        if map.picture.is_some() { (1.5, BLUE.gamma_multiply(0.35)) } else { (canvas.length(0.14), RAISED) };
+    let (width, colour) = if map.picture.is_some() {
+        (1.5, BLUE.gamma_multiply(0.35))
+    } else {
+        (canvas.length(0.14).max(1.0), RAISED)
+    };
     for wall in &map.walls {
         canvas
             .painter

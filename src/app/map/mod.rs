@@ -1,6 +1,7 @@
 //! The battle map. The ground is a sprite under the camera; all that stands on it is drawn as
 //! vectors, so that it is sharp at any zoom.
 
+mod aim;
 mod artifacts;
 mod badges;
 mod bonds;
@@ -17,16 +18,18 @@ mod terrain;
 mod token_menu;
 mod tokens;
 mod view;
+mod wish;
 
+pub(super) use aim::Aim;
 use bevy::prelude::*;
 pub(super) use plan::Planner;
-pub(super) use pointer::Aim;
 pub(super) use preview::blow_details;
 pub(super) use terrain::paint_ground;
 pub(super) use view::View;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
+        aim::plugin,
         artifacts::plugin,
         bonds::plugin,
         portals::plugin,

@@ -3,34 +3,13 @@
 use bevy::prelude::{Resource, World};
 use itertools::Itertools;
 
+use super::wish::Wish;
 use crate::{
     battle::{Creature, Event, Lookup, Mount, Snapshot, Space},
     command::{Act, Command, CreatureId, Purpose, Thing},
-    grid::{DoorId, Feet, Footprint, MapId, Place, Point, Square},
-    names::Name,
+    grid::{Feet, Footprint, MapId, Place, Point, Square},
     rules::{self, Blow, Crowd, Referee, Refusal, Weapon},
 };
-
-/// What the pointer asks of the acting creature.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Wish {
-    Go {
-        through: Vec<Place>,
-    },
-    /// `from` is the square that the pointer leans towards, if it must walk up first.
-    Strike {
-        target: CreatureId,
-        weapon: Option<Name>,
-        from: Option<Square>,
-    },
-    Work(DoorId),
-    /// Walk up to a creature if need be, and then do this.
-    Beside(CreatureId, Act),
-    /// Do this, which is aimed at a square.
-    At(Place, Act),
-    /// Go through a portal, to this exit or next to it.
-    Cross(Place),
-}
 
 #[derive(Debug, Default)]
 pub(in crate::app) struct Plan {

@@ -8,30 +8,30 @@ use bevy_egui::{
 use itertools::Itertools;
 
 use super::{
+    Aim,
     canvas::block,
-    fixtures::{HANDLE_RADIUS, handle},
-    plan::{Planner, Wish},
+    plan::Planner,
     token_menu::TokenMenu,
     tokens::{radius, resting_place},
     view::View,
+    wish::{Wish, wish},
 };
 use crate::{
     app::{
-        AtTheMap, Layer, Screen, Step,
+        Layer, Screen,
         keys::tapped,
         notice::Notice,
         session::{Intent, Session},
-        stage::{Beat, Cut, Stage},
+        stage::Stage,
     },
-    battle::{Creature, Event, Lookup, Position, WargLink},
+    battle::Lookup,
     command::{Act, Command, CreatureId},
-    grid::{Direction, MapId, Place, Square},
-    rules::{self, Aiming, Form},
+    grid::Direction,
+    rules::Aiming,
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Aim>().init_resource::<Planner>().init_resource::<Pointer>();
-    app.add_systems(Update, forget_stale_aim.in_set(Step::Animate).run_if(in_state(AtTheMap)));
+    app.init_resource::<Planner>().init_resource::<Pointer>();
     let in_play = in_state(Screen::Play).and_then(resource_exists::<Session>);
     app.add_systems(
         EguiPrimaryContextPass,
@@ -53,31 +53,6 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
-/// What a person has chosen but not yet done.
-#[derive(Resource, Default)]
-pub(in crate::app) struct Aim {
-    /// Whose sheet is shown. Out of combat, it is also who acts.
-    pub selected: Option<CreatureId>,
-    /// What the next click is for. With none, it moves, or attacks with the first weapon that will do.
-    pub aiming: Option<Aiming>,
-    pub form: Option<Form>,
-    pub(super) waypoints: Vec<Place>,
-}
-
-impl Aim {
-    pub fn on(who: CreatureId) -> Self {
-        Self { selected: Some(who), ..default() }
-    }
-
-    /// In a shared turn it is the one selected, and a warger's beast until one is.
-    pub fn actor<'w>(&self, world: &'w World) -> Option<Creature<'w>> {
-        let selected = self.selected.map(|who| world.creature(who)).filter(|who| who.is_present());
-        let Some(acting) = world.acting() else { return selected };
-        let sharing = selected.filter(|&who| rules::leader(who).unwrap_or(who).id == acting.id);
-        Some(sharing.or(acting.get::<WargLink>().map(|link| world.creature(link.beast))).unwrap_or(acting))
-    }
-}
-
 /// The pointer this frame.
 #[derive(Resource, Default)]
 pub(super) struct Pointer {
@@ -86,27 +61,9 @@ pub(super) struct Pointer {
     pub over: Option<CreatureId>,
     /// A left click, or the end of a token's drag, that nothing has used yet.
     clicked: bool,
-    dragging: Option<CreatureId>,
+    pub dragging: Option<CreatureId>,
     /// The button went down while a menu was open, so the click only closes it.
     dismissing: bool,
-}
-
-fn forget_stale_aim(
-    mut cuts: MessageReader<Cut>,
-    mut beats: MessageReader<Beat>,
-    mut aim: ResMut<Aim>,
-    mut planner: ResMut<Planner>,
-) {
-    if cuts.read().filter(|&&cut| cut == Cut::NewBattle).count() > 0 {
-        (*aim, *planner) = default();
-    }
-    for beat in beats.read() {
-        match beat.event {
-            Event::TurnBegan { .. } => *aim = default(),
-            Event::Linked { link, .. } => *aim = Aim::on(link.beast),
-            _ => {}
-        }
-    }
 }
 
 fn creature_at(stage: &Stage, spot: Pos2) -> Option<CreatureId> {
@@ -157,7 +114,9 @@ fn sense(
     if response.drag_started_by(PointerButton::Primary) {
         pointer.dragging =
             ctx.input(|input| input.pointer.press_origin()).and_then(|at| creature_at(&stage, to_map * at));
-        aim.selected = pointer.dragging.or(aim.selected);
+        let is_the_actor =
+            |&dragged: &CreatureId| aim.actor(stage.world()).is_some_and(|actor| actor.is_with(dragged));
+        aim.selected = pointer.dragging.filter(|dragged| !is_the_actor(dragged)).or(aim.selected);
     }
     let dropped = response.drag_stopped_by(PointerButton::Primary)
         && pointer
@@ -206,62 +165,6 @@ fn plan(
         None if session.risky.is_some() => {}
         None => *planner = default(),
     }
-}
-
-fn square_at(spot: Pos2) -> Square {
-    Square::new(spot.x.floor() as i32, spot.y.floor() as i32)
-}
-
-fn wish(actor: Creature, map: MapId, aim: &Aim, pointer: &Pointer) -> Option<Wish> {
-    let (world, spot) = (actor.world, pointer.spot.filter(|_| aim.form.is_none())?);
-    let place = Place { map, square: square_at(spot) };
-    if let Some(act) = aim.aiming.as_ref().and_then(|aiming| aiming.at_place(place)) {
-        return Some(Wish::At(place, act));
-    }
-    let other = pointer.over.map(|who| world.creature(who)).filter(|other| other.is_alive());
-    let to = place.at(square_at(spot - egui::Vec2::splat((actor.space().side - 1) as f32 / 2.0)));
-    let elsewhere = Position::from(to) != actor.position() || !aim.waypoints.is_empty();
-    match (fixture(actor, place, spot), other) {
-        (Some(wish), _)
-            if other.is_none_or(|other| actor.is_with(other.id)) || matches!(wish, Wish::Work(_)) =>
-        {
-            Some(wish)
-        }
-        // A click on a rider's own mount, or a mount's own rider, picks it.
-        (_, Some(other)) if other.id != actor.id && (!actor.is_with(other.id) || aim.aiming.is_some()) => {
-            at_creature(actor, other, aim, spot)
-        }
-        (_, Some(other)) if other.id != actor.id && pointer.dragging.is_none() => None,
-        _ => (elsewhere && world.board(map).map().contains(to.square))
-            .then(|| Wish::Go { through: aim.waypoints.iter().copied().chain([to]).dedup().collect() }),
-    }
-}
-
-/// A door or portal under the pointer.
-fn fixture(actor: Creature, place: Place, spot: Pos2) -> Option<Wish> {
-    let board = Some(actor.board()).filter(|_| place.map == actor.position().map)?;
-    let on_door = board.doors().find(|&(id, door)| {
-        let open = board.is_open(id);
-        handle(door, open).distance(spot) <= HANDLE_RADIUS * 1.3 || !open && door.fills == Some(place.square)
-    });
-    let on_portal = || {
-        rules::gates(actor.world).find(|&[entrance, _]| entrance == place).map(|[_, exit]| Wish::Cross(exit))
-    };
-    on_door.map(|(door, _)| Wish::Work(door)).or_else(on_portal)
-}
-
-fn at_creature(actor: Creature, other: Creature, aim: &Aim, spot: Pos2) -> Option<Wish> {
-    let weapon = match &aim.aiming {
-        Some(Aiming::Attack(weapon)) => Some(weapon.clone()),
-        Some(aiming) => return aiming.at_creature(other.id).map(|act| Wish::Beside(other.id, act)),
-        None if actor.world.fight().is_on() && other.side() != actor.side() => None,
-        None => return None,
-    };
-    let body = block(other.space().footprint());
-    let lean = (spot - body.center()) / body.width();
-    let from = (lean.length() > 0.22)
-        .then(|| square_at(body.center() + lean.normalized() * (body.width() * 0.55 + 0.55)));
-    Some(Wish::Strike { target: other.id, weapon, from })
 }
 
 fn act(

@@ -159,14 +159,8 @@ fn warn_of_opportunity(canvas: &Canvas, foe: Creature, at: egui::Pos2) {
 
 fn show_odds(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>) -> Result {
     let canvas = easel.canvas()?;
-    if let Some((_, Plan { blow: Some(blow), .. })) = planned(&stage, &planner) {
-        let target = canvas.area(block(stage.world().creature(blow.target).space().footprint()).expand(1.15));
-        let above = target.top() > canvas.view.frame.top() + 190.0;
-        let (pivot, at) = if above {
-            (Align2::CENTER_BOTTOM, target.center_top())
-        } else {
-            (Align2::CENTER_TOP, target.center_bottom())
-        };
+    if let Some((actor, plan @ Plan { blow: Some(blow), .. })) = planned(&stage, &planner) {
+        let (pivot, at) = clearest_place(&canvas, actor, plan, stage.world().creature(blow.target));
         let card =
             egui::Area::new("odds".into()).order(egui::Order::Tooltip).interactable(false).fade_in(false);
         card.pivot(pivot).fixed_pos(at).constrain_to(canvas.view.frame).show(canvas.painter.ctx(), |ui| {
@@ -174,6 +168,30 @@ fn show_odds(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>) -> Resu
         });
     }
     Ok(())
+}
+
+/// Where, round the target, a card hides least: the attacker and its path above all.
+fn clearest_place(canvas: &Canvas, actor: Creature, plan: &Plan, target: Creature) -> (Align2, egui::Pos2) {
+    const CARD: egui::Vec2 = vec2(300.0, 170.0);
+    let around = canvas.area(block(target.space().footprint()).expand(1.15));
+    let way = plan.path.iter().map(|step| block(step.square).center()).chain([resting_place(actor)]);
+    let others = actor.world.living().map(resting_place);
+    let at_stake = way.map(|spot| (spot, 5)).chain(others.map(|spot| (spot, 1))).collect_vec();
+    let hidden = |&(pivot, at): &(Align2, egui::Pos2)| {
+        let card = pivot.anchor_size(at, CARD);
+        let covered =
+            at_stake.iter().filter(|&&(spot, _)| card.expand(canvas.length(0.4)).contains(canvas.at(spot)));
+        (!canvas.view.frame.contains_rect(card), covered.map(|(_, weight)| weight).sum::<u32>())
+    };
+    let places = [
+        (Align2::CENTER_BOTTOM, around.center_top()),
+        (Align2::CENTER_TOP, around.center_bottom()),
+        (Align2::RIGHT_BOTTOM, around.left_center()),
+        (Align2::LEFT_BOTTOM, around.right_center()),
+        (Align2::RIGHT_TOP, around.left_center()),
+        (Align2::LEFT_TOP, around.right_center()),
+    ];
+    places.into_iter().min_by_key(hidden).unwrap_or(places[0])
 }
 
 /// The chance to hit, and everything that goes into it.

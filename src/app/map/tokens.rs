@@ -174,7 +174,7 @@ fn draw_body(canvas: &Canvas, token: &Token, who: Creature, acting: bool, select
         painter.set_opacity(0.7);
         return portrait(&painter, centre, outer, who);
     }
-    let ring = canvas.length(0.065).max(1.5);
+    let ring = canvas.length(0.065).max(1.5).min(outer / 5.0);
     painter.circle_filled(
         centre + vec2(1.0, 2.0) * (ring * 0.7 + 8.0 * token.lift),
         outer,

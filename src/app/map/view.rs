@@ -132,7 +132,9 @@ fn frame_the_battle(
             .map(|who| block(who.space().footprint()))
             .reduce(egui::Rect::union)
             .unwrap_or(bounds(&stage));
-        view.scale = fit(bounds(&stage)).max(fit(cast.expand(2.0)).min(LEGIBLE_SCALE)).min(CLOSEST / 2.0);
+        view.scale = fit(bounds(&stage))
+            .max(fit(cast.expand(2.0)).clamp(LEGIBLE_SCALE / 2.0, LEGIBLE_SCALE))
+            .min(CLOSEST / 2.0);
         view.centre = view.filling_the_frame(cast.center(), &stage);
         (view.heading_for, view.untouched) = (None, true);
     }

@@ -76,7 +76,9 @@ impl RuleEditor<'_, '_> {
         let name = if differences == 0 { base.name.clone() } else { format!("amended {}", base.name) };
         let (rules, base) = (RuleSet { name, ..self.draft.rules.clone() }, base.clone());
         ui.horizontal(|ui| {
-            if button(ui, "Save as…", false).on_hover_text("A small file, for a scene's `rules`").clicked()
+            if button(ui, "Save as…", false)
+                .on_hover_text("A small file that a scene can name as its rules")
+                .clicked()
             {
                 self.files.write(FileRequest::SaveRules(write_rule_set(&rules, Some(&base))));
             }

@@ -1,6 +1,7 @@
 //! The fifth-edition fight, as the SRD 5.1 has it.
 
 pub mod attack;
+pub mod blow;
 pub mod budget;
 pub mod concentration;
 pub mod conditions;

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{attack, budget, weapons};
+use super::{attack, blow, budget, weapons};
 use crate::{
     battle::{Cost, Creature, Grappled, Life, Lookup, Position, Stance},
     command::{Answer, CreatureId, Topic},
@@ -46,7 +46,7 @@ fn exposed(mover: Creature<'_>) -> impl Iterator<Item = Creature<'_>> {
 
 /// The attack that an opportunity would give.
 pub fn parting_blow(foe: Creature, target: Creature) -> Option<Blow> {
-    attack::aim(foe, target, weapons::longest(foe).1).ok()
+    blow::aim(foe, target, weapons::longest(foe).1).ok()
 }
 
 fn leaves_reach(foe: Creature, mover: Creature, to: Position) -> bool {

@@ -11,7 +11,7 @@ use crate::{
         Aiming, Blow, Choice, Ctx, Flow, Offer, Refusal, Verdict, Weapon,
         base::{
             attack::{self, Strike},
-            budget, conditions, forced, hands, rolls,
+            blow, budget, conditions, forced, hands, rolls,
         },
         hooks::{Rank, Rulebook},
         require, then,
@@ -58,7 +58,7 @@ fn may_grapple(who: Creature) -> Result<(), Refusal> {
 
 /// The unarmed strike that would take hold, under the rule that has one.
 pub fn aim(who: Creature, target: Creature) -> Option<Blow> {
-    let blow = attack::aim(who, target, Weapon::Unarmed)
+    let blow = blow::aim(who, target, Weapon::Unarmed)
         .ok()
         .filter(|_| who.world.rules().grappling == Grappling::UnarmedHit)?;
     Some(Blow { instead_of_damage: Some("A hit grapples, and does no damage"), ..blow })

@@ -7,7 +7,7 @@ use crate::{
     content::{Property, RuleSet},
     rules::{
         Aiming, Blow, Choice, Offer, Refusal, Verdict, Weapon,
-        base::{attack, budget},
+        base::{attack, blow, budget},
         hooks::Rulebook,
         require, then,
     },
@@ -51,7 +51,7 @@ fn second_weapon(who: Creature<'_>) -> Result<Weapon<'_>, Refusal> {
 
 pub fn aim(who: Creature, target: Creature) -> Result<Blow, Refusal> {
     let weapon = second_weapon(who)?;
-    let mut blow = attack::aim(who, target, weapon)?;
+    let mut blow = blow::aim(who, target, weapon)?;
     let (ability, house) = (weapon.ability(who).label(), who.world.rules().two_weapon_fighting);
     for part in &mut blow.damage {
         part.modifiers.retain(|modifier| modifier.source != ability || modifier.value < 0 && !house);

@@ -1,0 +1,62 @@
+//! What a person has picked, on the map or the action bar, but not yet done.
+
+use bevy::prelude::*;
+
+use super::plan::Planner;
+use crate::{
+    app::{
+        AtTheMap, Step,
+        stage::{Beat, Cut},
+    },
+    battle::{Creature, Event, Lookup, WargLink},
+    command::CreatureId,
+    grid::Place,
+    rules::{self, Aiming, Form},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Aim>();
+    app.add_systems(Update, forget_stale_aim.in_set(Step::Animate).run_if(in_state(AtTheMap)));
+}
+
+#[derive(Resource, Default)]
+pub(in crate::app) struct Aim {
+    /// Whose sheet is shown. Out of combat, it is also who acts.
+    pub selected: Option<CreatureId>,
+    /// What the next click is for. With none, it moves, or attacks with the first weapon that will do.
+    pub aiming: Option<Aiming>,
+    pub form: Option<Form>,
+    pub(super) waypoints: Vec<Place>,
+}
+
+impl Aim {
+    pub fn on(who: CreatureId) -> Self {
+        Self { selected: Some(who), ..default() }
+    }
+
+    /// In a shared turn it is the one selected, and a warger's beast until one is.
+    pub fn actor<'w>(&self, world: &'w World) -> Option<Creature<'w>> {
+        let selected = self.selected.map(|who| world.creature(who)).filter(|who| who.is_present());
+        let Some(acting) = world.acting() else { return selected };
+        let sharing = selected.filter(|&who| rules::leader(who).unwrap_or(who).id == acting.id);
+        Some(sharing.or(acting.get::<WargLink>().map(|link| world.creature(link.beast))).unwrap_or(acting))
+    }
+}
+
+fn forget_stale_aim(
+    mut cuts: MessageReader<Cut>,
+    mut beats: MessageReader<Beat>,
+    mut aim: ResMut<Aim>,
+    mut planner: ResMut<Planner>,
+) {
+    if cuts.read().filter(|&&cut| cut == Cut::NewBattle).count() > 0 {
+        (*aim, *planner) = default();
+    }
+    for beat in beats.read() {
+        match beat.event {
+            Event::TurnBegan { .. } => *aim = default(),
+            Event::Linked { link, .. } => *aim = Aim::on(link.beast),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! What the pointer asks of the acting creature, judged by what it is over.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Pos2};
+use itertools::Itertools;
+
+use super::{
+    Aim,
+    canvas::block,
+    fixtures::{HANDLE_RADIUS, handle},
+    pointer::Pointer,
+};
+use crate::{
+    battle::{Creature, Lookup, Position},
+    command::{Act, CreatureId},
+    grid::DoorId,
+    grid::{MapId, Place, Square},
+    names::Name,
+    rules::{self, Aiming},
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Wish {
+    Go {
+        through: Vec<Place>,
+    },
+    /// `from` is the square that the pointer leans towards, if it must walk up first.
+    Strike {
+        target: CreatureId,
+        weapon: Option<Name>,
+        from: Option<Square>,
+    },
+    Work(DoorId),
+    /// Walk up to a creature if need be, and then do this.
+    Beside(CreatureId, Act),
+    /// Do this, which is aimed at a square.
+    At(Place, Act),
+    /// Go through a portal, to this exit or next to it.
+    Cross(Place),
+}
+
+fn square_at(spot: Pos2) -> Square {
+    Square::new(spot.x.floor() as i32, spot.y.floor() as i32)
+}
+
+pub(super) fn wish(actor: Creature, map: MapId, aim: &Aim, pointer: &Pointer) -> Option<Wish> {
+    let (world, spot) = (actor.world, pointer.spot.filter(|_| aim.form.is_none())?);
+    let place = Place { map, square: square_at(spot) };
+    if let Some(act) = aim.aiming.as_ref().and_then(|aiming| aiming.at_place(place)) {
+        return Some(Wish::At(place, act));
+    }
+    let other = pointer.over.map(|who| world.creature(who)).filter(|other| other.is_alive());
+    let to = place.at(square_at(spot - egui::Vec2::splat((actor.space().side - 1) as f32 / 2.0)));
+    let elsewhere = Position::from(to) != actor.position() || !aim.waypoints.is_empty();
+    match (fixture(actor, place, spot), other) {
+        (Some(wish), _)
+            if other.is_none_or(|other| actor.is_with(other.id)) || matches!(wish, Wish::Work(_)) =>
+        {
+            Some(wish)
+        }
+        // A click on a rider's own mount, or a mount's own rider, picks it.
+        (_, Some(other)) if other.id != actor.id && (!actor.is_with(other.id) || aim.aiming.is_some()) => {
+            at_creature(actor, other, aim, spot)
+        }
+        (_, Some(other)) if other.id != actor.id && pointer.dragging.is_none() => None,
+        _ => (elsewhere && world.board(map).map().contains(to.square))
+            .then(|| Wish::Go { through: aim.waypoints.iter().copied().chain([to]).dedup().collect() }),
+    }
+}
+
+/// A door or portal under the pointer.
+fn fixture(actor: Creature, place: Place, spot: Pos2) -> Option<Wish> {
+    let board = Some(actor.board()).filter(|_| place.map == actor.position().map)?;
+    let on_door = board.doors().find(|&(id, door)| {
+        let open = board.is_open(id);
+        handle(door, open).distance(spot) <= HANDLE_RADIUS * 1.3 || !open && door.fills == Some(place.square)
+    });
+    let on_portal = || {
+        rules::gates(actor.world).find(|&[entrance, _]| entrance == place).map(|[_, exit]| Wish::Cross(exit))
+    };
+    on_door.map(|(door, _)| Wish::Work(door)).or_else(on_portal)
+}
+
+fn at_creature(actor: Creature, other: Creature, aim: &Aim, spot: Pos2) -> Option<Wish> {
+    let weapon = match &aim.aiming {
+        Some(Aiming::Attack(weapon)) => Some(weapon.clone()),
+        Some(aiming) => return aiming.at_creature(other.id).map(|act| Wish::Beside(other.id, act)),
+        None if actor.world.fight().is_on() && other.side() != actor.side() => None,
+        None => return None,
+    };
+    let body = block(other.space().footprint());
+    let lean = (spot - body.center()) / body.width();
+    let from = (lean.length() > 0.22)
+        .then(|| square_at(body.center() + lean.normalized() * (body.width() * 0.55 + 0.55)));
+    Some(Wish::Strike { target: other.id, weapon, from })
+}

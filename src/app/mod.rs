@@ -43,7 +43,10 @@ pub fn run(document: Option<Document>) -> AppExit {
     let mut app = App::new();
     app.add_plugins((bevy, EguiPlugin::default(), plugin));
     if let Some(document) = document {
-        app.world_mut().commands().queue(document);
+        let mut document = Some(document);
+        app.add_systems(Startup, move |mut commands: Commands| {
+            document.take().into_iter().for_each(|it| commands.queue(it))
+        });
     }
     app.run()
 }
@@ -87,6 +90,14 @@ enum Screen {
     Start,
     Play,
     Replay,
+}
+
+impl Screen {
+    /// At once, so that no system of the old screen runs against a stage that is meant for the new.
+    fn enter(self, world: &mut World) {
+        world.resource_mut::<NextState<Self>>().set(self);
+        world.run_schedule(StateTransition);
+    }
 }
 
 /// Playing or replaying.

@@ -12,7 +12,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         Update,
         watch_the_fight
-            .in_set(Step::Resolve)
+            .before(Step::Resolve)
             .run_if(in_state(Screen::Play).and_then(resource_exists::<Session>)),
     );
     app.add_systems(Update, (obey, roll_on).chain().in_set(Step::Resolve).run_if(in_state(Screen::Replay)));
@@ -48,7 +48,7 @@ impl Playback {
     pub fn begin(self, world: &mut World) {
         world.insert_resource(Stage::new(&self.record, std::iter::empty()));
         world.insert_resource(self);
-        world.resource_mut::<NextState<Screen>>().set(Screen::Replay);
+        Screen::Replay.enter(world);
     }
 
     pub fn length(&self) -> usize {

@@ -81,7 +81,7 @@ impl Session {
     pub fn begin(self, world: &mut World) {
         world.insert_resource(Stage::new(self.table.record(), self.events()));
         world.insert_resource(self);
-        world.resource_mut::<NextState<Screen>>().set(Screen::Play);
+        Screen::Play.enter(world);
     }
 
     /// Whether it is for a person to give the next command.

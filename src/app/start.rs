@@ -12,6 +12,7 @@ use super::{
     Layer, Screen,
     documents::{Document, FileRequest, open_or_warn, recent_records},
     icons,
+    jobs::Jobs,
     layout::Layout,
     map::paint_ground,
     redraw::Awake,
@@ -58,9 +59,8 @@ fn show(
     mut contexts: EguiContexts,
     layout: Res<Layout>,
     mut shelf: ResMut<Shelf>,
-    mut commands: Commands,
+    jobs: Jobs,
     mut files: MessageWriter<FileRequest>,
-    mut awake: ResMut<Awake>,
 ) -> Result {
     let ctx = contexts.ctx_mut()?;
     ctx.layer_painter(egui::LayerId::background()).rect_filled(layout.screen, 0, BACKDROP);
@@ -84,8 +84,8 @@ fn show(
                             for (scene, thumbnail) in row {
                                 let thumbnail = thumbnail.get_or_insert_with(|| paint_thumbnail(ctx, scene));
                                 if scene_card(ui, scene, thumbnail) {
-                                    commands.queue(open_or_warn(Document::of_scene(scene)));
-                                    awake.stay();
+                                    let scene = scene.clone();
+                                    jobs.spawn(async move { open_or_warn(Document::of_scene(&scene)) });
                                 }
                             }
                             ui.end_row();

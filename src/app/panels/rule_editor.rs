@@ -7,7 +7,7 @@ use crate::{
     app::{
         Step,
         documents::{Document, FileRequest, open_or_warn},
-        redraw::Awake,
+        jobs::Jobs,
         session::Session,
         stage::Cut,
         theme::*,
@@ -28,12 +28,11 @@ fn forget_draft(mut cuts: MessageReader<Cut>, mut draft: ResMut<Draft>) {
 }
 
 #[derive(SystemParam)]
-pub(super) struct RuleEditor<'w, 's> {
+pub(super) struct RuleEditor<'w> {
     draft: ResMut<'w, Draft>,
     session: Option<Res<'w, Session>>,
     files: MessageWriter<'w, FileRequest>,
-    awake: ResMut<'w, Awake>,
-    commands: Commands<'w, 's>,
+    jobs: Jobs<'w>,
 }
 
 #[derive(Resource, Default)]
@@ -57,7 +56,7 @@ impl Draft {
     }
 }
 
-impl RuleEditor<'_, '_> {
+impl RuleEditor<'_> {
     pub fn show_presets_and_buttons(&mut self, ui: &mut Ui, in_force: &RuleSet) {
         if self.draft.began_from.as_ref() != Some(in_force) {
             let presets = presets().filter_map(|name| named_rule_set(name).ok()).collect();
@@ -102,8 +101,7 @@ impl RuleEditor<'_, '_> {
         if main_button(ui, label, 36.0).clicked() {
             let mut scene = Scene::clone(scene);
             scene.set_rules(rules);
-            self.commands.queue(open_or_warn(Document::of_scene(&scene)));
-            self.awake.stay();
+            self.jobs.spawn(async move { open_or_warn(Document::of_scene(&scene)) });
         }
     }
 

@@ -4,17 +4,18 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 
-use super::{Screen, Step, documents::FileRequest, redraw::Awake, session::Session, stage::Stage};
+use super::{
+    Screen, Step,
+    documents::FileRequest,
+    redraw::Awake,
+    session::{Session, in_play},
+    stage::Stage,
+};
 use crate::record::{Deed, Record};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Transport>();
-    app.add_systems(
-        Update,
-        watch_the_fight
-            .before(Step::Resolve)
-            .run_if(in_state(Screen::Play).and_then(resource_exists::<Session>)),
-    );
+    app.add_systems(Update, watch_the_fight.before(Step::Resolve).run_if(in_play));
     app.add_systems(Update, (obey, roll_on).chain().in_set(Step::Resolve).run_if(in_state(Screen::Replay)));
 }
 

@@ -15,14 +15,13 @@ use crate::{
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Intent>();
-    app.add_systems(
-        Update,
-        (carry_out_intents, play_on, save)
-            .chain()
-            .in_set(Step::Resolve)
-            .run_if(in_state(Screen::Play).and_then(resource_exists::<Session>)),
-    );
+    app.add_systems(Update, (carry_out_intents, play_on, save).chain().in_set(Step::Resolve).run_if(in_play));
     app.add_systems(OnEnter(Screen::Start), |mut commands: Commands| commands.remove_resource::<Session>());
+}
+
+/// A run condition: the fight in hand is on screen, and not its replay.
+pub(super) fn in_play(screen: Res<State<Screen>>, session: Option<Res<Session>>) -> bool {
+    *screen == Screen::Play && session.is_some()
 }
 
 #[derive(Resource)]

@@ -69,6 +69,10 @@ impl<'w> Creature<'w> {
         self.get::<Mount>().map(|mount| self.world.creature(mount.steed))
     }
 
+    pub fn controlled_steed(self) -> Option<Self> {
+        self.get::<Mount>().filter(|mount| mount.controlled).and(self.steed())
+    }
+
     pub fn rider(self) -> Option<Self> {
         self.get::<Ridden>().map(|ridden| self.world.creature(ridden.by))
     }
@@ -85,6 +89,11 @@ impl<'w> Creature<'w> {
     pub fn space(self) -> Space {
         let body = self.steed().unwrap_or(self);
         Space { position: *body.part(), side: body.stats().size.squares() }
+    }
+
+    /// The room that it would take up here by itself, off any mount.
+    pub fn on_foot(self) -> Space {
+        Space { position: self.position(), side: self.stats().size.squares() }
     }
 
     /// Where its INT, WIS, skills and proficiencies come from: itself, or a warger within it.

@@ -30,6 +30,11 @@ pub trait Lookup {
     fn within(&self, feet: Feet, a: Space, b: Space) -> bool;
     /// False when either has total cover from the other.
     fn in_sight(&self, a: Space, b: Space) -> bool;
+
+    /// This near, with no total cover between.
+    fn reaches(&self, feet: Feet, a: Space, b: Space) -> bool {
+        self.within(feet, a, b) && self.in_sight(a, b)
+    }
 }
 
 impl Lookup for World {

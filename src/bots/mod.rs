@@ -54,10 +54,8 @@ fn next_act(who: Creature) -> Option<Act> {
     }
     // A controlled mount takes its rider to where the rider wants to be.
     let range = favourite_range(who.rider().filter(|_| !can_fight).unwrap_or(who));
-    let in_position = foes.iter().any(|foe| {
-        who.world.within(range, who.space(), foe.space()) && who.world.in_sight(who.space(), foe.space())
-    });
-    let can_walk = rules::bar(who, Some(&Act::Move(Vec::new()))).is_none() && rules::speed(who) > Feet::ZERO;
+    let in_position = foes.iter().any(|foe| who.world.reaches(range, who.space(), foe.space()));
+    let can_walk = rules::can_walk(who) && rules::speed(who) > Feet::ZERO;
     let advance = if in_position || !can_walk { None } else { approach::advance(who, &foes, range) };
     if let Some(approach::Advance::Now(act)) = advance {
         return Some(act);

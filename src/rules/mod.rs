@@ -15,11 +15,11 @@ mod rehearsal;
 pub use base::{
     attack::may_wield,
     blow::{Blow, aim},
-    budget::{bar, movement_left, speed},
+    budget::{bar, can_walk, movement_left, speed},
     conditions::{is_incapacitated, maximum_hp},
     opportunity::parting_blow,
     routes::{Crowd, gates, walker, way_back},
-    turns::{followers, leader},
+    turns::{followers, has_the_turn, leader},
     weapons::{Weapon, weapons},
 };
 use bevy_ecs::world::World;

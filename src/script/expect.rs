@@ -5,8 +5,7 @@ use itertools::Itertools;
 
 use crate::{
     battle::{
-        Cost, Creature, Flanked, Initiative, Injuries, LastCheck, Life, Lookup, Mount, Nerve, Portal,
-        WargLink,
+        Cost, Creature, Flanked, Initiative, Injuries, LastCheck, Life, Lookup, Nerve, Portal, WargLink,
     },
     command::{Cast, CreatureId, SyntaxError, Words},
     content::{Ability, Condition, equipment},
@@ -204,8 +203,7 @@ impl Field {
             Self::Mount => name(who.steed().map(|steed| steed.id)),
             Self::Warg => name(who.get::<WargLink>().map(|link| link.beast)),
             Self::Control => {
-                let controlled =
-                    who.rider().unwrap_or(who).get::<Mount>().is_some_and(|mount| mount.controlled);
+                let controlled = who.rider().unwrap_or(who).controlled_steed().is_some();
                 if controlled { "on" } else { "off" }.into()
             }
             Self::Training => who.get::<Nerve>().map_or(0, |nerve| nerve.points).to_string(),

@@ -11,7 +11,7 @@ pub use queue::{Cue, Queue};
 use crate::{
     battle::{Event, Lookup, Snapshot},
     bots,
-    command::{Answer, Command, CreatureId, Question, SideId},
+    command::{Answer, Command, Question, SideId},
     dice::Generator,
     files::Scene,
     record::{Deed, Entry, Given, NothingTo, Opening, Record},
@@ -113,10 +113,6 @@ impl Table {
 
     pub fn seat(&self, side: SideId) -> Seat {
         self.seats[side.index()]
-    }
-
-    pub fn seat_of(&self, who: CreatureId) -> Seat {
-        self.seat(self.world().creature(who).side())
     }
 
     pub fn set_seat(&mut self, side: SideId, seat: Seat) {
@@ -229,7 +225,7 @@ impl Table {
 
 #[cfg(test)]
 mod tests {
-    use crate::trial::Trial;
+    use crate::{command::CreatureId, trial::Trial};
 
     use super::*;
 

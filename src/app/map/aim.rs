@@ -38,7 +38,7 @@ impl Aim {
     pub fn actor<'w>(&self, world: &'w World) -> Option<Creature<'w>> {
         let selected = self.selected.map(|who| world.creature(who)).filter(|who| who.is_present());
         let Some(acting) = world.acting() else { return selected };
-        let sharing = selected.filter(|&who| rules::leader(who).unwrap_or(who).id == acting.id);
+        let sharing = selected.filter(|&who| rules::has_the_turn(who));
         Some(sharing.or(acting.get::<WargLink>().map(|link| world.creature(link.beast))).unwrap_or(acting))
     }
 }

@@ -7,9 +7,7 @@ use bevy_egui::egui::{Color32, Pos2, Vec2, vec2};
 use super::{canvas::Canvas, tokens::radius};
 use crate::{
     app::{icons, theme::*, widgets::abbreviate},
-    battle::{
-        Concentrating, Creature, Helped, Injuries, Life, Lookup, Nerve, Orbiting, Readied, Stance, Warged,
-    },
+    battle::{Concentrating, Creature, Helped, Injuries, Life, Nerve, Orbiting, Readied, Stance, Warged},
     content::Condition,
     rules,
 };
@@ -51,7 +49,7 @@ fn caption(canvas: &Canvas, who: Creature) -> String {
 }
 
 fn badges(who: Creature<'_>) -> impl Iterator<Item = (&'static str, Color32)> {
-    let acting = who.world.fight().acting == Some(rules::leader(who).unwrap_or(who).id);
+    let acting = rules::has_the_turn(who);
     let artifacts = who
         .items()
         .filter(|item| item.kind().artifact)

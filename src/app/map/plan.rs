@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::wish::Wish;
 use crate::{
-    battle::{Creature, Event, Lookup, Mount, Snapshot, Space},
+    battle::{Creature, Event, Lookup, Snapshot, Space},
     command::{Act, Command, CreatureId, Purpose, Thing},
     grid::{Feet, Footprint, MapId, Place, Point, Square},
     rules::{self, Blow, Crowd, Referee, Refusal, Weapon},
@@ -50,7 +50,7 @@ const STROLL: Feet = Feet(150);
 impl Planner {
     /// Whose legs it uses: its own, or those of a mount that it controls.
     pub fn mover(actor: Creature<'_>) -> Creature<'_> {
-        actor.steed().filter(|_| actor.get::<Mount>().is_some_and(|mount| mount.controlled)).unwrap_or(actor)
+        actor.controlled_steed().unwrap_or(actor)
     }
 
     /// Plans again, if anything has changed.
@@ -99,7 +99,7 @@ impl Planner {
 fn reachable(who: Creature) -> Vec<Square> {
     let allowance = if who.world.fight().is_on() { rules::movement_left(who) } else { STROLL };
     let left = allowance - rules::way_back(who).unwrap_or_default();
-    if rules::bar(who, Some(&Act::Move(Vec::new()))).is_some() || rules::way_back(who) > Some(allowance) {
+    if !rules::can_walk(who) || rules::way_back(who) > Some(allowance) {
         return Vec::new();
     }
     let crowd = Crowd::around(who);
@@ -180,7 +180,7 @@ impl Basis {
         rules::may_wield(actor, weapon)?;
         let (world, here, foe) = (actor.world, actor.space(), target.space());
         let range = weapon.reach().unwrap_or(weapon.comfortable_range());
-        let in_range = |from: Space| world.within(range, from, foe) && world.in_sight(from, foe);
+        let in_range = |from: Space| world.reaches(range, from, foe);
         let posts = self.reachable.iter().copied().filter(|&square| in_range(here.at(square)));
         let from = from.filter(|_| weapon.reach().is_some());
         let post = posts.min_by_key(|&square| {

@@ -18,10 +18,10 @@ use super::{
 };
 use crate::{
     app::{
-        Layer, Screen,
+        Layer,
         keys::tapped,
         notice::Notice,
-        session::{Intent, Session},
+        session::{Intent, Session, in_play},
         stage::Stage,
     },
     battle::Lookup,
@@ -32,7 +32,6 @@ use crate::{
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Planner>().init_resource::<Pointer>();
-    let in_play = in_state(Screen::Play).and_then(resource_exists::<Session>);
     app.add_systems(
         EguiPrimaryContextPass,
         (

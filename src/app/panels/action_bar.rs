@@ -13,12 +13,12 @@ use super::{
 };
 use crate::{
     app::{
-        Layer, Screen,
+        Layer,
         keys::tapped,
         layout::Layout,
         map::{Aim, Planner},
         playback::Transport,
-        session::{Intent, Session},
+        session::{Intent, Session, in_play},
         stage::Stage,
         theme::*,
         widgets::*,
@@ -33,10 +33,7 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(
-        EguiPrimaryContextPass,
-        show.in_set(Layer::Panels).run_if(in_state(Screen::Play).and_then(resource_exists::<Session>)),
-    );
+    app.add_systems(EguiPrimaryContextPass, show.in_set(Layer::Panels).run_if(in_play));
 }
 
 #[derive(bevy::ecs::system::SystemParam)]

@@ -8,11 +8,11 @@ use bevy_egui::{
 
 use crate::{
     app::{
-        Layer, Screen, icons,
+        Layer, icons,
         keys::tapped,
         layout::Layout,
         map::{View, blow_details},
-        session::{Intent, Session},
+        session::{Intent, Session, in_play},
         stage::Stage,
         theme::*,
         widgets::*,
@@ -24,7 +24,6 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    let in_play = in_state(Screen::Play).and_then(resource_exists::<Session>);
     app.add_systems(
         EguiPrimaryContextPass,
         ((ask, announce_closing_turns).run_if(in_play), announce_winner).in_set(Layer::Panels),

@@ -125,7 +125,7 @@ fn title(ui: &mut Ui, stage: &Stage) {
 
 fn turn_card(ui: &mut Ui, who: Creature, width: f32) -> egui::Response {
     let leader = rules::leader(who).unwrap_or(who);
-    let response = tile(ui, vec2(width, 54.0), true, who.world.fight().acting == Some(leader.id));
+    let response = tile(ui, vec2(width, 54.0), true, rules::has_the_turn(who));
     if ui.is_rect_visible(response.rect) {
         let (painter, rect) = (ui.painter(), response.rect);
         let (colour, health) = (if who.is_alive() { TEXT } else { FAINT }, health_fraction(who));

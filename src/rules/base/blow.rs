@@ -117,9 +117,8 @@ pub fn aim(who: Creature, target: Creature, weapon: Weapon) -> Result<Blow, Refu
 fn is_crowded(who: Creature) -> bool {
     let (world, space) = (who.world, who.space());
     who.foes().any(|foe| {
-        world.within(Feet::SQUARE, foe.space(), space)
+        world.reaches(Feet::SQUARE, foe.space(), space)
             && !conditions::is_incapacitated(foe)
             && !foe.is(Condition::Blinded)
-            && world.in_sight(foe.space(), space)
     })
 }

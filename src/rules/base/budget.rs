@@ -37,6 +37,11 @@ pub fn bar(who: Creature, act: Option<&Act>) -> Option<Refusal> {
         .or_else(|| Hooks::of(who.world).bars.iter().find_map(|bar| bar(who, act)))
 }
 
+/// Whether any rule keeps it from moving itself at all, leaving Speed aside.
+pub fn can_walk(who: Creature) -> bool {
+    bar(who, Some(&Act::Move(Vec::new()))).is_none()
+}
+
 /// Another creature is this near, with no wall between.
 pub fn must_reach(who: Creature, other: Creature, feet: Feet) -> Result<(), Refusal> {
     Refusal::unless(who.id != other.id, || Refusal::SelfTarget(who.name().clone()))?;

@@ -12,7 +12,7 @@ use crate::{
     rules::{
         Blow, Ctx, Flow, Refusal, Verdict,
         hooks::{Rank, Rulebook},
-        require, then,
+        then,
     },
 };
 
@@ -88,7 +88,7 @@ pub fn shake(who: Creature, sleeper: Creature) -> Verdict {
     Refusal::unless(sleeper.is(Condition::Unconscious), || {
         Refusal::IsNot(sleeper.name().clone(), Condition::Unconscious)
     })?;
-    require(sleeper.health().life == Life::Up, sleeper, "cannot wake at 0 HP")?;
+    Refusal::unless(sleeper.health().life == Life::Up, || Refusal::NoHitPoints(sleeper.name().clone()))?;
     budget::must_reach(who, sleeper, Feet::SQUARE)?;
     let (cost, who, sleeper) = (budget::afford(who, Cost::Action)?, who.id, sleeper.id);
     then(move |ctx| {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{budget, conditions, damage, dying, forced, hands, routes};
 use crate::{
-    battle::{Creature, Displacement, Event, Life, Space, Until, Whereabouts},
+    battle::{Creature, Displacement, Event, Life, Until, Whereabouts},
     command::{Ailment, Command, CreatureId, Edit},
     content::Condition,
     rules::{Ctx, Flow, Refusal, Verdict, then},
@@ -30,9 +30,7 @@ fn check(who: Creature, edit: &Edit) -> Result<(), Refusal> {
     let (name, life) = (who.name().clone(), who.health().life);
     match *edit {
         Edit::Revive => Refusal::unless(life != Life::Up, || Refusal::NotDead(name)),
-        Edit::Place(place) => {
-            routes::must_have_room(who, Space { position: place.into(), side: who.stats().size.squares() })
-        }
+        Edit::Place(place) => routes::must_have_room(who, who.on_foot().moved_to(place)),
         Edit::Give(Ailment::Injury) | Edit::Clear(Ailment::Injury) => {
             Err(Refusal::SwitchedOff("lingering-injuries"))
         }

@@ -136,9 +136,7 @@ pub fn within_reach(who: Creature<'_>) -> impl Iterator<Item = Item<'_>> {
     let world = who.world;
     world.items().filter(move |item| {
         item.whereabouts().owner().is_none_or(|owner| world.creature(owner).health().life == Life::Dead)
-            && item.space().is_some_and(|space| {
-                world.within(Feet::SQUARE, who.space(), space) && world.in_sight(who.space(), space)
-            })
+            && item.space().is_some_and(|space| world.reaches(Feet::SQUARE, who.space(), space))
     })
 }
 

@@ -175,7 +175,7 @@ pub fn occupant(who: Creature<'_>, space: Space) -> Option<Creature<'_>> {
 /// off the map.
 pub fn nearest_room(who: Creature) -> Position {
     let (board, position) = (who.board(), who.position());
-    let space = Space { position, side: who.stats().size.squares() };
+    let space = who.on_foot();
     if position.away.is_some() {
         return position;
     }

@@ -65,9 +65,7 @@ fn turn_gear_to_dust(ctx: &mut Ctx, who: CreatureId) -> Flow {
 
 fn spray(ctx: &mut Ctx, blow: &Blow) -> Flow {
     let (world, centre) = (ctx.world(), ctx.creature(blow.target).space());
-    let near = world
-        .living()
-        .filter(|who| world.within(SHARDS_FLY, centre, who.space()) && world.in_sight(centre, who.space()));
+    let near = world.living().filter(|who| world.reaches(SHARDS_FLY, centre, who.space()));
     let near = near.map(|who| who.id).collect_vec();
     if near.is_empty() {
         return Ok(());

@@ -175,7 +175,7 @@ fn drag(ctx: &mut Ctx, (who, left_behind): (CreatureId, Space)) -> Flow {
 }
 
 fn trailing_place(held: Creature, grappler: Space, left_behind: Space) -> Option<Position> {
-    let (world, body) = (held.world, Space { side: held.stats().size.squares(), ..held.space() });
+    let (world, body) = (held.world, held.on_foot());
     if !grappler.shares_map(left_behind) {
         // Through a portal or over the edge it goes on the grappler's heels, to be set down later.
         let fits = world.board(grappler.position.map).fits(body.footprint().at(grappler.position.square));

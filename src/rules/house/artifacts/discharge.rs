@@ -26,9 +26,7 @@ pub fn discharge(ctx: &mut Ctx, chain: Chain) -> Flow {
     let world = ctx.world();
     let radius = world.rules().blast_radius;
     let spaces = chain.artifacts.iter().filter_map(|&artifact| world.item(artifact).space()).collect_vec();
-    let exposed = |victim: Space| {
-        spaces.iter().any(|&space| world.within(radius, space, victim) && world.in_sight(space, victim))
-    };
+    let exposed = |victim: Space| spaces.iter().any(|&space| world.reaches(radius, space, victim));
     let victims =
         world.living().filter(|victim| exposed(victim.space())).map(|victim| victim.id).collect_vec();
     let flights = outward(world, artifacts.iter().filter_map(|roll| roll.holder), &spaces);

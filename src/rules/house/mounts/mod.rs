@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 
 use crate::{
-    battle::{Cost, Creature, Displacement, Event, Identity, Lookup, Mount, Space, Until, Warged},
+    battle::{Cost, Creature, Displacement, Event, Identity, Lookup, Mount, Until, Warged},
     command::{Act, CreatureId, Topic},
     content::{Ability, Condition, Property, RuleSet, StatBlock},
     grid::{Feet, Place},
@@ -30,7 +30,7 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
 }
 
 fn controller(steed: Creature<'_>) -> Option<Creature<'_>> {
-    steed.rider().filter(|rider| rider.get::<Mount>().is_some_and(|mount| mount.controlled))
+    steed.rider().filter(|rider| rider.controlled_steed().is_some())
 }
 
 fn may_control(rider: Creature, steed: Creature) -> Result<(), Refusal> {
@@ -127,7 +127,7 @@ fn steed_of(who: Creature<'_>) -> Result<Creature<'_>, Refusal> {
 
 fn dismount(who: Creature, to: Place) -> Verdict {
     let steed = steed_of(who)?;
-    let landing = Space { position: to.into(), side: who.stats().size.squares() };
+    let landing = who.on_foot().moved_to(to);
     routes::must_have_room(who, landing)?;
     let beside = landing.adjoins(steed.space()) && who.world.in_sight(landing, steed.space());
     Refusal::unless(beside, || Refusal::Rule("a rider dismounts beside the mount"))?;

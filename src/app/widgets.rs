@@ -147,11 +147,11 @@ pub fn fitted(
 pub fn pill(painter: &Painter, centre: Pos2, text: &str, size: f32, fill: Color32) {
     let ink = if fill.intensity() > 0.4 { BACKDROP } else { TEXT };
     let galley = painter.layout_no_wrap(text.into(), bold(size), ink);
-    painter.rect_filled(
-        Rect::from_center_size(centre, galley.size() + vec2(size * 1.1, size * 0.35)),
-        u8::MAX,
-        fill,
-    );
+    let (extent, frame) = (galley.size() + vec2(size * 1.1, size * 0.35), painter.clip_rect());
+    // One that belongs to something in view slides inward, rather than be cut off at the edge.
+    let room = Rect::from_center_size(frame.center(), (frame.size() - extent).max(Vec2::ZERO));
+    let centre = if frame.contains(centre) { room.clamp(centre) } else { centre };
+    painter.rect_filled(Rect::from_center_size(centre, extent), u8::MAX, fill);
     painter.galley(centre - galley.size() / 2.0, galley, ink);
 }
 

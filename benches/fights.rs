@@ -22,8 +22,8 @@ impl Answers for Bots {
         Some((0..roll.dice.count).map(|_| self.0.roll(roll.dice.sides)).collect())
     }
 
-    fn choose(&mut self, _: &World, question: &Question) -> Option<Answer> {
-        Some(bots::answer(question))
+    fn choose(&mut self, world: &World, question: &Question) -> Option<Answer> {
+        Some(bots::answer(world, question))
     }
 }
 

@@ -35,6 +35,13 @@ impl Name {
     }
 }
 
+/// Nameless, for what takes its name from whatever holds it.
+impl Default for Name {
+    fn default() -> Self {
+        Self::new("")
+    }
+}
+
 impl PartialEq for Name {
     fn eq(&self, other: &Self) -> bool {
         self.folded() == other.folded()

@@ -2,6 +2,7 @@
 //! the session plays them at the table, and the stage shows the events that come back.
 
 mod documents;
+mod gm_tools;
 mod icons;
 mod jobs;
 mod keys;
@@ -57,6 +58,7 @@ fn plugin(app: &mut App) {
     let on_the_map = (
         Layer::Pointer,
         Layer::Floor,
+        Layer::Air,
         Layer::Marks,
         Layer::Tokens,
         Layer::Effects,
@@ -130,6 +132,8 @@ enum Layer {
     Frame,
     Pointer,
     Floor,
+    /// Darkness, fog and the like.
+    Air,
     Marks,
     Tokens,
     Effects,

@@ -39,12 +39,18 @@ pub(super) struct Session {
     pub risky: Option<Vec<Command>>,
     /// After an undo, the computer waits to be told to go on.
     pub paused: bool,
+    /// The GM is resolving something by hand, and the computer waits for that too.
+    pub gm_is_busy: bool,
+    /// Commands that are each to be played, whatever came of the last. The next is last.
+    chores: Vec<Command>,
 }
 
 #[derive(Message, Clone, Debug)]
 pub(super) enum Intent {
     /// In order, for as long as each goes to plan.
     Play(Vec<Command>),
+    /// In order, whatever comes of each.
+    PlayAll(Vec<Command>),
     /// Play the risky commands after all.
     Confirm,
     Answer(Answer),
@@ -74,6 +80,8 @@ impl Session {
             errand: Vec::new(),
             risky: None,
             paused: false,
+            gm_is_busy: false,
+            chores: Vec::new(),
         }
     }
 
@@ -105,6 +113,11 @@ impl Session {
                 Ok(())
             }
             Intent::Play(commands) => self.start_errand(commands, stage),
+            Intent::PlayAll(mut commands) => {
+                commands.reverse();
+                self.chores = commands;
+                Ok(())
+            }
             Intent::Confirm => {
                 self.risky.take().map_or(Ok(()), |commands| self.start_errand(commands, stage))
             }
@@ -173,15 +186,18 @@ impl Session {
     }
 
     fn stop_here(&mut self, stage: &mut Stage) {
-        (self.errand, self.risky) = (Vec::new(), None);
+        (self.errand, self.chores, self.risky) = (Vec::new(), Vec::new(), None);
         self.paused = self.table.automatic_command().is_some();
         stage.cut_to(self.table.record(), self.events());
     }
 
     /// The rest of an errand, if the last command went to plan; or else the computer's move.
     fn next_command(&mut self) -> Option<Command> {
-        if self.table.question().is_some() || self.paused {
+        if self.table.question().is_some() {
             return None;
+        }
+        if self.paused || self.gm_is_busy || !self.chores.is_empty() {
+            return self.chores.pop();
         }
         let upset = |event: &Event| {
             matches!(

@@ -156,10 +156,10 @@ fn seconds(event: &Event) -> f32 {
         | Event::StanceTaken { .. }
         | Event::StoodUp { .. }
         | Event::ArtifactSwitched { .. } => 0.35,
-        Event::Saved { .. }
-        | Event::Checked { .. }
-        | Event::DeathSavesChanged { .. }
-        | Event::LifeChanged { .. } => 0.45,
+        Event::Saved { .. } => 0.3,
+        Event::Checked { .. } | Event::DeathSavesChanged { .. } | Event::LifeChanged { .. } => 0.45,
+        Event::Used(usage) if usage.area.is_some() => 0.7,
+        Event::Used(_) | Event::Deflected { .. } => 0.4,
         Event::Discharged(_) | Event::Shattered { .. } => 0.8,
         _ => 0.0,
     }

@@ -12,7 +12,7 @@ use bevy_egui::{
 };
 use egui_phosphor::Variant;
 
-use crate::{command::SideId, log::Tone};
+use crate::{command::SideId, content::DamageType, log::Tone};
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(ClearColor(Color::srgb_u8(BACKDROP.r(), BACKDROP.g(), BACKDROP.b())));
@@ -44,6 +44,20 @@ pub fn health_colour(fraction: f32) -> Color32 {
         0.5.. => GREEN,
         0.25.. => GOLD,
         _ => RED,
+    }
+}
+
+/// Magic that deals no damage is violet.
+pub fn element_colour(kind: Option<DamageType>) -> Color32 {
+    use DamageType::*;
+    match kind {
+        Some(Fire) => Color32::from_rgb(255, 138, 61),
+        Some(Cold) => Color32::from_rgb(150, 220, 255),
+        Some(Lightning | Thunder) => BLUE,
+        Some(Acid | Poison) => Color32::from_rgb(150, 214, 80),
+        Some(Radiant) => Color32::from_rgb(255, 232, 150),
+        Some(Bludgeoning | Piercing | Slashing) => RED,
+        Some(Force | Necrotic | Psychic) | None => VIOLET,
     }
 }
 

@@ -10,7 +10,7 @@ use bevy_egui::egui::{
 
 use super::{icons, theme::*};
 use crate::{
-    battle::{Creature, Life},
+    battle::{Creature, Health, Life},
     command::Command,
     content::Aptitude,
     grid::Direction,
@@ -162,6 +162,16 @@ pub fn meter(painter: &Painter, rect: Rect, fraction: f32, colour: Color32) {
     }
 }
 
+/// "12 / 20", or with temporary hit points "12+5 / 20".
+pub fn hit_points(who: Creature) -> String {
+    let Health { hp, temp_hp, .. } = who.health();
+    format!(
+        "{hp}{} / {}",
+        if temp_hp > 0 { format!("+{temp_hp}") } else { String::new() },
+        rules::maximum_hp(who)
+    )
+}
+
 pub fn health_fraction(who: Creature) -> f32 {
     who.health().hp as f32 / rules::maximum_hp(who) as f32
 }
@@ -266,5 +276,31 @@ pub fn toggle<T: PartialEq>(ui: &mut Ui, label: impl Into<String>, value: T, lis
         (true, Some(place)) => drop(list.remove(place)),
         (true, None) => list.push(value),
         (false, _) => {}
+    }
+}
+
+/// A menu of some values, and of none.
+pub fn option_menu<T: Clone + PartialEq>(
+    ui: &mut Ui,
+    none: &str,
+    chosen: &mut Option<T>,
+    options: impl Iterator<Item = T>,
+    label: impl Fn(&T) -> String,
+) {
+    let menu = egui::ComboBox::from_id_salt(none)
+        .selected_text(chosen.as_ref().map_or(none.into(), &label))
+        .height(420.0);
+    menu.show_ui(ui, |ui| {
+        ui.selectable_value(chosen, None, none);
+        options.for_each(|option| drop(ui.selectable_value(chosen, Some(option.clone()), label(&option))));
+    });
+}
+
+/// "●●○"
+pub fn pips(left: u32, all: u32) -> String {
+    if all > 6 {
+        format!("{left}/{all}")
+    } else {
+        (0..all).map(|pip| if pip < left { '●' } else { '○' }).collect()
     }
 }

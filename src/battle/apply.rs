@@ -41,23 +41,34 @@ impl Battle {
             Event::ClockMoved { to } => self.world.resource_mut::<Clock>().0 = to,
 
             Event::BudgetSet { who, budget } => *self.part(who) = budget,
-            Event::Spent { who, cost } => self.part::<Budget>(who).spent |= cost,
-            Event::MovementSpent { who, moved, stride } => {
+            Event::Spent { who, cost } => {
                 let mut budget = self.part::<Budget>(who);
-                (budget.moved, budget.stride) = (moved, stride);
+                *budget = budget.after(cost);
+            }
+            Event::MovementSpent { who, moved, stride, run_from } => {
+                let mut budget = self.part::<Budget>(who);
+                (budget.moved, budget.stride, budget.run_from) = (moved, stride, run_from);
             }
             Event::SlotsSet { who, ref slots } => self.set(who, Some(slots.clone())),
-            Event::StanceTaken { who, stance } => self.part::<Budget>(who).stances |= stance,
+            Event::StanceTaken { who, stance } => {
+                let mut budget = self.part::<Budget>(who);
+                budget.stances |= stance;
+                budget.dashes = budget.dashes.saturating_add((stance == Stance::Dashing).into());
+            }
 
             Event::Stepped { who, to, .. } | Event::Displaced { who, to, .. } => *self.part(who) = to,
             Event::StoodUp { who, .. } => self.lose(who, Condition::Prone, None),
 
-            Event::Damaged { who, hp, .. } | Event::HitPointsSet { who, hp, .. } => {
-                self.part::<Health>(who).hp = hp
-            }
-            Event::LifeChanged { who, life, .. } => {
+            Event::Damaged { who, hp, temp_hp, .. } => {
                 let mut health = self.part::<Health>(who);
-                (health.life, health.death_saves) = (life, DeathSaves::default());
+                (health.hp, health.temp_hp) = (hp, temp_hp);
+            }
+            Event::HitPointsSet { who, hp, .. } => self.part::<Health>(who).hp = hp,
+            Event::TempHpSet { who, temp_hp } => self.part::<Health>(who).temp_hp = temp_hp,
+            Event::LifeChanged { who, life, .. } => {
+                let died = (life == Life::Dead).then(|| self.world.now());
+                let mut health = self.part::<Health>(who);
+                (health.life, health.death_saves, health.died) = (life, DeathSaves::default(), died);
                 self.count_the_living();
             }
             Event::DeathSavesChanged { who, tally, .. } => self.part::<Health>(who).death_saves = tally,
@@ -104,6 +115,45 @@ impl Battle {
             }
             Event::PortalChanged { who, ref portal } => self.set(who, portal.as_deref().copied()),
 
+            Event::Used(ref usage) => self.issue(usage.origin.casting),
+            Event::StatusSet { who, ref status } => {
+                self.issue(status.id);
+                self.world.resource_mut::<Roster>().repertoire.learn_trait(&status.gives);
+                let others = self.world.creature(who).statuses().iter().filter(|other| other.id != status.id);
+                let all = others.chain([&**status]).cloned().collect();
+                self.set(who, Some(Statuses(all)));
+            }
+            Event::StatusEnded { who, id, .. } => {
+                let rest: Vec<_> = self
+                    .world
+                    .creature(who)
+                    .statuses()
+                    .iter()
+                    .filter(|other| other.id != id)
+                    .cloned()
+                    .collect();
+                self.set(who, unless_empty(&rest).map(Statuses));
+            }
+            Event::ZoneSet(ref zone) => {
+                self.issue(zone.origin.casting);
+                self.world.resource_mut::<Roster>().repertoire.learn_trait(&zone.gives);
+                let zones = &mut self.world.resource_mut::<Zones>().0;
+                zones.retain(|other| other.origin.casting != zone.origin.casting);
+                zones.push((**zone).clone());
+            }
+            Event::ZoneEnded { casting, .. } => {
+                self.world.resource_mut::<Zones>().0.retain(|zone| zone.origin.casting != casting)
+            }
+            Event::TallySet { who, ref tally } => self.set(who, unless_empty(tally).map(Tally)),
+            Event::ChantingSet { who, ref chanting } => self.set(who, chanting.as_deref().cloned()),
+            Event::StealthSet { who, total } => self.set(who, total.map(Stealth)),
+            Event::SqueezeSet { who, squeezed, to } => {
+                self.set(who, squeezed.then_some(Squeezed {}));
+                *self.part(who) = to;
+            }
+            Event::LightSet { map, light } => {
+                self.world.resource_mut::<Boards>().0[map.index()].light = light
+            }
             Event::DoorMoved { map, door, open, .. } => {
                 self.world.resource_mut::<Boards>().0[map.index()].board.set_open(door, open)
             }
@@ -137,6 +187,8 @@ impl Battle {
             }
 
             Event::Attacked(_)
+            | Event::LeftToTheGm(_)
+            | Event::Deflected { .. }
             | Event::DamageRolled { .. }
             | Event::Saved { .. }
             | Event::Waited { .. }
@@ -152,6 +204,11 @@ impl Battle {
         let mut fight = self.fight();
         waiting.clone_into(&mut fight.waiting);
         (fight.lap, fight.closing, fight.acting) = (fight.lap.wrapping_add(1), closing, None);
+    }
+
+    fn issue(&mut self, serial: Serial) {
+        let mut latest = self.world.resource_mut::<Serial>();
+        *latest = serial.max(*latest);
     }
 
     fn lose(&mut self, who: CreatureId, condition: Condition, until: Option<Until>) {

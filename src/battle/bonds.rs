@@ -4,12 +4,11 @@ use bevy_ecs::prelude::*;
 use derive_more::Deref;
 use serde::{Deserialize, Serialize};
 
-use super::Deadline;
+use super::{Deadline, Origin, Serial};
 use crate::{
     command::{Aid, CreatureId, Trigger},
     content::Injury,
-    grid::{Place, Square},
-    names::keywords,
+    grid::{Feet, Place, Square},
 };
 
 /// Every pair of foes that has it between them.
@@ -73,13 +72,20 @@ pub struct Grappled {
     pub by: CreatureId,
     /// With none, escaping is a contest.
     pub escape_dc: Option<i32>,
+    pub reach: Feet,
 }
 
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Concentrating(pub Focus);
 
-keywords! {
-    pub enum Focus as "focus" { Warging, Portal }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Focus {
+    Warging,
+    Portal,
+    Casting(Serial),
+    /// A spell that is readied, or still being cast.
+    Unfinished,
 }
 
 /// On the caster.
@@ -99,6 +105,8 @@ pub struct Readied {
     pub line: String,
     /// Those named in triggers who are already within reach, and so must leave it to come near.
     pub near: Vec<CreatureId>,
+    /// The spell that it holds, already paid for.
+    pub spell: Option<Box<Origin>>,
     pub until: Deadline,
 }
 

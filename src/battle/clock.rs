@@ -15,12 +15,21 @@ pub struct Clock(pub Seconds);
 pub struct Deadline {
     pub at: Seconds,
     pub turn: Option<CreatureId>,
+    /// It comes as that turn ends, not as it starts.
+    #[serde(default, skip_serializing_if = "crate::content::is_default")]
+    pub at_its_end: bool,
 }
 
 impl Deadline {
     /// This long from the present turn.
     pub fn after(world: &World, duration: Seconds) -> Self {
-        Self { at: world.now() + duration, turn: world.fight().acting }
+        Self { at: world.now() + duration, turn: world.fight().acting, at_its_end: false }
+    }
+
+    /// The start or end of a creature's next turn.
+    pub fn next_turn(world: &World, who: CreatureId, at_its_end: bool) -> Self {
+        let wait = if is_still_to_come(world, who) { Seconds(0) } else { Seconds::ROUND };
+        Self { at: world.now() + wait, turn: Some(who), at_its_end }
     }
 
     pub fn left(self, world: &World) -> Seconds {
@@ -28,10 +37,13 @@ impl Deadline {
     }
 
     pub fn has_come(self, world: &World) -> bool {
-        let fight = world.fight();
-        // One who delays has had the start of a turn, although it is waiting again.
-        let still_to_come =
-            |who| fight.waiting.contains(&who) && world.creature(who).budget().lap != fight.lap;
-        world.now() > self.at || world.now() == self.at && !self.turn.is_some_and(still_to_come)
+        let is_ahead =
+            |who| is_still_to_come(world, who) || self.at_its_end && world.fight().acting == Some(who);
+        world.now() > self.at || world.now() == self.at && !self.turn.is_some_and(is_ahead)
     }
+}
+
+/// One who delays has had the start of a turn, although it is waiting again.
+fn is_still_to_come(world: &World, who: CreatureId) -> bool {
+    world.fight().waiting.contains(&who) && world.creature(who).budget().lap != world.fight().lap
 }

@@ -1,17 +1,17 @@
 //! The components that make a creature.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use bevy_ecs::prelude::*;
 use derive_more::Deref;
 use enumset::EnumSet;
 use serde::{Deserialize, Serialize};
 
-use super::Deadline;
+use super::{Deadline, Serial};
 use crate::{
     command::{CreatureId, SideId},
-    content::{Condition, StatBlock},
-    grid::{Feet, Footprint, MapId, Place, Square, Stride},
+    content::{Condition, Routine, Seconds, StatBlock, is_default},
+    grid::{Cell, Feet, Footprint, MapId, Place, Square, Stride},
     names::{Name, keywords},
 };
 
@@ -35,11 +35,17 @@ pub struct Position {
     /// How far beyond the map it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub away: Option<Feet>,
+    /// Above the ground.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub height: Feet,
+    /// It is cut off from the map: inside this creature, or if that is itself, on another plane.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inside: Option<CreatureId>,
 }
 
 impl From<Place> for Position {
     fn from(Place { map, square }: Place) -> Self {
-        Self { map, square, away: None }
+        Self { map, square, away: None, height: Feet::ZERO, inside: None }
     }
 }
 
@@ -56,7 +62,25 @@ impl Position {
 
     /// On the same map, at another square.
     pub fn at(self, square: Square) -> Self {
-        Self { map: self.map, square, away: None }
+        Self { square, away: None, inside: None, ..self }
+    }
+
+    /// Anywhere else, at the same height.
+    pub fn over(self, place: Place) -> Self {
+        Self { height: self.height, ..place.into() }
+    }
+
+    /// On the ground below it.
+    pub fn grounded(self) -> Self {
+        Self { height: Feet::ZERO, inside: None, ..self }
+    }
+
+    pub fn is_on_map(self) -> bool {
+        self.away.is_none() && self.inside.is_none()
+    }
+
+    pub fn cell(self) -> Cell {
+        Cell { square: self.square, level: self.height.squares() }
     }
 
     pub fn away_by(self, feet: Feet) -> Self {
@@ -86,23 +110,47 @@ impl Space {
 
     /// Whether both are on one map, and neither beyond its edge.
     pub fn shares_map(self, other: Self) -> bool {
-        self.position.map == other.position.map && self.position.away.or(other.position.away).is_none()
+        self.position.map == other.position.map && self.position.is_on_map() && other.position.is_on_map()
     }
 
+    /// A body is as tall as it is wide.
+    pub fn levels(self) -> Range<i32> {
+        self.position.cell().level..self.position.cell().level + self.side
+    }
+
+    /// Squares up or down between the nearest parts: 0 when any are level.
+    pub fn rise_to(self, other: Self) -> i32 {
+        let (own, other) = (self.levels(), other.levels());
+        (other.start - own.end + 1).max(own.start - other.end + 1).max(0)
+    }
+
+    /// Heights are left aside, since nobody stops right above another.
     pub fn overlaps(self, other: Self) -> bool {
         self.shares_map(other) && self.footprint().overlaps(other.footprint())
     }
 
     pub fn adjoins(self, other: Self) -> bool {
-        self.shares_map(other) && self.footprint().steps_to(other.footprint()) == 1
+        self.shares_map(other)
+            && self.footprint().steps_to(other.footprint()) == 1
+            && self.rise_to(other) <= 1
     }
 }
 
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Health {
     pub hp: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub temp_hp: u32,
     pub life: Life,
     pub death_saves: DeathSaves,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub died: Option<Seconds>,
+}
+
+impl Health {
+    pub fn whole(hp: u32) -> Self {
+        Self { hp, temp_hp: 0, life: Life::Up, death_saves: DeathSaves::default(), died: None }
+    }
 }
 
 keywords! {
@@ -131,6 +179,8 @@ pub enum Until {
     /// The rule that gave it takes it away.
     Lifted,
     Time(Deadline),
+    /// The status that gave it ends.
+    Status(Serial),
 }
 
 /// From 0 to 6.
@@ -138,6 +188,7 @@ pub enum Until {
 pub struct Exhaustion(pub u8);
 
 /// What a creature has used and gained since its last turn began.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Budget {
@@ -151,6 +202,44 @@ pub struct Budget {
     /// It has attacked with a light weapon, so the off hand may follow.
     pub led_light: bool,
     pub stances: EnumSet<Stance>,
+    /// Where its present straight run began.
+    pub run_from: Option<Square>,
+    pub dashes: u8,
+    pub extra_movement: Feet,
+    pub extra_actions: u8,
+    pub extra_attacks: u8,
+    pub made: Made,
+    pub last_target: Option<CreatureId>,
+    pub spell_levels: u8,
+    /// It has cast a spell as a bonus action; and one that may not go with such a spell.
+    pub cast_quickly: bool,
+    pub cast_at_length: bool,
+}
+
+/// The attacks of one action so far, as places in a stat block counted from 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Made([u8; Routine::LONGEST]);
+
+impl Made {
+    pub fn places(&self) -> &[u8] {
+        &self.0[..self.0.iter().take_while(|&&place| place > 0).count()]
+    }
+
+    /// None when it is full.
+    pub fn and(mut self, place: u8) -> Option<Self> {
+        let count = self.places().len();
+        *self.0.get_mut(count)? = place;
+        Some(self)
+    }
+}
+
+impl Budget {
+    pub fn after(self, cost: Cost) -> Self {
+        match self.extra_actions.checked_sub(1) {
+            Some(extra_actions) if cost == Cost::Action => Self { extra_actions, ..self },
+            _ => Self { spent: self.spent | cost, ..self },
+        }
+    }
 }
 
 keywords! {
@@ -166,7 +255,11 @@ impl Cost {
 
 keywords! {
     /// An action that lasts until the creature's next turn.
-    pub enum Stance as "stance" { Dashing, Disengaging, Dodging }
+    pub enum Stance as "stance" {
+        Dashing, Disengaging, Dodging,
+        /// It may move during another's turn.
+        Roaming,
+    }
 }
 
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

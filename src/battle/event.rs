@@ -8,7 +8,8 @@ use crate::{
     command::{CreatureId, SideId},
     content::{Ability, Aptitude, Condition, Injury, Seconds},
     dice::{D20Roll, Face, Label},
-    grid::{DoorId, Feet, MapId, Stride},
+    grid::{DoorId, Feet, Light, MapId, Square, Stride},
+    names::Name,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,7 +29,7 @@ pub enum Event {
 
     BudgetSet { who: CreatureId, budget: Budget },
     Spent { who: CreatureId, cost: Cost },
-    MovementSpent { who: CreatureId, moved: Feet, stride: Stride },
+    MovementSpent { who: CreatureId, moved: Feet, stride: Stride, run_from: Option<Square> },
     StanceTaken { who: CreatureId, stance: Stance },
     SlotsSet { who: CreatureId, slots: Slots },
 
@@ -40,8 +41,11 @@ pub enum Event {
     Displaced { who: CreatureId, to: Position, how: Displacement },
 
     Attacked(Box<AttackRoll>),
+    /// The attack or spell just made comes to nothing.
+    Deflected { who: CreatureId, why: Label },
     DamageRolled { rolls: Vec<DamageRoll>, rule: Option<Label> },
-    Damaged { who: CreatureId, harm: Vec<Harm>, hp: u32 },
+    Damaged { who: CreatureId, harm: Vec<Harm>, hp: u32, temp_hp: u32 },
+    TempHpSet { who: CreatureId, temp_hp: u32 },
     HitPointsSet { who: CreatureId, hp: u32, cause: Label },
     LifeChanged { who: CreatureId, life: Life, cause: Label },
     /// With no roll, the failures come of damage.
@@ -53,6 +57,20 @@ pub enum Event {
     ConditionLost { who: CreatureId, condition: Condition, until: Option<Until> },
     ExhaustionChanged { who: CreatureId, level: u8, cause: Label },
     ConcentrationChanged { who: CreatureId, on: Option<Focus> },
+
+    Used(Box<Usage>),
+    /// What the data cannot say.
+    LeftToTheGm(Box<Unresolved>),
+    /// Also a change to one that it has.
+    StatusSet { who: CreatureId, status: Box<Status> },
+    StatusEnded { who: CreatureId, id: Serial, name: Option<Name>, cause: Label },
+    ZoneSet(Box<Zone>),
+    ZoneEnded { casting: Serial, name: Name, cause: Label },
+    TallySet { who: CreatureId, tally: Vec<Outlay> },
+    ChantingSet { who: CreatureId, chanting: Option<Box<Chanting>> },
+    StealthSet { who: CreatureId, total: Option<i32> },
+    SqueezeSet { who: CreatureId, squeezed: bool, to: Position },
+    LightSet { map: MapId, light: Light },
 
     DoorMoved { who: CreatureId, map: MapId, door: DoorId, open: bool },
     ItemMoved { item: ItemId, from: Whereabouts, to: Whereabouts },

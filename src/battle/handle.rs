@@ -83,12 +83,31 @@ impl<'w> Creature<'w> {
     }
 
     pub fn position(self) -> Position {
-        *self.steed().unwrap_or(self).part()
+        self.steed().unwrap_or(self).own_position()
+    }
+
+    /// The swallowed go where the swallower does.
+    fn own_position(self) -> Position {
+        let own: Position = *self.part();
+        own.inside.map_or(own, |host| Position { inside: Some(host), ..*self.world.creature(host).part() })
     }
 
     pub fn space(self) -> Space {
         let body = self.steed().unwrap_or(self);
-        Space { position: *body.part(), side: body.stats().size.squares() }
+        let side = body.stats().size.squares();
+        Space {
+            position: body.own_position(),
+            side: side - i32::from(side > 1 && body.entity.contains::<Squeezed>()),
+        }
+    }
+
+    pub fn statuses(self) -> &'w [Status] {
+        self.get::<Statuses>().map_or(&[], |statuses| statuses)
+    }
+
+    /// Each condition that it has, once for each cause.
+    pub fn causes(self) -> &'w [(Condition, Until)] {
+        self.part::<Conditions>()
     }
 
     /// The room that it would take up here by itself, off any mount.

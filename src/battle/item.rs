@@ -27,10 +27,20 @@ pub struct Make {
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Whereabouts {
-    Held { by: CreatureId, hand: Hand },
-    Stowed { by: CreatureId },
-    Dropped { at: Position },
+    Held {
+        by: CreatureId,
+        hand: Hand,
+    },
+    Stowed {
+        by: CreatureId,
+    },
+    Dropped {
+        at: Position,
+    },
+    /// Broken, or gone with its owner.
     Gone,
+    /// Drunk, or read.
+    Used,
 }
 
 keywords! {
@@ -41,7 +51,7 @@ impl Whereabouts {
     pub fn owner(self) -> Option<CreatureId> {
         match self {
             Self::Held { by, .. } | Self::Stowed { by } => Some(by),
-            Self::Dropped { .. } | Self::Gone => None,
+            Self::Dropped { .. } | Self::Gone | Self::Used => None,
         }
     }
 
@@ -110,7 +120,7 @@ impl<'w> Item<'w> {
                 Some(self.world.creature(by).space())
             }
             Whereabouts::Dropped { at } => Some(Space { position: at, side: 1 }),
-            Whereabouts::Gone => None,
+            Whereabouts::Gone | Whereabouts::Used => None,
         }
     }
 }

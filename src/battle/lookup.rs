@@ -2,7 +2,10 @@
 
 use bevy_ecs::prelude::*;
 
-use super::{Boards, Clock, Creature, Fight, Item, ItemId, Region, Roster, Rules, Sides, Space};
+use super::{
+    Boards, Clock, Creature, Fight, Item, ItemId, Region, Repertoire, Roster, Rules, Sides, Space, Zone,
+    Zones,
+};
 use crate::{
     command::{Cast, CreatureId, SideId},
     content::{RuleSet, Seconds},
@@ -21,6 +24,8 @@ pub trait Lookup {
     fn board(&self, map: MapId) -> &Board;
     fn region(&self, map: MapId) -> &Region;
     fn now(&self) -> Seconds;
+    fn zones(&self) -> &[Zone];
+    fn repertoire(&self) -> Repertoire;
     fn rules(&self) -> &RuleSet;
     fn fight(&self) -> &Fight;
     fn side_name(&self, side: SideId) -> &Name;
@@ -84,6 +89,14 @@ impl Lookup for World {
         self.resource::<Clock>().0
     }
 
+    fn zones(&self) -> &[Zone] {
+        self.resource::<Zones>()
+    }
+
+    fn repertoire(&self) -> Repertoire {
+        self.resource::<Roster>().repertoire
+    }
+
     fn rules(&self) -> &RuleSet {
         self.resource::<Rules>()
     }
@@ -105,7 +118,7 @@ impl Lookup for World {
             [from, to] if from == to => self.rules().diagonals.distance(a.footprint(), b.footprint()),
             [from, to] => self.region(from).distance? + self.region(to).distance?,
         };
-        Some(between + beyond)
+        Some(between.max(Feet::SQUARE * a.rise_to(b) as u32) + beyond)
     }
 
     fn within(&self, feet: Feet, a: Space, b: Space) -> bool {
@@ -113,7 +126,8 @@ impl Lookup for World {
     }
 
     fn in_sight(&self, a: Space, b: Space) -> bool {
-        a.position.map == b.position.map && self.board(a.position.map).in_sight(a.footprint(), b.footprint())
+        (a.position.map, a.position.inside) == (b.position.map, b.position.inside)
+            && self.board(a.position.map).in_sight(a.footprint(), b.footprint())
     }
 }
 

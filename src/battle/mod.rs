@@ -7,8 +7,10 @@ mod creature;
 mod event;
 mod handle;
 mod item;
+mod lasting;
 mod lookup;
 mod outcome;
+mod repertoire;
 mod resources;
 mod snapshot;
 
@@ -23,8 +25,10 @@ pub use creature::*;
 pub use event::Event;
 pub use handle::Creature;
 pub use item::*;
+pub use lasting::*;
 pub use lookup::Lookup;
 pub use outcome::*;
+pub use repertoire::Repertoire;
 pub use resources::*;
 pub use snapshot::{CreatureState, ItemState, Snapshot, WorldState};
 

@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ItemId, Link};
+use super::{ItemId, Link, Origin};
 use crate::{
     command::CreatureId,
     content::DamageType,
     dice::{D20Roll, Dice, Face, Faces, Label, Modifiers},
-    grid::Feet,
+    grid::{Feet, MapId, Template},
     names::Name,
 };
 
@@ -29,9 +29,38 @@ pub enum Displacement {
     Pushed,
     /// One square behind whoever has grappled it.
     Dragged,
+    Teleported,
+    Fell,
+    /// Into another creature or plane, or back.
+    Vanished,
+    Returned,
     Thrown {
         hit_wall: bool,
     },
+}
+
+/// An action or spell, as it is used.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Usage {
+    pub who: CreatureId,
+    pub origin: Origin,
+    pub is_spell: bool,
+    /// It is part of something else, such as a reaction to a blow.
+    pub aside: bool,
+    pub targets: Vec<CreatureId>,
+    pub area: Option<(MapId, Template)>,
+    /// Of its damage, for the look of it.
+    pub element: Option<DamageType>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Unresolved {
+    pub name: Name,
+    /// It may be empty, for a GM who has the book.
+    pub note: String,
+    pub targets: Vec<CreatureId>,
+    /// Its user's spell DC.
+    pub dc: Option<i32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -73,7 +102,16 @@ pub enum Outcome {
 pub struct DamagePart {
     pub dice: Dice,
     pub modifiers: Modifiers,
-    pub kind: DamageType,
+    pub kind: Option<DamageType>,
+    /// What adds it to a hit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<Name>,
+}
+
+impl DamagePart {
+    pub fn plain(dice: Dice, kind: Option<DamageType>) -> Self {
+        Self { dice, modifiers: Modifiers::default(), kind, source: None }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,11 +6,11 @@ use bevy_ecs::prelude::*;
 use derive_more::Deref;
 use serde::{Deserialize, Serialize};
 
-use super::ItemId;
+use super::{ItemId, Repertoire};
 use crate::{
     command::{CreatureId, SideId},
     content::RuleSet,
-    grid::{Board, Feet, Square},
+    grid::{Board, Feet, Light, Square},
     names::Name,
 };
 
@@ -27,6 +27,9 @@ pub struct Region {
     /// Where portals to it come out.
     pub arrival: Option<Square>,
     pub ethereal_blocked: bool,
+    /// Where no lamp shines.
+    #[serde(default)]
+    pub light: Light,
 }
 
 impl Region {
@@ -101,4 +104,5 @@ pub(super) struct Roster {
     pub living: Vec<CreatureId>,
     /// Each creature's items: an index of their `Whereabouts`.
     pub belongings: Vec<BTreeSet<ItemId>>,
+    pub repertoire: Repertoire,
 }

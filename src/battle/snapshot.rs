@@ -1,10 +1,12 @@
 //! The one list of what a battle consists of, which yields its snapshots and their stored form.
 
+use std::sync::Arc;
+
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{lookup::everyone, *};
-use crate::content::is_default;
+use crate::content::{Change, StatBlock, is_default};
 
 /// Declares a struct with a field for each component of one kind of entity.
 macro_rules! entity_state {
@@ -106,6 +108,11 @@ entity_state! {
         helped: Helped,
         injuries: Injuries,
         slots: Slots,
+        statuses: Statuses,
+        tally: Tally,
+        chanting: Chanting,
+        stealth: Stealth,
+        squeezed: Squeezed,
         removed: Removed,
     }
 }
@@ -138,6 +145,8 @@ world_state! {
         clock: Clock,
         last_check: LastCheck,
         spent_links: SpentLinks,
+        zones: Zones,
+        serial: Serial,
     }
 }
 
@@ -147,6 +156,40 @@ pub struct Snapshot {
     pub creatures: Vec<CreatureState>,
     pub items: Vec<ItemState>,
     pub world: WorldState,
+}
+
+impl CreatureState {
+    /// As it enters a scene: whole, with all its slots, and with the conditions that its traits give.
+    pub fn fresh(identity: Identity, stats: Arc<StatBlock>, position: Position) -> Self {
+        let points = stats.training.or(stats.has_trait(StatBlock::TRAINED_MOUNT).then_some(0));
+        let innate =
+            stats.traits.iter().flat_map(|each| &each.give).filter_map(|quality| match quality.change {
+                Change::Condition(condition) => Some((condition, Until::Lifted)),
+                _ => None,
+            });
+        Self {
+            conditions: Conditions(innate.collect()),
+            nerve: points.map(|points| Nerve { points, ..Nerve::default() }),
+            slots: (!stats.slots.is_empty()).then(|| Slots(stats.slots.clone())),
+            ..Self::new(identity, Stats(stats.clone()), position, Health::whole(stats.hp.get()))
+        }
+    }
+}
+
+impl Snapshot {
+    fn repertoire(&self) -> Repertoire {
+        let mut repertoire = Repertoire::default();
+        for CreatureState { stats, statuses, .. } in &self.creatures {
+            repertoire.learn(&[], stats.actions.iter().chain(&stats.spells));
+            let lasting = statuses.iter().flat_map(|statuses| statuses.iter()).map(|status| &status.gives);
+            stats.traits.iter().chain(lasting).for_each(|each| repertoire.learn_trait(each));
+        }
+        for kind in self.items.iter().map(|item| &item.make.kind) {
+            repertoire.learn(&kind.give, kind.actions.iter().chain(&kind.spells));
+        }
+        self.world.zones.iter().for_each(|zone| repertoire.learn_trait(&zone.gives));
+        repertoire
+    }
 }
 
 impl Battle {
@@ -172,6 +215,7 @@ impl Battle {
                 roster.belongings[owner.index()].insert(item.make.id);
             }
         }
+        roster.repertoire = snapshot.repertoire();
         snapshot.world.restore(world);
         world.insert_resource(roster);
         self.count_the_living();

@@ -10,6 +10,7 @@ use crate::{
     rules::{self, Crowd},
 };
 
+#[derive(Clone)]
 pub enum Advance {
     Now(Act),
     /// There is a way, but too little movement left to go any of it.
@@ -102,6 +103,12 @@ pub fn flee(who: Creature, foes: &[Creature]) -> Option<Act> {
         .min_by_key(|&square| Reverse(safety(square)));
     let run = best.filter(|_| space.position.away.is_none()).map(|square| move_to(who, square));
     run.into_iter().chain([Act::Escape, Act::Dash(None)]).find(|act| is_allowed(who, act))
+}
+
+/// As far up or down as its movement allows.
+pub fn towards_height(who: Creature, wanted: Feet) -> Act {
+    let (height, left) = (who.position().height, Feet::SQUARE * rules::movement_left(who).squares() as u32);
+    Act::Fly(wanted.clamp(height - left, height + left))
 }
 
 fn move_to(who: Creature, square: Square) -> Act {

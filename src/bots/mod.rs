@@ -1,13 +1,15 @@
-//! The computer's player. It closes in or shoots, whichever hurts more, and never draws on the dice.
+//! The computer's player. It closes in, shoots or casts, whichever hurts more, and never draws on the dice.
 
 mod approach;
+mod powers;
 
+use bevy_ecs::world::World;
 use itertools::Itertools;
 
 use crate::{
-    battle::{Cost, Creature, DamagePart, Lookup, Stance},
-    command::{Act, Answer, Command, Question},
-    content::{Condition, Property},
+    battle::{Cost, Creature, DamagePart, Lookup, Squeezed, Stance},
+    command::{Act, Answer, Command, Question, Topic},
+    content::{Condition, Knack, Property},
     grid::Feet,
     rules::{self, Blow, Weapon},
 };
@@ -23,12 +25,15 @@ pub fn next_command(who: Creature) -> Command {
 }
 
 /// It takes every chance that it is offered.
-pub fn answer(question: &Question) -> Answer {
-    question.default_answer()
+pub fn answer(world: &World, question: &Question) -> Answer {
+    match question.topic {
+        Topic::Legendary => powers::best_legendary(world.creature(question.who), &question.options),
+        _ => question.options[0],
+    }
 }
 
 fn next_act(who: Creature) -> Option<Act> {
-    if !who.is_alive() || rules::is_incapacitated(who) {
+    if !who.is_alive() || rules::is_incapacitated(who) || rules::is_out_of_action(who) {
         return None;
     }
     if who.is(Condition::Prone) && is_allowed(who, &Act::Stand) {
@@ -39,37 +44,76 @@ fn next_act(who: Creature) -> Option<Act> {
         return approach::flee(who, &foes);
     }
     let can_fight = rules::bar(who, None).is_none();
-    let armed = || rules::weapons(who).filter(|&weapon| can_fight && rules::may_wield(who, weapon).is_ok());
+    let armed = || {
+        rules::weapons(who)
+            .filter(|&weapon| can_fight && !is_variant(weapon) && rules::may_wield(who, weapon).is_ok())
+    };
     let budget = who.budget();
-    if budget.spent.contains(Cost::Action)
-        && budget.attacks_left == 0
-        && !budget.stances.contains(Stance::Dashing)
-    {
-        return foes
-            .iter()
-            .filter(|_| budget.led_light)
-            .find(|foe| foe.space().adjoins(who.space()))
-            .map(|foe| Act::Offhand(foe.id))
-            .filter(|act| is_allowed(who, act));
-    }
-    // A controlled mount takes its rider to where the rider wants to be.
-    let range = favourite_range(who.rider().filter(|_| !can_fight).unwrap_or(who));
-    let in_position = foes.iter().any(|foe| who.world.reaches(range, who.space(), foe.space()));
-    let can_walk = rules::can_walk(who) && rules::speed(who) > Feet::ZERO;
-    let advance = if in_position || !can_walk { None } else { approach::advance(who, &foes, range) };
-    if let Some(approach::Advance::Now(act)) = advance {
+    let best_attack = || {
+        let must_spread =
+            budget.attacks_left > 0 && who.stats().multiattack.iter().any(|routine| routine.spread);
+        foes.iter().filter(|foe| !must_spread || budget.last_target != Some(foe.id)).find_map(|&foe| {
+            let blows = armed().filter_map(|weapon| {
+                rules::aim(who, foe, weapon).ok().filter(|blow| !disarms(who, weapon, blow))
+            });
+            blows.map(|blow| (powers::worth_of_blow(foe, &blow), blow)).min_by(|a, b| b.0.total_cmp(&a.0))
+        })
+    };
+    if let Some(act) = powers::best(who, &foes, || usual_damage(who, best_attack().map(|(worth, _)| worth))) {
         return Some(act);
     }
-    let attack = foes.iter().find_map(|&foe| {
-        let blows = armed().filter_map(|weapon| {
-            rules::aim(who, foe, weapon).ok().filter(|blow| !disarms(who, weapon, blow))
-        });
-        let best = blows.min_by(|a, b| expected_damage(b).total_cmp(&expected_damage(a)))?;
-        Some(Act::Attack { target: foe.id, weapon: Some(best.weapon) })
-    });
+    let has_attacks = !budget.spent.contains(Cost::Action) || budget.attacks_left + budget.extra_attacks > 0;
+    if !has_attacks && !budget.stances.contains(Stance::Dashing) {
+        let beside = foes.iter().filter(|_| budget.led_light).find(|foe| foe.space().adjoins(who.space()));
+        return beside.map(|foe| Act::Offhand(foe.id)).filter(|act| is_allowed(who, act));
+    }
+
+    // A controlled mount takes its rider to where the rider wants to be.
+    let range = powers::favourite_range(who)
+        .unwrap_or_else(|| favourite_range(who.rider().filter(|_| !can_fight).unwrap_or(who)));
+    let in_position = foes.iter().any(|foe| who.world.reaches(range, who.space(), foe.space()));
+    let can_walk = rules::can_walk(who) && rules::speed(who) > Feet::ZERO && who.position().inside.is_none();
+    let advance = if in_position || !can_walk { None } else { approach::advance(who, &foes, range) };
+    if let Some(approach::Advance::Now(act)) = advance.clone()
+        && (!who.is(Condition::Frightened) || is_allowed(who, &act))
+    {
+        return Some(act);
+    }
+    let attack =
+        best_attack().map(|(_, blow)| Act::Attack { target: blow.target, weapon: Some(blow.weapon) });
     attack.or_else(|| {
-        advance.map(|_| Act::Dash(None)).into_iter().chain([Act::Escape]).find(|act| is_allowed(who, act))
+        let is_stuck = advance.is_none() && !in_position && can_walk;
+        let level_with_them = foes
+            .first()
+            .map(|foe| foe.position().height)
+            .filter(|_| is_stuck)
+            .map(|height| approach::towards_height(who, height));
+        let squeeze = (is_stuck
+            && who.stats().size.squares() > 1
+            && who.get::<Squeezed>().is_none()
+            && !foes.is_empty())
+        .then_some(Act::Squeeze);
+        let others = advance
+            .filter(|_| !who.is(Condition::Frightened))
+            .map(|_| Act::Dash(None))
+            .into_iter()
+            .chain(level_with_them)
+            .chain(squeeze)
+            .chain([Act::Escape]);
+        others.into_iter().find(|act| is_allowed(who, act))
     })
+}
+
+/// What its Attack action is worth, for comparing with anything else. If nobody is in reach, it
+/// may be about to walk up to someone.
+fn usual_damage(who: Creature, of_one_attack: Option<f32>) -> f32 {
+    const USUAL_CHANCE: f32 = 0.5;
+    let stats = who.stats();
+    let attacks =
+        stats.multiattack.iter().map(|routine| routine.length()).fold(rules::attacks(who), usize::max);
+    let hardest =
+        || rules::weapons(who).map(|weapon| average(&weapon.damage(who, false))).fold(0.0, f32::max);
+    attacks as f32 * of_one_attack.unwrap_or_else(|| USUAL_CHANCE * hardest())
 }
 
 fn is_allowed(who: Creature, act: &Act) -> bool {
@@ -80,8 +124,10 @@ fn is_allowed(who: Creature, act: &Act) -> bool {
 fn nearest_foes(who: Creature<'_>) -> Vec<Creature<'_>> {
     let space = who.space();
     let standing = who.foes().filter(|foe| {
-        foe.conditions().is_disjoint(Condition::Unconscious | Condition::Fleeing)
-            && foe.position().map == space.position.map
+        let is_in_the_fight =
+            foe.conditions().is_disjoint(Condition::Unconscious | Condition::Petrified | Condition::Fleeing)
+                || rules::has_knack(*foe, Knack::DiesHard);
+        is_in_the_fight && foe.position().map == space.position.map && foe.position().inside.is_none()
     });
     let ranked = standing
         .filter_map(|foe| Some(((who.world.distance(space, foe.space())?, foe.health().hp, foe.id), foe)));
@@ -91,7 +137,10 @@ fn nearest_foes(who: Creature<'_>) -> Vec<Creature<'_>> {
 /// The distance at which its hardest-hitting weapon works. A tie goes to the longer.
 fn favourite_range(who: Creature) -> Feet {
     let usable = rules::weapons(who).filter(|weapon| {
-        weapon.has_the_hands(who) && (!weapon.is_stowed() || rules::may_wield(who, *weapon).is_ok())
+        let is_restricted = matches!(weapon, Weapon::Action(action) if action.uses.is_some());
+        weapon.has_the_hands(who)
+            && !is_restricted
+            && (!weapon.is_stowed() || rules::may_wield(who, *weapon).is_ok())
     });
     let rated = usable.map(|weapon| {
         (average(&weapon.damage(who, false)), weapon.reach().unwrap_or(weapon.comfortable_range()))
@@ -106,9 +155,9 @@ fn disarms(who: Creature, weapon: Weapon, blow: &Blow) -> bool {
         && rules::weapons(who).filter(|other| !matches!(other, Weapon::Unarmed)).count() == 1
 }
 
-fn expected_damage(blow: &Blow) -> f32 {
-    const OUTRIGHT_KILL: f32 = 1000.0;
-    blow.chance_to_hit() * blow.instead_of_damage.map_or_else(|| average(&blow.damage), |_| OUTRIGHT_KILL)
+/// Such as "spear (two hands)", which may not go with its shield or its shape.
+fn is_variant(weapon: Weapon) -> bool {
+    matches!(weapon, Weapon::Action(action) if action.family() != action.name.folded())
 }
 
 fn average(damage: &[DamagePart]) -> f32 {

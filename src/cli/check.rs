@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::{Status, complain, say};
 use crate::{
     battle::{Battle, Lookup},
-    files::{Fault, Scene, Source, is_rule_set, read_rule_set},
+    content::Library,
+    files::{Fault, Scene, Source, is_library, is_rule_set, read_library, read_rule_set},
     grid::MapId,
     record::{Record, is_record},
     script::Script,
@@ -33,6 +34,18 @@ fn describe(path: &Path) -> Result<String, Fault> {
     if is_record(&source) {
         let (record, damage) = Record::read(&source)?;
         return damage.map_or_else(|| Ok(format!("a record of {} commands", record.entries().len())), Err);
+    }
+    if is_library(&source) {
+        let mut library = Library::default();
+        read_library(&source, &mut library)?;
+        let Library { monsters, spells, traits, items } = library;
+        return Ok(format!(
+            "{} monsters, {} spells, {} traits and {} items",
+            monsters.len(),
+            spells.len(),
+            traits.len(),
+            items.len()
+        ));
     }
     if is_rule_set(&source) {
         return Ok(format!("the rule set \"{}\"", read_rule_set(&source)?.name));

@@ -1,6 +1,7 @@
 //! The command line: one file to a subcommand.
 
 mod check;
+mod import;
 mod replay;
 mod report;
 mod rules;
@@ -34,6 +35,8 @@ enum Task {
     Run(run::Args),
     /// Print or verify a record
     Replay(replay::Args),
+    /// Convert stat blocks and maps, and list what could not be automated
+    Import(import::Args),
     /// Validate scenes, rule sets, maps and records
     Check(check::Args),
     /// List the rule sets, or explain one
@@ -55,6 +58,7 @@ pub fn main() -> ExitCode {
         None => window::open(cli.file),
         Some(Task::Run(args)) => run::run(&args),
         Some(Task::Replay(args)) => replay::replay(&args),
+        Some(Task::Import(args)) => import::import(&args),
         Some(Task::Check(args)) => check::check(&args),
         Some(Task::Rules(args)) => rules::rules(&args),
     };

@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 pub use words::{Cast, SyntaxError, Words, read_place};
 
 use crate::{
-    content::{Aptitude, Condition, DamageType, Seconds},
-    grid::{Direction, Feet, Place},
-    names::{Name, id},
+    content::{Ability, Aptitude, Condition, DamageType, Seconds},
+    grid::{Direction, Feet, Light, MapId, Place},
+    names::{Name, id, keywords},
 };
 
 id! {
@@ -36,6 +36,8 @@ pub enum Command {
     Stop,
     Until(Moment),
     Wait(Seconds),
+    /// Sets how well a map is lit where no lamp shines.
+    Light(MapId, Light),
     /// A check that the GM calls for, at any time.
     Check(CreatureId, Check),
     /// Something that a creature does, within its turn's budget.
@@ -70,6 +72,10 @@ pub enum Act {
     /// By the cheapest way through each square in turn.
     Move(Vec<Place>),
     Stand,
+    /// Straight up or down, to this height.
+    Fly(Feet),
+    /// Into the room of a creature one size smaller, or out of it.
+    Squeeze,
     Mount(CreatureId),
     Dismount(Place),
     Control(bool),
@@ -83,6 +89,15 @@ pub enum Act {
     Grapple(CreatureId),
     Release(CreatureId),
     Escape,
+    /// Gets a neighbour out of a net, a fire or the like.
+    Free(CreatureId),
+    Shove(CreatureId, Shove),
+    Use(Call),
+    Cast(Call),
+    /// Ends its own spell of this name, or with none, what it is concentrating on.
+    Dismiss(Option<Name>),
+    Hide,
+    Search,
     Dash(Option<Place>),
     Disengage,
     Dodge,
@@ -113,6 +128,31 @@ pub enum Act {
     Unwarg,
     Portal(Place),
     ClosePortal,
+}
+
+/// An action or spell by name, and what it is aimed at.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Call {
+    pub name: Name,
+    pub targets: Vec<Target>,
+    /// With none, the lowest that will do.
+    pub slot: Option<u8>,
+}
+
+impl Call {
+    pub fn into_act(self, is_spell: bool) -> Act {
+        if is_spell { Act::Cast(self) } else { Act::Use(self) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::From)]
+pub enum Target {
+    Creature(CreatureId),
+    Square(Place),
+}
+
+keywords! {
+    pub enum Shove as "way to shove" { Prone, Away }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -148,7 +188,17 @@ pub enum Edit {
     Heal(u32),
     Revive,
     Give(Ailment),
+    GiveFor(Condition, Seconds),
     Clear(Ailment),
+    /// Temporary hit points.
+    Temp(u32),
+    Save(Ability, i16),
+    /// Ends what has this name, on it or of its making.
+    Dispel(Name),
+    /// Gives back its slots and limited uses.
+    Refresh,
+    /// To this height, from which it falls unless it can fly.
+    Lift(Feet),
     Place(Place),
     Push(Direction, Feet),
     Send(Feet),

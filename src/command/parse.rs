@@ -1,8 +1,8 @@
 //! Reading a command from its written form.
 
 use super::{
-    Act, Aid, Ailment, Cast, Check, Command, CreatureId, Edit, Moment, SyntaxError, Thing, Trigger, Words,
-    read_place,
+    Act, Aid, Ailment, Call, Cast, Check, Command, CreatureId, Edit, Moment, Shove, SyntaxError, Target,
+    Thing, Trigger, Words, read_place,
 };
 use crate::{
     grid::Feet,
@@ -12,7 +12,8 @@ use crate::{
 keywords! {
     /// The first word of a command.
     pub enum Verb as "command" {
-        Start, End, Stop, Until, Wait, Check,
+        Start, End, Stop, Until, Wait, Light, Check,
+        Fly, Squeeze, Free, Shove, Use, Cast, Dismiss, Hide, Search, Temp, Save, Dispel, Refresh, Lift,
         Move, Stand, Mount, Dismount, Control,
         Attack, Offhand, Grapple, Release, Escape, Dash, Disengage, Dodge, Help, Ready, Delay, Wake, Bind,
         Interact, Swap, Drop, Take,
@@ -45,6 +46,38 @@ impl Command {
             Verb::Stop => Self::Stop,
             Verb::Until => Self::Until(moment(words)?),
             Verb::Wait => Self::Wait(words.parse("a length of time")?),
+            Verb::Light => {
+                let light = words.parse("bright, dim or dark")?;
+                Self::Light(
+                    words.optional(|words| words.one_of("map", words.cast.map_names()))?.unwrap_or_default(),
+                    light,
+                )
+            }
+            Verb::Fly => Self::Act(words.creature()?, Act::Fly(feet(words)?)),
+            Verb::Squeeze => Self::Act(words.creature()?, Act::Squeeze),
+            Verb::Free => Self::Act(words.creature()?, Act::Free(words.creature()?)),
+            Verb::Shove => Self::Act(
+                words.creature()?,
+                Act::Shove(
+                    words.creature()?,
+                    words.optional(|words| words.parse("prone or away"))?.unwrap_or(Shove::Prone),
+                ),
+            ),
+            Verb::Use => Self::Act(words.creature()?, Act::Use(call(words)?)),
+            Verb::Cast => Self::Act(words.creature()?, Act::Cast(call(words)?)),
+            Verb::Dismiss => Self::Act(
+                words.creature()?,
+                Act::Dismiss(words.optional(|words| words.last_name("a spell"))?),
+            ),
+            Verb::Hide => Self::Act(words.creature()?, Act::Hide),
+            Verb::Search => Self::Act(words.creature()?, Act::Search),
+            Verb::Temp => Self::Edit(words.creature()?, Edit::Temp(points(words)?)),
+            Verb::Save => {
+                Self::Edit(words.creature()?, Edit::Save(words.parse("an ability")?, words.number("a DC")?))
+            }
+            Verb::Dispel => Self::Edit(words.creature()?, Edit::Dispel(words.last_name("an effect")?)),
+            Verb::Refresh => Self::Edit(words.creature()?, Edit::Refresh),
+            Verb::Lift => Self::Edit(words.creature()?, Edit::Lift(feet(words)?)),
             Verb::Check => Self::Check(words.creature()?, check(words)?),
 
             Verb::Move => Self::Act(words.creature()?, Act::Move(words.several(Words::place)?)),
@@ -96,7 +129,15 @@ impl Command {
             ),
             Verb::Heal => Self::Edit(words.creature()?, Edit::Heal(points(words)?)),
             Verb::Revive => Self::Edit(words.creature()?, Edit::Revive),
-            Verb::Give => Self::Edit(words.creature()?, Edit::Give(ailment(words)?)),
+            Verb::Give => Self::Edit(
+                words.creature()?,
+                match ailment(words)? {
+                    Ailment::Condition(condition) if words.skip("--for") => {
+                        Edit::GiveFor(condition, words.parse("a length of time")?)
+                    }
+                    ailment => Edit::Give(ailment),
+                },
+            ),
             Verb::Clear => Self::Edit(words.creature()?, Edit::Clear(ailment(words)?)),
             Verb::Place => Self::Edit(words.creature()?, Edit::Place(words.place()?)),
             Verb::Push => {
@@ -114,6 +155,22 @@ fn moment(words: &mut Words<impl Cast>) -> Parsed<Moment> {
         "turn" => words.creature().map(Moment::Turn),
         _ => words.number("a round").map(Moment::Round),
     }
+}
+
+fn call(words: &mut Words<impl Cast>) -> Parsed<Call> {
+    let mut call = Call { name: words.parse("an action or spell")?, targets: Vec::new(), slot: None };
+    while !words.is_empty() {
+        if words.skip("--slot") {
+            call.slot = Some(words.number("a slot's level")?);
+            continue;
+        }
+        let (word, cast) = (words.word("a target")?, words.cast);
+        let target = look_up("creature or square", &word, cast.names()).map(Target::Creature);
+        call.targets.push(target.or_else(|unknown| {
+            read_place(&word, cast.map_names()).map(Target::Square).map_err(|_| unknown)
+        })?);
+    }
+    Ok(call)
 }
 
 fn thing(words: &mut Words<impl Cast>) -> Parsed<Thing> {

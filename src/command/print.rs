@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Act, Aid, Cast, Check, Command, CreatureId, Edit, Moment, Thing, Trigger, Verb};
+use super::{Act, Aid, Call, Cast, Check, Command, CreatureId, Edit, Moment, Target, Thing, Trigger, Verb};
 
 /// A list of words from values of any printable types, with `..` splicing in an iterator.
 macro_rules! words {
@@ -22,6 +22,9 @@ impl Command {
             Self::Until(Moment::Turn(who)) => words![Verb::Until, "turn", name(who)],
             Self::Until(Moment::Round(round)) => words![Verb::Until, "round", round],
             Self::Wait(time) => words![Verb::Wait, time],
+            Self::Light(map, light) => {
+                words![Verb::Light, light; ..cast.map_names().skip(1).find(|(_, id)| id == map).map(|(name, _)| name)]
+            }
             Self::Check(who, check) => words![Verb::Check, name(who), check.aptitude; ..check.options(cast)],
             Self::Act(who, act) => act.words(*who, cast),
             Self::Edit(who, edit) => edit.words(*who, cast),
@@ -42,6 +45,16 @@ impl Check {
     }
 }
 
+impl Call {
+    fn words(&self, cast: &impl Cast) -> Vec<String> {
+        let targets = self.targets.iter().map(|target| match *target {
+            Target::Creature(who) => cast.name_of(who).to_string(),
+            Target::Square(place) => cast.place_name(place),
+        });
+        words![self.name; ..targets.chain(self.slot.into_iter().flat_map(|slot| words!["--slot", slot]))]
+    }
+}
+
 impl Act {
     fn words(&self, id: CreatureId, cast: &impl Cast) -> Vec<String> {
         let (name, place) = (|other: &CreatureId| cast.name_of(*other), |place: &_| cast.place_name(*place));
@@ -57,6 +70,15 @@ impl Act {
             Self::Offhand(target) => words![Verb::Offhand, who, name(target)],
             Self::Grapple(target) => words![Verb::Grapple, who, name(target)],
             Self::Release(target) => words![Verb::Release, who, name(target)],
+            Self::Fly(height) => words![Verb::Fly, who, height.0],
+            Self::Squeeze => words![Verb::Squeeze, who],
+            Self::Free(other) => words![Verb::Free, who, name(other)],
+            Self::Shove(target, how) => words![Verb::Shove, who, name(target), how],
+            Self::Use(call) => words![Verb::Use, who; ..call.words(cast)],
+            Self::Cast(call) => words![Verb::Cast, who; ..call.words(cast)],
+            Self::Dismiss(spell) => words![Verb::Dismiss, who; ..spell],
+            Self::Hide => words![Verb::Hide, who],
+            Self::Search => words![Verb::Search, who],
             Self::Escape => words![Verb::Escape, who],
             Self::Dash(to) => words![Verb::Dash, who; ..to.iter().map(place)],
             Self::Disengage => words![Verb::Disengage, who],
@@ -99,6 +121,12 @@ impl Edit {
             Self::Heal(points) => words![Verb::Heal, who, points],
             Self::Revive => words![Verb::Revive, who],
             Self::Give(ailment) => words![Verb::Give, who, ailment],
+            Self::GiveFor(condition, time) => words![Verb::Give, who, condition, "--for", time],
+            Self::Temp(points) => words![Verb::Temp, who, points],
+            Self::Save(ability, dc) => words![Verb::Save, who, ability, dc],
+            Self::Dispel(name) => words![Verb::Dispel, who, name],
+            Self::Refresh => words![Verb::Refresh, who],
+            Self::Lift(height) => words![Verb::Lift, who, height.0],
             Self::Clear(ailment) => words![Verb::Clear, who, ailment],
             Self::Place(at) => words![Verb::Place, who, cast.place_name(*at)],
             Self::Push(direction, feet) => words![Verb::Push, who, direction, feet.0],

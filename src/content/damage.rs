@@ -2,32 +2,30 @@
 
 use std::str::FromStr;
 
-use derive_more::Display;
-use serde_with::{DeserializeFromStr, SerializeDisplay};
-
-use crate::{dice::Dice, names::keywords};
+use super::{Amount, written::Misread};
+use crate::names::keywords;
 
 keywords! {
     pub enum DamageType as "damage type" {
-        Acid, Bludgeoning, Cold, Fire, Force, Lightning, Necrotic,
-        Piercing, Poison, Psychic, Radiant, Slashing, Thunder,
+        Acid, Bludgeoning, Cold, Fire, Force, Lightning, Necrotic, Piercing, Poison, Psychic, Radiant, Slashing, Thunder,
     }
 }
 
 /// Written "1d6+2 slashing".
-#[derive(Clone, Copy, Debug, Display, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
-#[display("{dice} {kind}")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Damage {
-    pub dice: Dice,
-    pub kind: DamageType,
+    pub amount: Amount,
+    /// With none, it takes the type of the hit that it adds to, or else has no type.
+    pub kind: Option<DamageType>,
 }
 
 impl FromStr for Damage {
-    type Err = Box<dyn std::error::Error>;
+    type Err = Misread;
 
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let (dice, kind) = (text.trim().rsplit_once(char::is_whitespace))
-            .ok_or_else(|| format!("\"{text}\" needs both dice and a type, such as \"1d6 fire\""))?;
-        Ok(Self { dice: dice.parse()?, kind: kind.parse()? })
+    fn from_str(text: &str) -> Result<Self, Misread> {
+        match (text.parse(), text.rsplit_once(' ')) {
+            (Err(_), Some((amount, kind))) => Ok(Self { amount: amount.parse()?, kind: Some(kind.parse()?) }),
+            (amount, _) => Ok(Self { amount: amount?, kind: None }),
+        }
     }
 }

@@ -1,22 +1,32 @@
 //! What an item is, as against where it is.
 
+use std::sync::Arc;
+
 use enumset::EnumSet;
 use serde::{Deserialize, Serialize};
 
-use super::Damage;
-use crate::{dice::Dice, grid::Feet, names::keywords};
+use super::{
+    Damage, Power, Quality, Written, is_default,
+    written::{names_or_tables, one_or_more},
+};
+use crate::{
+    dice::Dice,
+    grid::Feet,
+    names::{Name, keywords},
+};
 
 /// The same keys describe an item in the built-in list and in a scene.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ItemKind {
     /// In pounds.
     pub weight: f32,
     /// An item with damage is a weapon.
-    pub damage: Option<Damage>,
+    pub damage: Option<Written<Damage>>,
     /// The dice that replace those of `damage` when the other hand is free.
     pub versatile: Option<Dice>,
-    pub extra_damage: Option<Damage>,
+    pub extra_damage: Option<Written<Damage>>,
     /// Added to attack and damage rolls.
     pub bonus: i8,
     pub properties: EnumSet<Property>,
@@ -27,6 +37,17 @@ pub struct ItemKind {
     pub attunement: bool,
     pub rarity: Option<Rarity>,
     pub consumable: bool,
+    /// What its owner has while it works: once attuned, if it asks that, and while held, if it is
+    /// a weapon or `hand-held`.
+    #[serde(deserialize_with = "one_or_more")]
+    pub give: Vec<Written<Quality>>,
+    #[serde(deserialize_with = "one_or_more")]
+    pub actions: Vec<Arc<Power>>,
+    /// They are cast without a slot.
+    #[serde(deserialize_with = "names_or_tables")]
+    pub spells: Vec<Arc<Power>>,
+    /// That a scroll is written in.
+    pub language: Option<Name>,
     /// Whatever else it does, for the GM to resolve.
     pub note: Option<String>,
 }
@@ -38,6 +59,10 @@ impl ItemKind {
             || self.rarity.is_some()
             || self.bonus != 0
             || self.extra_damage.is_some()
+    }
+
+    pub fn is_weapon(&self) -> bool {
+        self.damage.is_some() || self.range.is_some()
     }
 
     pub fn has(&self, property: Property) -> bool {
@@ -54,6 +79,10 @@ keywords! {
         Unwieldy,
         /// It stays on the arm of someone who falls unconscious, as a shield does.
         Strapped,
+        HandHeld,
+        Scroll,
+        Silvered,
+        Adamantine,
         Breakable, Dragonglass,
         /// Its bearer can control a mount that has no training.
         GrantsControl,
@@ -66,22 +95,32 @@ keywords! {
     pub enum Rarity as "rarity" { Common, Uncommon, Rare, VeryRare, Legendary }
 }
 
-/// Written `[80, 320]`.
+/// Written `[80, 320]`, or `60` when it has no long range.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "[Feet; 2]", into = "[Feet; 2]")]
+#[serde(from = "StoredRange", into = "StoredRange")]
 pub struct Range {
     pub normal: Feet,
     pub long: Feet,
 }
 
-impl From<[Feet; 2]> for Range {
-    fn from([normal, long]: [Feet; 2]) -> Self {
-        Self { normal, long: long.max(normal) }
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, expecting = "a range is a number of feet, or [normal, long]")]
+enum StoredRange {
+    One(Feet),
+    Two([Feet; 2]),
+}
+
+impl From<StoredRange> for Range {
+    fn from(stored: StoredRange) -> Self {
+        match stored {
+            StoredRange::One(feet) => Self { normal: feet, long: feet },
+            StoredRange::Two([normal, long]) => Self { normal, long: long.max(normal) },
+        }
     }
 }
 
-impl From<Range> for [Feet; 2] {
-    fn from(range: Range) -> Self {
-        [range.normal, range.long]
+impl From<Range> for StoredRange {
+    fn from(Range { normal, long }: Range) -> Self {
+        if normal == long { Self::One(long) } else { Self::Two([normal, long]) }
     }
 }

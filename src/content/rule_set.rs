@@ -107,6 +107,14 @@ switches! {
     encumbrance: bool = false, of OFF_OR_ON;
     /// Help with a check may give half the helper's bonus in place of advantage.
     help: bool = false, of OFF_OR_ON;
+    /// A creature casts up to 8 spell levels in its round, and 2 more as a reaction.
+    spell_budget: bool = false, of OFF_OR_ON;
+    /// A spell over the budget is allowed, for a CON save at DC 10 + its level or 1 exhaustion.
+    overload: bool = false, of OFF_OR_ON;
+    /// Casting gathers visible rukh, which gives the caster away and lets onlookers counter it.
+    rukh: bool = false, of OFF_OR_ON;
+    /// Anyone who reads a scroll's language can use it.
+    scrolls: bool = false, of OFF_OR_ON;
 }
 
 fn toml_value(setting: impl Serialize) -> Value {

@@ -14,6 +14,7 @@ impl Seconds {
     pub const ROUND: Self = Self(6);
     pub const MINUTE: Self = Self(60);
     pub const HOUR: Self = Self(3_600);
+    pub const DAY: Self = Self(86_400);
     const LONGEST: Self = Self(36_500 * 86_400);
 
     /// In its two largest units, as "1h 59m".

@@ -1,5 +1,8 @@
 //! The d20 test behind attacks, saves and checks.
 
+use std::collections::BTreeMap;
+
+use itertools::iproduct;
 use serde::{Deserialize, Serialize};
 
 use super::{Dice, Face, Faces, Label, Modifiers};
@@ -13,9 +16,21 @@ pub struct D20Test {
     pub advantage: Vec<Label>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub disadvantage: Vec<Label>,
+    /// Rolled with the d20, after which each becomes one of the modifiers.
+    #[serde(skip)]
+    pub extra: Vec<ExtraDice>,
     /// Why it fails with no roll.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub doomed: Option<Label>,
+}
+
+/// Such as Bless's d4.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ExtraDice {
+    pub source: Label,
+    /// 1 or -1.
+    pub sign: i8,
+    pub dice: Dice,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,16 +70,41 @@ impl D20Test {
         self.modifiers.total().saturating_add(kept.into())
     }
 
-    /// The probability that the kept die is one for which `counts` holds.
-    pub fn chance(&self, counts: impl Fn(Face) -> bool) -> f32 {
+    /// The probability of a kept die and a total for which `counts` holds.
+    pub fn chance(&self, counts: impl Fn(Face, i32) -> bool) -> f32 {
         let ways_in_400 = |face: Face| match self.edge() {
             Edge::Advantage => 2 * face - 1,
             Edge::Even => 20,
             Edge::Disadvantage => 41 - 2 * face,
         };
-        f32::from(
-            (1..=20).filter(|&face| self.doomed.is_none() && counts(face)).map(ways_in_400).sum::<u16>(),
-        ) / 400.0
+        let given = |extra: i32| {
+            let faces = (1..=20).filter(|&face| {
+                self.doomed.is_none() && counts(face, self.total(face).saturating_add(extra))
+            });
+            f32::from(faces.map(ways_in_400).sum::<u16>()) / 400.0
+        };
+        if self.extra.is_empty() {
+            given(0)
+        } else {
+            self.extra_odds().into_iter().map(|(extra, odds)| odds * given(extra)).sum()
+        }
+    }
+
+    /// Each sum that the extra dice can come to, and its probability. Past a handful of small dice
+    /// the rest are taken at their average.
+    fn extra_odds(&self) -> BTreeMap<i32, f32> {
+        let mut odds = BTreeMap::from([(0, 1.0)]);
+        for &ExtraDice { sign, dice, .. } in &self.extra {
+            let exact = if odds.len() < 100 && dice.sides <= 20 { dice.count.min(4) } else { 0 };
+            let rest = Dice { count: dice.count - exact, ..dice }.average() as i32;
+            for faces in (0..exact).map(|_| 1..=i32::from(dice.sides)).chain([rest..=rest]) {
+                let share = 1.0 / faces.clone().count() as f32;
+                for ((sum, chance), face) in iproduct!(std::mem::take(&mut odds), faces) {
+                    *odds.entry(sum + i32::from(sign) * face).or_default() += chance * share;
+                }
+            }
+        }
+        odds
     }
 }
 
@@ -99,13 +139,13 @@ mod tests {
     #[test]
     fn chances_are_exact() {
         let mut test = D20Test::default();
-        assert_eq!(test.chance(|face| face >= 11), 0.5);
+        assert_eq!(test.chance(|face, _| face >= 11), 0.5);
         test.advantage_if(true, "help");
-        assert_eq!(test.chance(|face| face >= 11), 0.75);
+        assert_eq!(test.chance(|face, _| face >= 11), 0.75);
         test.disadvantage_if(true, "prone");
         test.disadvantage_if(true, "long range");
         assert_eq!(test.edge(), Edge::Even);
         test.advantage.clear();
-        assert_eq!(test.chance(|face| face >= 11), 0.25);
+        assert_eq!(test.chance(|face, _| face >= 11), 0.25);
     }
 }

@@ -5,7 +5,7 @@ mod modifier;
 
 use std::{fmt, str::FromStr};
 
-pub use d20::{D20Roll, D20Test, Edge};
+pub use d20::{D20Roll, D20Test, Edge, ExtraDice};
 pub use modifier::{Label, Modifier, Modifiers, signed};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -35,6 +35,24 @@ impl Dice {
 
     pub const fn flat(bonus: i16) -> Self {
         Self { count: 0, sides: 0, bonus }
+    }
+
+    /// The sum of two rolls of one kind of die.
+    pub fn plus(self, other: Self) -> Self {
+        Self {
+            count: (self.count + other.count).min(Self::LIMIT),
+            sides: if self.count > 0 { self.sides } else { other.sides },
+            bonus: self.bonus.saturating_add(other.bonus),
+        }
+    }
+
+    pub fn times(self, factor: u32) -> Self {
+        let bonus = i64::from(self.bonus) * i64::from(factor);
+        Self {
+            count: u32::from(self.count).saturating_mul(factor).min(Self::LIMIT.into()) as u16,
+            bonus: bonus.clamp(i16::MIN.into(), i16::MAX.into()) as i16,
+            ..self
+        }
     }
 
     /// What the dice show at best, the bonus left out.

@@ -1,17 +1,18 @@
-//! A scene's `[[item]]`, `[[hero]]` and `[[creature]]` entries, turned into an opening state.
+//! A scene's `[[hero]]` and `[[creature]]` entries, turned into an opening state.
 
 use std::sync::Arc;
 
+use enumset::EnumSet;
 use toml::Spanned;
 
-use super::{Fault, Source, map, section::Section};
+use super::{Fault, library, map, section::Section};
 use crate::{
     battle::*,
     command::{CreatureId, SideId, read_place},
-    content::{ItemKind, Property, RuleSet, StatBlock, bestiary, equipment},
-    grid::MapId,
-    names::{Name, likeness, look_up},
-    rules::AUTOMATED_TRAITS,
+    content::{Condition, Library, Property, RuleSet, StatBlock},
+    grid::{Feet, MapId},
+    names::Name,
+    rules::CEILING,
 };
 
 const MOST_CREATURES: usize = 2000;
@@ -20,15 +21,14 @@ const MOST_ITEMS: usize = 20_000;
 pub(super) struct Casting {
     regions: Vec<Region>,
     sides: Vec<Name>,
-    /// The scene's own kinds of item, which hide built-in ones of the same name.
-    kinds: Vec<(Name, ItemKind)>,
+    library: Library,
     creatures: Vec<CreatureState>,
     items: Vec<ItemState>,
 }
 
 impl Casting {
-    pub fn new(regions: Vec<Region>) -> Self {
-        Self { regions, sides: Vec::new(), kinds: Vec::new(), creatures: Vec::new(), items: Vec::new() }
+    pub fn new(regions: Vec<Region>, library: Library) -> Self {
+        Self { regions, sides: Vec::new(), library, creatures: Vec::new(), items: Vec::new() }
     }
 
     pub fn finish(mut self, rules: RuleSet) -> Snapshot {
@@ -38,20 +38,6 @@ impl Casting {
         }
         let world = WorldState::new(Rules(Arc::new(rules)), Sides(self.sides), Boards(self.regions));
         Snapshot { creatures: self.creatures, items: self.items, world }
-    }
-
-    pub fn define_item(&mut self, mut entry: Section) -> Result<(), Fault> {
-        let source = entry.source;
-        let name: Spanned<Name> = entry.require("name")?;
-        if self.kinds.iter().any(|(other, _)| other == name.get_ref()) {
-            return Err(source.fault(name.span(), format!("two items are named \"{}\"", name.get_ref())));
-        }
-        let base = entry.take("base")?.map(|base| self.kind(source, &base)).transpose()?;
-        let kind = entry.over(&base.map(|(_, kind)| kind).unwrap_or_default(), |kind| {
-            if kind.weight >= 0.0 { Ok(()) } else { Err("a weight cannot be negative".into()) }
-        })?;
-        self.kinds.push((name.into_inner(), kind));
-        Ok(())
     }
 
     pub fn add_creature(&mut self, mut entry: Section, hero: bool) -> Result<(), Fault> {
@@ -69,36 +55,57 @@ impl Casting {
             Position::from(read_place(at.get_ref(), maps).map_err(|error| source.fault(at.span(), error))?);
         let side = entry.take("side")?.unwrap_or_else(|| Name::new(if hero { "party" } else { "foes" }));
         let base = entry.take::<Spanned<String>>("base")?;
-        let base = base
-            .map(|base| {
-                look_up("monster", base.get_ref(), bestiary())
-                    .map_err(|unknown| source.fault(base.span(), unknown))
-            })
-            .transpose()?;
-        let id = CreatureId::new(self.creatures.len());
-        self.equip(id, &mut entry)?;
-        let stats = entry.over(base.unwrap_or(&StatBlock::default()), check_for_slips)?;
+        let base = base.map(|base| {
+            self.library.monster(base.get_ref()).map_err(|unknown| source.fault(base.span(), unknown))
+        });
+        let base = base.transpose()?.map(Arc::unwrap_or_clone).unwrap_or_default();
+        let (conditions, height) = (
+            entry.take::<EnumSet<Condition>>("conditions")?.unwrap_or_default(),
+            entry.take::<Spanned<Feet>>("height")?,
+        );
+        if let Some(height) = height
+            .as_ref()
+            .filter(|height| *height.get_ref() > CEILING || !height.get_ref().0.is_multiple_of(5))
+        {
+            return Err(
+                source.fault(height.span(), format!("a height is a multiple of 5 ft, up to {CEILING}"))
+            );
+        }
+        let position = Position { height: height.map(Spanned::into_inner).unwrap_or_default(), ..position };
 
+        let id = CreatureId::new(self.creatures.len());
+        self.equip(id, &mut entry, &base)?;
+        let stats = library::stat_block(
+            entry,
+            StatBlock { holding: Vec::new(), carrying: Vec::new(), ..base },
+            &self.library,
+        )?;
         self.find_room(name.get_ref(), Space { position, side: stats.size.squares() })
             .map_err(|cause| source.fault(at.span(), cause))?;
         let identity = Identity { id, name: name.into_inner(), side: self.side(side), hero };
-        let health = Health { hp: stats.hp.get(), life: Life::Up, death_saves: DeathSaves::default() };
-        let points = stats.training.or(stats.has_trait(StatBlock::TRAINED_MOUNT).then_some(0));
-        let nerve = points.map(|points| Nerve { points, ..Nerve::default() });
-        let slots = (!stats.slots.is_empty()).then(|| Slots(stats.slots.clone()));
-        self.creatures.push(CreatureState {
-            nerve,
-            slots,
-            ..CreatureState::new(identity, Stats(Arc::new(stats)), position, health)
-        });
+        let mut state = CreatureState::fresh(identity, Arc::new(stats), position);
+        let conditions = if conditions.contains(Condition::Unconscious) {
+            conditions | Condition::Prone
+        } else {
+            conditions
+        };
+        state.conditions.0.extend(conditions.iter().map(|condition| (condition, Until::Cleared)));
+        self.creatures.push(state);
         Ok(())
     }
 
-    fn equip(&mut self, by: CreatureId, entry: &mut Section) -> Result<(), Fault> {
-        let source = entry.source;
-        let mut list = |key| entry.take::<Vec<Spanned<Name>>>(key).map(Option::unwrap_or_default);
-        let (holding, carrying, active, attuned) =
-            (list("holding")?, list("carrying")?, list("active")?, list("attuned")?);
+    fn equip(&mut self, by: CreatureId, entry: &mut Section, base: &StatBlock) -> Result<(), Fault> {
+        let (source, span) = (entry.source, entry.span.clone());
+        let mut list = |key, usual: &[Name]| {
+            let usual = || usual.iter().map(|name| Spanned::new(span.clone(), name.clone())).collect();
+            entry.take::<Vec<Spanned<Name>>>(key).map(|listed| listed.unwrap_or_else(usual))
+        };
+        let (holding, carrying, active, attuned) = (
+            list("holding", &base.holding)?,
+            list("carrying", &base.carrying)?,
+            list("active", &[])?,
+            list("attuned", &[])?,
+        );
         if let Some(third) = holding.get(Hand::ALL.len()) {
             return Err(
                 source.fault(third.span(), "there are only two hands; the rest belongs in \"carrying\"")
@@ -111,7 +118,10 @@ impl Casting {
             if self.items.len() == MOST_ITEMS {
                 return Err(source.fault(name.span(), format!("a scene has at most {MOST_ITEMS} items")));
             }
-            let (name, kind) = self.kind(source, name)?;
+            let (name, kind) = self
+                .library
+                .item(name.get_ref().as_str())
+                .map_err(|unknown| source.fault(name.span(), unknown))?;
             let artifact = kind.artifact.then_some(Artifact { active: false });
             let make = Make { id: ItemId::new(self.items.len()), name, kind: Arc::new(kind) };
             self.items.push(ItemState { artifact, ..ItemState::new(make, whereabouts) });
@@ -130,18 +140,6 @@ impl Casting {
             mark(name, "attuned", &|item| item.attuned.replace(Attuned { to: by }).is_none())
         })?;
         active.iter().try_for_each(|name| mark(name, "made active", &activate))
-    }
-
-    /// A kind of item, under its own spelling of its name.
-    fn kind(&self, source: &Source, name: &Spanned<Name>) -> Result<(Name, ItemKind), Fault> {
-        let own = self.kinds.iter().map(|(name, kind)| (name.as_str(), kind));
-        let all = own.chain(equipment().iter().map(|(name, kind)| (name.as_str(), kind)));
-        let (written, named) = (name.get_ref().as_str(), all.map(|entry| (entry.0, entry)));
-        let found =
-            look_up("item", written, named.clone()).or_else(|_| look_up("item", &as_spoken(written), named));
-        found
-            .map(|(name, kind)| (Name::new(name), kind.clone()))
-            .map_err(|unknown| source.fault(name.span(), unknown))
     }
 
     fn side(&mut self, name: Name) -> SideId {
@@ -185,23 +183,4 @@ fn activate(item: &mut ItemState) -> bool {
         Some(artifact) => !std::mem::replace(&mut artifact.active, true),
         None => item.make.kind.has(Property::OpensPortals) && item.orbiting.replace(Orbiting {}).is_none(),
     }
-}
-
-/// The SRD lists "Rope, hempen (50 feet)" where people say "hempen rope".
-fn as_spoken(listed: &str) -> String {
-    let name = listed.split('(').next().unwrap_or(listed);
-    name.split_once([',', ':'])
-        .map_or_else(|| name.to_owned(), |(noun, adjective)| format!("{adjective} {noun}"))
-}
-
-/// Types and traits are free text, so only one that is very like a name with a rule is refused.
-fn check_for_slips(stats: &StatBlock) -> Result<(), String> {
-    let traits = stats.traits.iter().map(|name| ("trait", name, &AUTOMATED_TRAITS[..]));
-    for (what, name, known) in traits.chain([("type", &stats.kind, &["beast"][..])]) {
-        if known.iter().any(|known| likeness(known, name.as_str()) > 0.8) {
-            look_up(what, name.as_str(), known.iter().map(|known| (known, ())))
-                .map_err(|unknown| unknown.to_string())?;
-        }
-    }
-    if stats.load >= 0.0 { Ok(()) } else { Err("a load cannot be negative".into()) }
 }

@@ -5,7 +5,7 @@ use toml::Spanned;
 use super::{Fault, Source, section::Section, uvtt};
 use crate::{
     battle::Region,
-    grid::{BadRows, Board, Feet, Footprint, Map, Square, Terrain},
+    grid::{BadRows, Board, Feet, Footprint, Lamp, Light, Map, Point, Square, Terrain},
     names::Name,
 };
 
@@ -17,6 +17,7 @@ pub(super) fn first(map: Map) -> Region {
         distance: Some(Feet::ZERO),
         arrival: None,
         ethereal_blocked: false,
+        light: Light::Bright,
     }
 }
 
@@ -29,7 +30,28 @@ pub(super) fn built_in_cavern() -> Region {
 
 pub(super) fn read_first(mut section: Section) -> Result<Region, Fault> {
     let ethereal_blocked = section.take("ethereal_blocked")?.unwrap_or_default();
-    Ok(Region { ethereal_blocked, ..first(read(section)?) })
+    let (light, lights) = (section.take("light")?.unwrap_or_default(), section.sections("lights")?);
+    let (source, span) = (section.source, section.span.clone());
+    let mut map = read(section)?;
+    for light in lights {
+        map.lamps.push(lamp(light, &map)?);
+    }
+    map.validate().map_err(|cause| source.fault(span, cause))?;
+    Ok(Region { ethereal_blocked, light, ..first(map) })
+}
+
+/// A torch's figures, unless it has its own. `dim` is counted beyond the bright light.
+fn lamp(mut entry: Section, map: &Map) -> Result<Lamp, Fault> {
+    let at: Spanned<Square> = entry.require("at")?;
+    let bright = entry.take("bright")?.unwrap_or(Feet(20));
+    let dim = bright + entry.take("dim")?.unwrap_or(bright);
+    entry.finish()?;
+    match map.terrain_at(*at.get_ref()) {
+        Some(ground) if !ground.is_solid() => {
+            Ok(Lamp { at: Point::centre_of(at.into_inner()), bright, dim, colour: Lamp::FLAME })
+        }
+        _ => Err(entry.source.fault(at.span(), "a light cannot be in a wall, or off the map")),
+    }
 }
 
 pub(super) fn read_further(name: Name, mut section: Section) -> Result<Region, Fault> {

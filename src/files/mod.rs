@@ -3,6 +3,8 @@
 mod bundled;
 mod cast;
 mod fault;
+pub mod import;
+mod library;
 mod map;
 mod rule_set;
 mod scene;
@@ -13,5 +15,6 @@ mod uvtt;
 
 pub use bundled::bundled_scenes;
 pub use fault::{Fault, Source};
+pub use library::{is_library, read_library};
 pub use rule_set::{is_rule_set, named_rule_set, presets, read_rule_set, write_rule_set};
 pub use scene::{Scene, ScriptLine};

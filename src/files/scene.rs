@@ -7,6 +7,7 @@ use toml::Spanned;
 use super::{
     Fault, Source,
     cast::Casting,
+    library::{Entries, include},
     map,
     rule_set::{named_rule_set, scene_rules},
     section::Section,
@@ -14,7 +15,7 @@ use super::{
 };
 use crate::{
     battle::{Boards, Rules, Sides, Snapshot, WorldState},
-    content::RuleSet,
+    content::{Library, RuleSet},
 };
 
 const MOST_MAPS: usize = 16;
@@ -65,8 +66,8 @@ impl Scene {
         let (about, seed) = (top.take("about")?, top.take("seed")?);
         let script: Option<Spanned<String>> = top.take("script")?;
         let (rules, map) = (top.take_raw("rules"), top.take_raw("map"));
-        let (items, heroes, creatures) =
-            (top.sections("item")?, top.sections("hero")?, top.sections("creature")?);
+        let (included, entries) = (top.take("include")?.unwrap_or_default(), Entries::take(&mut top)?);
+        let (heroes, creatures) = (top.sections("hero")?, top.sections("creature")?);
         let further = top.named_sections("maps")?;
         top.finish()?;
 
@@ -81,8 +82,10 @@ impl Scene {
             }
             regions.push(map::read_further(name, section)?);
         }
-        let mut casting = Casting::new(regions);
-        items.into_iter().try_for_each(|item| casting.define_item(item))?;
+        let mut library = Library::default();
+        include(&source, included, &mut library)?;
+        entries.define(&mut library)?;
+        let mut casting = Casting::new(regions, library);
         heroes.into_iter().try_for_each(|hero| casting.add_creature(hero, true))?;
         creatures.into_iter().try_for_each(|creature| casting.add_creature(creature, false))?;
 

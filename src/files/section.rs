@@ -7,6 +7,7 @@ use serde::{
     Deserialize, Serialize,
     de::{DeserializeOwned, IntoDeserializer},
 };
+use serde_aux::serde_introspection::serde_introspect;
 use serde_json::Value;
 use toml::{
     Spanned,
@@ -116,15 +117,14 @@ impl<'s> Section<'s> {
     pub fn over<T: Serialize + DeserializeOwned + Clone>(
         mut self,
         base: &T,
-        check: fn(&T) -> Result<(), String>,
+        check: impl Fn(&T) -> Result<(), String>,
     ) -> Result<T, Fault> {
         let mut result = base.clone();
         let mut merged = serde_json::to_value(base).expect("content is plain data");
-        let fields = merged.as_object().into_iter().flat_map(|fields| fields.keys().cloned());
-        self.known.extend(fields);
+        self.known.extend(serde_introspect::<T>().iter().map(|&field| field.to_owned()));
         for (key, value) in std::mem::take(&mut self.unread) {
             let (field, span) = (self.recognise(&key)?, value.span());
-            merge(&mut merged[field], self.read(field, value)?);
+            merge(&mut merged[field], tidy(self.read(field, value)?));
             result = T::deserialize(&merged)
                 .map_err(|error| self.source.fault(span.clone(), complaint(field, error)))?;
             check(&result).map_err(|cause| self.source.fault(span, cause))?;
@@ -141,10 +141,12 @@ impl<'s> Section<'s> {
         let known = self.known.iter().map(|known| (known, known.as_str()));
         look_up("key", key.get_ref(), known).map_err(|unknown| match fold(key.get_ref()).as_str() {
             // In TOML, whatever follows a table's heading belongs to that table.
-            top @ ("script" | "rules" | "seed" | "about") if self.span.start > 0 => self.source.fault(
-                key.span(),
-                format!("unknown key \"{top}\" here; the scene's own keys go above the first [table]"),
-            ),
+            top @ ("script" | "rules" | "seed" | "about" | "include") if self.span.start > 0 => {
+                self.source.fault(
+                    key.span(),
+                    format!("unknown key \"{top}\" here; the scene's own keys go above the first [table]"),
+                )
+            }
             _ => self.source.fault(key.span(), unknown),
         })
     }
@@ -156,12 +158,23 @@ impl<'s> Section<'s> {
     }
 }
 
+/// Keys at every depth, spelled as fields are.
+fn tidy(value: Value) -> Value {
+    match value {
+        Value::Object(table) => {
+            table.into_iter().map(|(key, value)| (fold(&key).replace(' ', "_"), tidy(value))).collect()
+        }
+        Value::Array(list) => list.into_iter().map(tidy).collect(),
+        other => other,
+    }
+}
+
 /// Tables merge, so that `abilities = { str = 18 }` keeps the other five. Anything else replaces.
 fn merge(base: &mut Value, over: Value) {
     match (base, over) {
         (Value::Object(base), Value::Object(over)) => {
             for (key, value) in over {
-                merge(base.entry(key.to_lowercase()).or_insert(Value::Null), value);
+                merge(base.entry(key).or_insert(Value::Null), value);
             }
         }
         // A switch with several forms is turned off like any other, and the other way round.

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_with::{DefaultOnNull, serde_as};
 
 use super::{Fault, Source};
-use crate::grid::{Door, Map, Picture, Point, Segment, Terrain, bridge_gaps};
+use crate::grid::{Door, Feet, Lamp, Map, Picture, Point, Segment, Terrain, bridge_gaps};
 
 #[serde_as]
 #[derive(Deserialize)]
@@ -21,7 +21,19 @@ struct File {
     #[serde_as(as = "DefaultOnNull")]
     #[serde(default)]
     portals: Vec<Portal>,
+    #[serde_as(as = "DefaultOnNull")]
+    #[serde(default)]
+    lights: Vec<Light>,
     image: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Light {
+    position: Place,
+    /// In squares. The inner half of it is taken to be bright.
+    range: Option<f64>,
+    /// AARRGGBB, in hexadecimal.
+    color: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -63,6 +75,7 @@ pub(super) fn read(source: &Source) -> Result<Map, Fault> {
             Some(Door { leaf: file.resolution.clip(a, b)?, fills: None, open: closed == Some(false) })
         })
         .collect();
+    map.lamps = file.lights.iter().filter_map(|light| file.resolution.lamp(light)).collect();
     map.validate().map_err(|cause| Fault::new(path, cause))?;
     let segments = map.walls.iter().copied().chain(map.doors.iter().map(|door| door.leaf)).collect_vec();
     map.walls.extend(bridge_gaps(&segments));
@@ -78,6 +91,18 @@ pub(super) fn read(source: &Source) -> Result<Map, Fault> {
 }
 
 impl Resolution {
+    /// None for one that lies off the picture.
+    fn lamp(&self, light: &Light) -> Option<Lamp> {
+        let (x, y) = (light.position.x - self.map_origin.x, light.position.y - self.map_origin.y);
+        let dim = Feet((light.range? * f64::from(Feet::SQUARE.0)).round() as u32);
+        let tint =
+            light.color.as_ref().and_then(|hex| u32::from_str_radix(hex.trim_start_matches('#'), 16).ok());
+        let colour =
+            tint.map(u32::to_be_bytes).map_or(Lamp::FLAME, |[_, red, green, blue]| [red, green, blue]);
+        let is_on_it = (0.0..=self.map_size.x).contains(&x) && (0.0..=self.map_size.y).contains(&y);
+        is_on_it.then(|| Lamp { at: Point::from_squares(x, y), bright: dim / 2, dim, colour })
+    }
+
     /// The part of a wall that lies on the picture, if it has any length there.
     fn clip(&self, a: Place, b: Place) -> Option<Segment> {
         // A wall drawn along the edge is often a hair outside it.

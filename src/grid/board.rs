@@ -5,9 +5,7 @@ use std::sync::Arc;
 use enumset::EnumSet;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Direction, DoorId, Footprint, Map, Point, Segment, Square, Terrain, barriers::Barriers, doors::Doorway,
-};
+use super::{Direction, DoorId, Footprint, Map, Point, Segment, Square, barriers::Barriers, doors::Doorway};
 
 /// Cheap to clone: all but the doors' states is shared.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -17,13 +15,13 @@ pub struct Board {
     open: Vec<bool>,
     pub(super) barriers: Arc<Barriers>,
     pub(super) doorways: Arc<[Doorway]>,
-    cells: Arc<Vec<Cell>>,
+    cells: Arc<Vec<Footing>>,
     /// As they would be with every door open.
-    unlocked_cells: Arc<Vec<Cell>>,
+    unlocked_cells: Arc<Vec<Footing>>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Cell {
+pub(super) struct Footing {
     pub standable: bool,
     pub exits: EnumSet<Direction>,
 }
@@ -103,15 +101,11 @@ impl Board {
         }
     }
 
-    pub fn is_difficult(&self, body: Footprint) -> bool {
-        body.squares().any(|square| self.map.terrain_at(square).is_some_and(Terrain::is_difficult))
+    fn cell(&self, square: Square) -> Footing {
+        self.map.index(square).map_or_else(Footing::default, |index| self.cells[index])
     }
 
-    fn cell(&self, square: Square) -> Cell {
-        self.map.index(square).map_or_else(Cell::default, |index| self.cells[index])
-    }
-
-    fn cell_now(&self, square: Square) -> Cell {
+    fn cell_now(&self, square: Square) -> Footing {
         let mut cell = self.survey(square, |door| self.is_open(door));
         let doorways = &self.doorways[self.doorways.partition_point(|each| each.from < square)..];
         let here = doorways.iter().take_while(|each| each.from == square);
@@ -120,14 +114,14 @@ impl Board {
     }
 
     /// Works out from the barriers alone what can be done on a square.
-    pub(super) fn survey(&self, square: Square, is_open: impl Fn(DoorId) -> bool) -> Cell {
+    pub(super) fn survey(&self, square: Square, is_open: impl Fn(DoorId) -> bool) -> Footing {
         let centre = Point::centre_of(square);
-        let mut cell = Cell { standable: true, exits: EnumSet::all() };
+        let mut cell = Footing { standable: true, exits: EnumSet::all() };
         let near = Footprint::from(square).grown(1).squares().flat_map(|each| self.barriers.touching(each));
         for wall in near.filter(|barrier| !barrier.door.is_some_and(&is_open)).map(|barrier| barrier.segment)
         {
             if wall.touches(Segment(centre, centre)) {
-                return Cell::default();
+                return Footing::default();
             }
             for direction in cell.exits {
                 let step = Segment::between(square, square + direction);

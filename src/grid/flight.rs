@@ -11,6 +11,10 @@ impl Heading {
         ((dx, dy) != (0, 0)).then_some(Self(dx, dy))
     }
 
+    pub fn reversed(self) -> Self {
+        Self(-self.0, -self.1)
+    }
+
     /// The endless run of steps that stays nearest to the line.
     fn steps(self) -> impl Iterator<Item = Direction> {
         let major = self.0.abs().max(self.1.abs());

@@ -6,7 +6,7 @@ use itertools::{Itertools, iproduct};
 use serde::{Deserialize, Serialize};
 use serde_with::{base64::Base64, serde_as};
 
-use super::{Point, Segment, Square};
+use super::{Lamp, Point, Segment, Square};
 use crate::names::id;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,6 +18,8 @@ pub struct Map {
     pub terrain: Vec<Terrain>,
     pub walls: Vec<Segment>,
     pub doors: Vec<Door>,
+    #[serde(default)]
+    pub lamps: Vec<Lamp>,
     pub picture: Option<Picture>,
 }
 
@@ -101,11 +103,12 @@ impl Map {
     pub const MAX_SIDE: i32 = 500;
     /// The most wall segments, and the most doors.
     pub const MAX_WALLS: usize = 50_000;
+    pub const MAX_LAMPS: usize = 2000;
 
     pub fn filled(width: i32, height: i32, ground: Terrain) -> Result<Self, String> {
         Self::check_size(width, height)?;
         let terrain = vec![ground; (width * height) as usize];
-        Ok(Self { width, height, terrain, walls: vec![], doors: vec![], picture: None })
+        Ok(Self { width, height, terrain, walls: vec![], doors: vec![], lamps: vec![], picture: None })
     }
 
     /// Reads a map drawn with one character to a square.
@@ -155,13 +158,16 @@ impl Map {
         let near =
             |units: i32, squares: i32| (-Point::SQUARE..=(squares + 1) * Point::SQUARE).contains(&units);
         let segments = self.walls.iter().chain(self.doors.iter().map(|door| &door.leaf));
-        let mut ends = segments.flat_map(|segment| [segment.0, segment.1]);
+        let mut ends =
+            segments.flat_map(|segment| [segment.0, segment.1]).chain(self.lamps.iter().map(|lamp| lamp.at));
         if self.terrain.len() != (self.width * self.height) as usize {
             Err("the ground does not match the map's size".into())
         } else if self.walls.len().max(self.doors.len()) > Self::MAX_WALLS {
             Err(format!("a map has at most {} walls, and as many doors", Self::MAX_WALLS))
+        } else if self.lamps.len() > Self::MAX_LAMPS {
+            Err(format!("a map has at most {} lights", Self::MAX_LAMPS))
         } else if !ends.all(|end| near(end.0, self.width) && near(end.1, self.height)) {
-            Err("a wall lies outside the map".into())
+            Err("a wall or light lies outside the map".into())
         } else {
             Ok(())
         }

@@ -1,10 +1,12 @@
 //! Squares, walls, sight and paths, in whole numbers. Nothing here knows of creatures.
 
+mod area;
 mod barriers;
 mod board;
 mod distance;
 mod doors;
 mod flight;
+mod light;
 mod map;
 mod mend;
 mod path;
@@ -15,12 +17,15 @@ mod square;
 #[cfg(test)]
 mod tests;
 
+pub use area::{Area, Cell, Shape, Template};
 pub use board::{Board, Step};
 pub use distance::{Diagonals, Feet, Stride};
 pub use flight::{Flight, FlightEnd, Heading};
+pub use light::{Lamp, Light};
 pub use map::{BadRows, Door, DoorId, Map, Picture, Terrain};
 pub use mend::bridge_gaps;
 pub use path::{Pace, Walker};
 pub use place::{MapId, Place};
 pub use segment::{Point, Segment};
+pub use sight::Cover;
 pub use square::{BadSquare, Direction, Footprint, Square};

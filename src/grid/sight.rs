@@ -1,13 +1,65 @@
 //! What can be seen, and so reached by a blow or a blast, past walls and closed doors.
 
-use itertools::iproduct;
+use itertools::{Itertools, iproduct};
 
 use super::{Board, DoorId, Footprint, Point, Segment, Square};
+use crate::names::keywords;
 
 /// How far from its square's centre a body shows, along each axis.
 const BULK: i32 = Point::SQUARE * 2 / 5;
 
+keywords! {
+    pub enum Cover as "cover" { None, Half, ThreeQuarters, Total }
+}
+
+impl Cover {
+    /// What it adds to AC and to DEX saves.
+    pub fn bonus(self) -> i32 {
+        [0, 2, 5, 0][self as usize]
+    }
+
+    pub fn label(self) -> &'static str {
+        ["no cover", "half cover", "three-quarters cover", "total cover"][self as usize]
+    }
+}
+
+impl Footprint {
+    /// Whether the line between two squares' centres passes through a body here.
+    pub fn screens(self, from: Square, to: Square) -> bool {
+        Segment::between(from, to)
+            .touches_box(Point::centre_of(self), (self.side - 1) * Point::SQUARE / 2 + BULK)
+    }
+}
+
 impl Board {
+    /// What walls give. The viewer leans to its best corner and picks the target's most open square:
+    /// one or two of that square's corners hidden is half cover, and more is three-quarters.
+    pub fn cover(&self, viewer: Footprint, target: Footprint) -> Cover {
+        if self.barriers.is_empty() {
+            return Cover::None;
+        }
+        if !self.in_sight(viewer, target) {
+            return Cover::Total;
+        }
+        let middle = Point::centre_of(viewer);
+        let corners = middle.corners((viewer.side - 1) * Point::SQUARE / 2 + BULK);
+        let eyes = [middle]
+            .into_iter()
+            .chain(corners.into_iter().filter(|&eye| self.is_clear(Segment(middle, eye))));
+        let hidden = iproduct!(eyes, target.squares()).map(|(eye, square)| {
+            let heart = Point::centre_of(square);
+            let hides = |&corner: &Point| {
+                !self.is_clear(Segment(eye, corner)) && self.is_clear(Segment(heart, corner))
+            };
+            heart.corners(BULK).into_iter().filter(hides).count()
+        });
+        match hidden.take_while_inclusive(|&count| count > 0).min() {
+            Some(0) => Cover::None,
+            Some(1 | 2) => Cover::Half,
+            _ => Cover::ThreeQuarters,
+        }
+    }
+
     /// False when either body has total cover from the other. Always the same both ways.
     pub fn in_sight(&self, a: Footprint, b: Footprint) -> bool {
         self.barriers.is_empty()

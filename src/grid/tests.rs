@@ -24,7 +24,14 @@ fn walled(walls: &[[f64; 4]], doors: &[[f64; 4]]) -> Board {
 
 /// The squares of the best path, and its cost.
 fn walk(board: &Board, diagonals: Diagonals, side: i32, from: &str, to: &str) -> Option<(String, u32)> {
-    let toll = |body| Some(1 + u32::from(board.is_difficult(body)));
+    let toll = |body: Footprint| {
+        Some(
+            1 + u32::from(
+                body.squares()
+                    .any(|square| board.map().terrain_at(square).is_some_and(Terrain::is_difficult)),
+            ),
+        )
+    };
     let walker =
         Walker { board, diagonals, body: Footprint::new(at(from), side), stride: Stride::Short, toll };
     let path = walker.path_to(at(to))?;

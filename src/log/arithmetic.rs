@@ -59,14 +59,23 @@ pub fn armor_class(armor: &Armor) -> String {
 pub fn damage_formula(part: &DamagePart) -> String {
     let bonus = part.modifiers.total().saturating_add(part.dice.bonus.into());
     match part.dice.count {
-        0 => format!("{} {}", bonus.max(0), part.kind),
-        count => format!("{}{} {}", Dice::new(count, part.dice.sides), plus(bonus), part.kind),
+        0 => format!("{}{}", bonus.max(0), nature(part)),
+        count => format!("{}{}{}", Dice::new(count, part.dice.sides), plus(bonus), nature(part)),
     }
+}
+
+/// " fire", or " piercing (sneak attack)".
+fn nature(part: &DamagePart) -> String {
+    part.kind
+        .iter()
+        .map(|kind| format!(" {kind}"))
+        .chain(part.source.iter().map(|source| format!(" ({source})")))
+        .collect()
 }
 
 /// "1d8 [5] + 3 STR = 8 slashing"
 pub fn damage(roll: &DamageRoll) -> String {
-    let DamagePart { dice, modifiers, kind } = &roll.part;
+    let (DamagePart { dice, modifiers, .. }, kind) = (&roll.part, nature(&roll.part));
     let rolled = match dice.count {
         0 => dice.bonus.to_string(),
         count => format!(
@@ -78,9 +87,9 @@ pub fn damage(roll: &DamageRoll) -> String {
     };
     let modifiers = modifiers.iter().map(|each| format!("{} {}", plus(each.value), each.source)).join("");
     if dice.count == 0 && modifiers.is_empty() {
-        return format!("{rolled} {kind}");
+        return format!("{rolled}{kind}");
     }
-    format!("{rolled}{modifiers} = {} {kind}", roll.total())
+    format!("{rolled}{modifiers} = {}{kind}", roll.total())
 }
 
 /// "d12 [8 × 6] + 5² = 73"

@@ -6,10 +6,12 @@ use itertools::Itertools;
 use super::{
     Card, Tone,
     arithmetic::{self, rolled},
-    headlines,
+    headlines, powers,
 };
 use crate::{
-    battle::{Displacement, Event, Flank, Harm, LastCheck, Life, Lookup, Mount, Position, Whereabouts},
+    battle::{
+        Displacement, Event, Flank, Focus, Harm, LastCheck, Life, Lookup, Mount, Position, Whereabouts,
+    },
     command::{Cast, CreatureId},
 };
 
@@ -32,6 +34,10 @@ pub fn add(world: &World, event: &Event, cards: &mut Vec<Card>) {
             (card.tone, card.verdict) =
                 if success { (Tone::Good, "Success".into()) } else { (Tone::Harm, "Failure".into()) };
         }
+        Event::Deflected { .. } => {
+            card.verdict = if card.tone == Tone::Magic { "Foiled" } else { "Miss" }.into()
+        }
+        Event::LeftToTheGm(ref unresolved) => card.unresolved = Some((**unresolved).clone()),
         Event::Shattered { .. } => card.verdict = "Shattered".into(),
         Event::GrappleChanged { hold: Some(_), .. } => card.verdict = "Held".into(),
         Event::Damaged { ref harm, .. } if matches!(card.verdict.as_str(), "Hit" | "Critical") => {
@@ -57,7 +63,7 @@ fn lines(world: &World, event: &Event) -> Vec<String> {
                 .chain(rolls.iter().map(arithmetic::damage))
                 .collect();
         }
-        Event::Damaged { who, ref harm, hp } => {
+        Event::Damaged { who, ref harm, hp, temp_hp } => {
             let defences = harm.iter().filter_map(|each| {
                 Some(format!(
                     "{} is {}: {} {} becomes {}",
@@ -69,7 +75,12 @@ fn lines(world: &World, event: &Event) -> Vec<String> {
                 ))
             });
             return defences
-                .chain([format!("{} takes {}, down to {hp} HP", name(who), Harm::total(harm))])
+                .chain([format!(
+                    "{} takes {}, down to {hp} HP{}",
+                    name(who),
+                    Harm::total(harm),
+                    if temp_hp > 0 { format!(" and {temp_hp} temporary") } else { String::new() }
+                )])
                 .collect();
         }
         Event::HitPointsSet { who, hp: hp @ 1.., ref cause } => {
@@ -129,6 +140,25 @@ fn lines(world: &World, event: &Event) -> Vec<String> {
         Event::ItemMoved { item, to: Whereabouts::Dropped { at }, .. } => {
             format!("The {} falls {}", world.item(item).name(), place(world, "at", at))
         }
+        Event::TempHpSet { who, temp_hp } => format!("{} has {temp_hp} temporary HP", name(who)),
+        Event::Used(ref usage) => powers::aside(world, usage),
+        Event::Deflected { ref why, .. } => why.to_string(),
+        Event::LeftToTheGm(ref left) => {
+            format!("GM resolves: {}", if left.note.is_empty() { left.name.as_str() } else { &left.note })
+        }
+        Event::StatusSet { who, ref status } => {
+            return powers::gained(world, who, status).into_iter().collect();
+        }
+        Event::StatusEnded { who, name: Some(ref status), ref cause, .. } => {
+            format!("{} ends for {} ({cause})", status.title(), name(who))
+        }
+        Event::ZoneEnded { ref name, ref cause, .. } => format!("{} ends ({cause})", name.title()),
+        Event::ConcentrationChanged { who, on: Some(Focus::Casting(_)) } => {
+            format!("{} is concentrating on it", name(who))
+        }
+        Event::SqueezeSet { who, to, .. } => {
+            format!("{} has room again {}", name(who), place(world, "at", to))
+        }
         Event::Removed { who } => format!("{} leaves the scene", name(who)),
         Event::Noted { ref text } => text.to_string(),
         _ => return Vec::new(),
@@ -138,6 +168,9 @@ fn lines(world: &World, event: &Event) -> Vec<String> {
 fn place(world: &World, preposition: &str, position: Position) -> String {
     match position.away {
         Some(feet) => format!("{feet} off the map, past {}", position.square),
+        None if position.height.0 > 0 => {
+            format!("{preposition} {}, {} up", world.place_name(position.place()), position.height)
+        }
         None => format!("{preposition} {}", world.place_name(position.place())),
     }
 }
@@ -145,6 +178,10 @@ fn place(world: &World, preposition: &str, position: Position) -> String {
 fn displaced(world: &World, to: Position, how: Displacement) -> String {
     match how {
         Displacement::Placed => format!("is now {}", place(world, "at", to)),
+        Displacement::Teleported => format!("appears {}", place(world, "at", to)),
+        Displacement::Fell => format!("lands {}", place(world, "at", to)),
+        Displacement::Vanished => "is cut off from the map".into(),
+        Displacement::Returned => "is back on the map".into(),
         Displacement::Nudged => format!("cannot share a square, and ends up {}", place(world, "at", to)),
         Displacement::Pushed => format!("is pushed {}", place(world, "to", to)),
         Displacement::Dragged => format!("is dragged {}", place(world, "to", to)),

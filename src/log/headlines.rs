@@ -10,6 +10,7 @@ use super::{
 use crate::{
     battle::{AttackRoll, Discharge, Event, InitiativeRoll, Lookup, Outcome, Stance, Whereabouts},
     command::Cast,
+    grid::Feet,
     names::capitalize,
 };
 
@@ -35,14 +36,19 @@ pub fn card(world: &World, event: &Event) -> Option<Card> {
 
         Event::StanceTaken { who, stance } => {
             let (verb, effect) = match stance {
-                Stance::Dashing => ("dashes", "Dash: twice the movement this turn"),
+                Stance::Dashing => ("dashes", "Dash: its Speed again this turn"),
                 Stance::Disengaging => ("disengages", "Disengage: moving provokes nothing this turn"),
+                Stance::Roaming => return None,
                 Stance::Dodging => ("dodges", "Dodge: attackers have disadvantage until its next turn"),
             };
             Card::new(Tone::Plain, format!("{} {verb}", name(who))).lines([effect.into()])
         }
         Event::Stepped { who, to, .. } => match to.away {
             Some(feet) => Card::new(Tone::Plain, format!("{} heads back, still {feet} away", name(who))),
+            None if to.height > Feet::ZERO => Card::new(
+                Tone::Plain,
+                format!("{} flies to {}, {} up", name(who), world.place_name(to.place()), to.height),
+            ),
             None => {
                 Card::new(Tone::Plain, format!("{} moves to {}", name(who), world.place_name(to.place())))
             }
@@ -51,6 +57,11 @@ pub fn card(world: &World, event: &Event) -> Option<Card> {
             Card::new(Tone::Plain, format!("{} stands up", name(who))).verdict(cost)
         }
 
+        Event::Used(ref usage) if !usage.aside => super::powers::card(world, usage),
+        Event::SqueezeSet { who, squeezed: true, .. } => {
+            Card::new(Tone::Plain, format!("{} squeezes", name(who)))
+                .lines(["Squeezing: tight squares cost double, and it fights at a disadvantage".into()])
+        }
         Event::Attacked(ref attack) => attack_card(world, attack),
         Event::DeathSavesChanged { who, roll: Some(ref roll), tally } => {
             let (tone, verdict) =
@@ -113,9 +124,13 @@ fn attack_card(world: &World, attack: &AttackRoll) -> Card {
     let how = attack.occasion.iter().map(|occasion| format!(", {occasion}")).join("");
     let natural = match (roll.kept(), attack.outcome) {
         _ if roll.test.doomed.is_some() => None,
+        (_, Outcome::Hit) if roll.kept() == 1 || roll.total() < armor.class() => {
+            Some("This attack cannot miss")
+        }
         (1, _) => Some("A natural 1 always misses"),
         (20, _) => Some("A natural 20 always hits"),
-        (_, Outcome::Critical) => Some("Any hit from beside the unconscious is critical"),
+        (19, Outcome::Critical) => Some("This 19 is a critical hit"),
+        (_, Outcome::Critical) => Some("Any hit on a target so helpless is critical"),
         _ => None,
     };
     Card::new(tone, format!("{} attacks {}", world.name_of(attack.who), world.name_of(attack.target)))

@@ -2,14 +2,22 @@
 
 mod arithmetic;
 mod consequences;
+mod describe;
 mod headlines;
+mod powers;
 
 use std::fmt;
 
 pub use arithmetic::{armor_class, damage_formula};
 use bevy_ecs::world::World;
+pub use describe::{describe, describe_effect, describe_trait};
+pub use powers::terms;
 
-use crate::{battle::Event, command::CreatureId, grid::Feet};
+use crate::{
+    battle::{Event, Unresolved},
+    command::CreatureId,
+    grid::Feet,
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Log {
@@ -25,6 +33,8 @@ pub struct Card {
     /// The outcome in a word or two.
     pub verdict: String,
     pub lines: Vec<String>,
+    /// What it leaves to the GM.
+    pub unresolved: Option<Unresolved>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +52,7 @@ pub enum Tone {
 
 impl Card {
     fn new(tone: Tone, title: impl Into<String>) -> Self {
-        Self { tone, title: title.into(), verdict: String::new(), lines: Vec::new() }
+        Self { tone, title: title.into(), verdict: String::new(), lines: Vec::new(), unresolved: None }
     }
 
     fn verdict(self, verdict: impl ToString) -> Self {
@@ -93,7 +103,7 @@ impl Log {
 /// As the command line prints it.
 impl fmt::Display for Log {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        for Card { tone, title, verdict, lines } in &self.cards {
+        for Card { tone, title, verdict, lines, .. } in &self.cards {
             match (tone, verdict.as_str()) {
                 (Tone::Heading, _) => writeln!(f, "\n== {title} =="),
                 (Tone::Turn, _) => writeln!(f, "{title}"),

@@ -72,7 +72,7 @@ impl Answers for Tape<'_> {
     }
 
     fn choose(&mut self, _: &World, question: &Question) -> Option<Answer> {
-        let &Given::Choice { who, topic, answer } = self.0.next()? else { return None };
-        question.accept(answer).filter(|_| (who, topic) == (question.who, question.topic))
+        let &Given::Choice { who, ref topic, answer } = self.0.next()? else { return None };
+        question.accept(answer).filter(|_| (who, topic) == (question.who, &question.topic))
     }
 }

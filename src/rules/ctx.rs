@@ -2,11 +2,14 @@
 
 use bevy_ecs::world::World;
 
-use super::hooks::{Hooks, Listeners, Standing};
+use super::{
+    hooks::{Hooks, Listeners, Standing},
+    powers::triggers::Chain,
+};
 use crate::{
     battle::{Battle, Creature, Event, Lookup},
     command::{Answer, CreatureId, Purpose, Question, Roll, Roller, Topic},
-    dice::{D20Roll, D20Test, Dice, Faces, Label},
+    dice::{D20Roll, D20Test, Dice, ExtraDice, Faces, Label},
     names::Name,
 };
 
@@ -31,6 +34,7 @@ pub(super) struct Ctx<'a> {
     pub standing: &'a mut [Standing],
     pub answers: &'a mut dyn Answers,
     pub events: &'a mut Vec<Event>,
+    pub chain: Chain,
 }
 
 impl Ctx<'_> {
@@ -74,8 +78,15 @@ impl Ctx<'_> {
         self.answers.roll(self.battle.world(), roll).ok_or(Pending::Roll(roll))
     }
 
-    pub fn roll_d20(&mut self, who: CreatureId, purpose: Purpose, test: D20Test) -> Flow<D20Roll> {
-        Ok(D20Roll { faces: self.roll(who, purpose, test.dice())?, test })
+    pub fn roll_d20(&mut self, who: CreatureId, purpose: Purpose, mut test: D20Test) -> Flow<D20Roll> {
+        let faces = self.roll(who, purpose, test.dice())?;
+        for ExtraDice { source, sign, dice } in
+            std::mem::take(&mut test.extra).into_iter().filter(|_| !faces.is_empty())
+        {
+            let total = dice.total(&self.roll(who, Purpose::Bonus, dice)?);
+            test.modifiers.add(format!("{source}'s {dice}"), i32::from(sign) * total);
+        }
+        Ok(D20Roll { faces, test })
     }
 
     pub fn ask(&mut self, who: CreatureId, topic: Topic, options: Vec<Answer>) -> Flow<Answer> {

@@ -11,13 +11,14 @@ use super::{
         rolls::Tested,
     },
     house,
+    powers::{self, known::Known},
 };
 use crate::{
     battle::{Battle, Cost, Creature, DamagePart, Displacement, Lookup, Space},
     command::{Act, Command, CreatureId},
-    content::Seconds,
+    content::{Power, Seconds, Takes},
     dice::{D20Test, Label},
-    grid::{Feet, Place},
+    grid::{Feet, Lamp, MapId, Place},
 };
 
 /// Rules that are told when something has happened, and may do something about it.
@@ -47,7 +48,14 @@ pub(super) struct Hooks {
     /// The times at which a wait must stop for the rule.
     pub deadlines: Vec<fn(&World) -> Vec<Seconds>>,
 
+    /// The lights that the rule sets on a map.
+    pub lamps: Vec<fn(&World, MapId) -> Vec<Lamp>>,
+    pub fight_began: Listeners<()>,
     pub round_began: Listeners<()>,
+    pub turn_began: Listeners<CreatureId>,
+    pub turn_ended: Listeners<CreatureId>,
+    /// With the spell's level and what it takes.
+    pub casting_began: Listeners<(CreatureId, u8, Takes)>,
     /// A fight has ended, or time has been let pass.
     pub lull: Listeners<()>,
     /// With the space that it left.
@@ -67,6 +75,7 @@ pub(super) struct Hooks {
 
     pub critical: CriticalPolicy,
     pub handling: HandlingPolicy,
+    pub casting: CastingPolicy,
     /// Who still gets a turn once the fighting is over.
     pub last_turns: Option<fn(&World) -> Vec<CreatureId>>,
 }
@@ -84,6 +93,19 @@ pub(super) struct HandlingPolicy {
     /// A swap takes all of these.
     pub swap: &'static [Cost],
     pub empty_hands_draw_freely: bool,
+}
+
+/// The terms on which spells are cast.
+pub(super) struct CastingPolicy {
+    /// Whether a spell of this level may follow those already cast.
+    pub limit: fn(Creature, u8, Takes) -> Result<(), Refusal>,
+    /// Whether an onlooker can tell that another is casting, and so could counter it.
+    pub notices: fn(Creature, Creature) -> bool,
+    /// Whether it gives a hidden caster away.
+    pub betrays: fn(Creature, &Power) -> bool,
+    pub may_read: fn(Known) -> Result<(), Refusal>,
+    /// Whether a scroll above its reader's slots takes a check.
+    pub reading_tests_skill: bool,
 }
 
 /// What a critical hit does to each part of the damage.
@@ -112,10 +134,16 @@ type Watch = dyn FnMut(&World) -> Option<Resolution> + Send + Sync;
 pub(super) enum Rank {
     Expiry,
     Concentration,
+    Statuses,
+    Zones,
+    Pockets,
     Warging,
     Mounts,
     Grapples,
+    Falling,
     Grip,
+    Hiding,
+    Chanting,
     Portals,
     SharedTurns,
     Flanking,
@@ -138,6 +166,7 @@ impl Rulebook<'_> {
         base::install(&mut book);
         house::install(&mut book, &rules);
         base::install_last(&mut book);
+        powers::install(&mut book);
         book.battle.install(book.hooks);
         book.standing.sort_by_key(|rule| rule.rank);
         book.standing

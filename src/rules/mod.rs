@@ -5,33 +5,52 @@
 
 mod base;
 mod ctx;
+mod forecast;
 mod hooks;
 mod house;
 mod offers;
+mod powers;
 mod referee;
 mod refusal;
 mod rehearsal;
 
 pub use base::{
     attack::may_wield,
-    blow::{Blow, aim},
-    budget::{bar, can_walk, movement_left, speed},
+    blow::{Blow, aim, armor},
+    budget::{bar, can_walk, is_out_of_action, movement_left, speed, top_speed},
     conditions::{is_incapacitated, maximum_hp},
+    cover::between as cover,
+    damage::defend,
+    flying::{CEILING, can_fly},
+    hiding::passive,
+    light::{lamps, light_on},
+    multiattack::attacks,
     opportunity::parting_blow,
     routes::{Crowd, gates, walker, way_back},
+    sight::{sees, unseen_because},
     turns::{followers, has_the_turn, leader},
     weapons::{Weapon, weapons},
 };
 use bevy_ecs::world::World;
 pub use ctx::{Answers, Pending};
 use ctx::{Ctx, Flow};
+pub use forecast::{Forecast, Prospect, average_taken, forecast, working};
 use hooks::Hooks;
 pub use house::{
-    AUTOMATED_TRAITS,
     artifacts::{BRIGHT_LIGHT, DIM_LIGHT, LINK_RANGE},
     encumbrance::{Burden, burden, load},
+    spell_budget::LEVELS as SPELL_BUDGET,
 };
-pub use offers::{Aiming, Choice, Form, Offer, offers};
+pub use offers::{Aiming, Choice, Form, Offer, offer_power, offers};
+pub use powers::{
+    influence::{Vessel, has as has_knack, influences, rating},
+    known::{Known, Working, callable, known},
+    legendary::{actions_left as legendary_actions_left, command as legendary_command},
+    price::{afford, slots_for},
+    statuses::{made_by, remains},
+    tally::uses_left,
+    zones::with as zones_with,
+};
 pub use referee::{Referee, Stop};
 pub use refusal::Refusal;
 use refusal::require;
@@ -82,11 +101,18 @@ fn judge(world: &World, command: &Command) -> Verdict {
         Command::Stop => turns::stop(world),
         Command::Until(moment) => turns::until(world, *moment),
         Command::Wait(time) => time::wait(world, *time),
+        Command::Light(map, light) => gm::set_light(world, *map, *light),
         Command::Check(who, check) => rolls::called_check(world.creature(*who), check),
         Command::Edit(who, edit) => gm::edit(world.creature(*who), edit),
         Command::Act(who, act) => {
-            budget::must_have_the_turn(world.creature(*who))?;
-            judge_act(world.creature(*who), act)
+            let who = world.creature(*who);
+            let roams = || {
+                matches!(act, Act::Move(_) | Act::Fly(_)) && who.budget().stances.contains(Stance::Roaming)
+            };
+            budget::must_have_the_turn(who).or_else(|refusal| {
+                Refusal::unless(roams() || powers::perform::is_out_of_turn(who, act), || refusal)
+            })?;
+            judge_act(who, act)
         }
     }
 }
@@ -103,6 +129,17 @@ fn judge_act(who: Creature, act: &Act) -> Verdict {
     let switched_off = |switch| Err(Refusal::SwitchedOff(switch));
     match act {
         Act::Move(through) => movement::walk(who, through),
+        Act::Fly(height) => flying::fly(who, *height),
+        Act::Squeeze => squeezing::toggle(who),
+        Act::Shove(target, how) => shoving::shove(who, world.creature(*target), *how),
+        Act::Release(held) => holds::let_go(who, world.creature(*held)),
+        Act::Escape => holds::escape(who),
+        Act::Free(victim) => powers::statuses::free(who, world.creature(*victim)),
+        Act::Use(call) => powers::perform::call(who, call, false),
+        Act::Cast(call) => powers::perform::call(who, call, true),
+        Act::Dismiss(spell) => powers::statuses::dismiss(who, spell.as_ref()),
+        Act::Hide => hiding::hide(who),
+        Act::Search => hiding::search(who),
         Act::Stand => movement::stand(who),
         Act::Attack { target, weapon } => attack::attack(who, world.creature(*target), weapon.as_ref()),
         Act::Dash(to) => stances::dash(who, *to),
@@ -122,12 +159,7 @@ fn judge_act(who: Creature, act: &Act) -> Verdict {
         Act::Warg(_) | Act::Unwarg => switched_off("warging"),
         Act::Portal(_) | Act::ClosePortal => switched_off("ioun-portals"),
         Act::Delay(_) => switched_off("delay"),
-        Act::Offhand(_)
-        | Act::Grapple(_)
-        | Act::Release(_)
-        | Act::Escape
-        | Act::Help { .. }
-        | Act::Ready { .. } => {
+        Act::Offhand(_) | Act::Grapple(_) | Act::Help { .. } | Act::Ready { .. } => {
             unreachable!("every rule set has some form of this")
         }
     }

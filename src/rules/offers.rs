@@ -1,17 +1,24 @@
 //! What a creature could do now, and why not where it cannot. The action bar and the bots read it.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::{
-    Hooks, Refusal,
-    base::{attack, budget, hands},
-    check, weapons,
+    Hooks, Refusal, Weapon,
+    base::{attack, budget, flying, hands, squeezing, turns},
+    check,
+    powers::{
+        known::{self, Known},
+        perform, statuses,
+    },
+    weapons,
 };
 use crate::{
     battle::{Creature, Item, Life, Lookup},
-    command::{Act, Command, CreatureId, Thing, Trigger},
-    content::{Condition, Property},
-    grid::Place,
+    command::{Act, Call, Command, CreatureId, Shove, Target, Thing, Trigger},
+    content::{Aimed, Condition, Property, Takes},
+    grid::{Feet, Place},
     names::Name,
 };
 
@@ -35,6 +42,12 @@ pub enum Aiming {
     Attack(Name),
     Offhand,
     Grapple,
+    Shove(Shove),
+    /// A spell or action, with those picked for it so far.
+    Power {
+        call: Call,
+        is_spell: bool,
+    },
     Mount,
     Warg,
     Dismount,
@@ -52,6 +65,8 @@ pub enum Form {
     Ready,
     Help,
     Delay,
+    Spells,
+    Fly,
 }
 
 impl Aiming {
@@ -60,6 +75,8 @@ impl Aiming {
             Self::Attack(weapon) => Some(Act::Attack { target, weapon: Some(weapon.clone()) }),
             Self::Offhand => Some(Act::Offhand(target)),
             Self::Grapple => Some(Act::Grapple(target)),
+            Self::Shove(how) => Some(Act::Shove(target, *how)),
+            Self::Power { .. } => self.with(target.into()),
             Self::Mount => Some(Act::Mount(target)),
             Self::Warg => Some(Act::Warg(target)),
             Self::Dismount | Self::Portal | Self::Ready { .. } => None,
@@ -74,8 +91,19 @@ impl Aiming {
                 let act = if *dash { Act::Dash(Some(place)) } else { Act::Move(vec![place]) };
                 Some(Act::Ready { triggers: triggers.clone(), act: Box::new(act) })
             }
-            Self::Attack(_) | Self::Offhand | Self::Grapple | Self::Mount | Self::Warg => None,
+            Self::Power { .. } => self.with(place.into()),
+            Self::Attack(_) | Self::Offhand | Self::Grapple | Self::Shove(_) | Self::Mount | Self::Warg => {
+                None
+            }
         }
+    }
+
+    fn with(&self, target: Target) -> Option<Act> {
+        let Self::Power { call, is_spell } = self else { return None };
+        Some(
+            Call { targets: call.targets.iter().copied().chain([target]).collect(), ..call.clone() }
+                .into_act(*is_spell),
+        )
     }
 }
 
@@ -126,10 +154,89 @@ pub fn offers(who: Creature) -> Vec<Offer> {
     for (label, act) in [("Dash", Act::Dash(None)), ("Disengage", Act::Disengage), ("Dodge", Act::Dodge)] {
         offers.push(Offer::act(who, label, act));
     }
+    offer_powers(who, &mut offers);
+    offers.push(Offer::act(who, "Hide", Act::Hide));
+    offers.push(Offer::act(who, "Search", Act::Search));
+    for (label, how) in [("Shove prone", Shove::Prone), ("Shove away", Shove::Away)] {
+        offers.push(Offer::open(
+            who,
+            label,
+            Choice::Aim(Aiming::Shove(how)),
+            attack::may_wield(who, Weapon::Unarmed),
+        ));
+    }
+    if flying::can_fly(who) {
+        let refusal =
+            check(who.world, &Command::Act(who.id, Act::Fly(who.position().height + Feet::SQUARE))).err();
+        offers.push(Offer { label: "Fly".into(), choice: Choice::Form(Form::Fly), refusal });
+    }
+    if who.stats().size.squares() > 1 {
+        offers.push(Offer::act(
+            who,
+            if squeezing::is_squeezed(who) { "Stop squeezing" } else { "Squeeze" },
+            Act::Squeeze,
+        ));
+    }
+    for victim in who.world.living().filter(|&other| {
+        statuses::snare(other).is_some()
+            && !other.is(Condition::Unconscious)
+            && other.space().adjoins(who.space())
+    }) {
+        offers.push(Offer::act(who, format!("Free {}", victim.name()), Act::Free(victim.id)));
+    }
     offer_doors(who, &mut offers);
     offer_items(who, &mut offers);
     offers.push(Offer::act(who, "Handle an object", Act::Interact(Thing::Other(Name::new("an object")))));
     offers
+}
+
+/// With `slot`, as it would be cast at that level.
+pub fn offer_power(known: Known, slot: Option<u8>) -> Offer {
+    let (who, is_spell) = (known.owner, known.power.level.is_some());
+    let name = known.item_name().filter(|_| known.is_scroll()).unwrap_or(known.name);
+    let call = Call { name: name.clone(), targets: Vec::new(), slot };
+    // An area round its user needs no aim, but is worth seeing first.
+    if known.power.aimed() == Aimed::Nowhere && known.power.area.is_none() {
+        return Offer::act(who, name.title(), call.into_act(is_spell));
+    }
+    let act = call.clone().into_act(is_spell);
+    let turn = budget::must_have_the_turn(who).err().filter(|_| !perform::is_out_of_turn(who, &act));
+    let refusal = turn
+        .or_else(|| budget::bar(who, Some(&act)))
+        .or_else(|| perform::prepare(who, &call, is_spell).err());
+    Offer { label: name.title(), choice: Choice::Aim(Aiming::Power { call, is_spell }), refusal }
+}
+
+fn offer_powers(who: Creature, offers: &mut Vec<Offer>) {
+    let (spells, others): (Vec<_>, Vec<_>) =
+        known::callable(who).partition(|known| known.power.level.is_some());
+    let is_for_now = |known: &Known| {
+        matches!(known.power.takes(), Takes::Legendary(_))
+            != (turns::has_the_turn(who) || !who.world.fight().is_on())
+    };
+    let others = others.into_iter().filter(|known| {
+        is_for_now(known)
+            && !weapons(who)
+                .any(|weapon| matches!(weapon, Weapon::Action(action) if Arc::ptr_eq(action, known.power)))
+    });
+    offers.extend(others.unique_by(|known| known.name.folded()).map(|known| offer_power(known, None)));
+    if !spells.is_empty() {
+        offers.push(Offer {
+            label: "Spells".into(),
+            choice: Choice::Form(Form::Spells),
+            refusal: budget::bar(who, None),
+        });
+    }
+    for origin in statuses::made_by(who)
+        .filter(|origin| origin.slot.is_some() || origin.concentration)
+        .unique_by(|origin| origin.name.folded())
+    {
+        offers.push(Offer::act(
+            who,
+            format!("End {}", origin.name),
+            Act::Dismiss((!origin.concentration).then(|| origin.name.clone())),
+        ));
+    }
 }
 
 fn offer_doors(who: Creature, offers: &mut Vec<Offer>) {

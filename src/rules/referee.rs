@@ -39,7 +39,15 @@ impl Referee {
     pub fn settled(opening: &Snapshot) -> Snapshot {
         let Self { mut battle, mut standing } = Self::new(opening);
         let (answers, events) = (&mut Rehearsal::default(), &mut Vec::new());
-        match (Ctx { battle: &mut battle, standing: &mut standing, answers, events }).settle() {
+        match (Ctx {
+            battle: &mut battle,
+            standing: &mut standing,
+            answers,
+            events,
+            chain: Default::default(),
+        })
+        .settle()
+        {
             Ok(()) => battle.snapshot(),
             Err(_) => opening.clone(),
         }
@@ -72,7 +80,13 @@ impl Referee {
         events: &mut Vec<Event>,
     ) -> Result<(), Stop> {
         let resolve = judge(self.world(), command)?;
-        let ctx = &mut Ctx { battle: &mut self.battle, standing: &mut self.standing, answers, events };
+        let ctx = &mut Ctx {
+            battle: &mut self.battle,
+            standing: &mut self.standing,
+            answers,
+            events,
+            chain: Default::default(),
+        };
         resolve(ctx)?;
         ctx.settle()?;
         Ok(turns::pass_empty_turns(ctx)?)

@@ -4,7 +4,7 @@ use crate::{
     battle::{Cost, Creature},
     content::Condition,
     grid::{Feet, Square},
-    names::Name,
+    names::{Name, UnknownName},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -62,8 +62,40 @@ pub enum Refusal {
     TotalCover(Name),
     #[error("the {0} needs both hands")]
     NeedsBothHands(Name),
-    #[error("the {0} takes the whole action")]
-    WholeAction(Name),
+    #[error("the {0} cannot be part of this action")]
+    NotInThisAction(Name),
+    #[error("{0} is charmed by {1}")]
+    Charmed(Name, Name),
+    #[error("{0} is too frightened to go nearer to {1}")]
+    Afraid(Name, Name),
+    #[error("{0} cannot see {1}")]
+    Unseen(Name, Name),
+    #[error("{1} can see {0} clearly")]
+    InPlainView(Name, Name),
+    #[error("{who} has no {cost}, because of {2}", who = .0, cost = .1.noun())]
+    Denied(Name, Cost, Name),
+    #[error("{0} has no such power: {1}")]
+    Unknown(Name, UnknownName),
+    #[error("{0} is used up for now")]
+    UsedUp(Name),
+    #[error("{0} needs: {1}")]
+    Needs(Name, String),
+    #[error("{power} does not work on {target}; it needs: {needs}")]
+    Unfit { power: Name, target: Name, needs: String },
+    #[error("{0} {1}")]
+    Aim(Name, &'static str),
+    #[error("{0} takes at most {1} at this level")]
+    TooManyTargets(Name, usize),
+    #[error("{0} takes no spell slot")]
+    TakesNoSlot(Name),
+    #[error("{0} needs a slot of level {1} or more")]
+    SlotTooLow(Name, u8),
+    #[error("{0} has no slot of level {1} left")]
+    NoSlot(Name, u8),
+    #[error("a spell of level {level} is over the budget: {who} has {left} levels left")]
+    OverBudget { who: Name, level: u8, left: u8 },
+    #[error("{0} cannot read {1}")]
+    CannotRead(Name, Name),
     #[error("the {0} is not a weapon")]
     NotAWeapon(Name),
 

@@ -39,7 +39,7 @@ impl Answers for Rehearsal {
     }
 
     fn choose(&mut self, world: &World, question: &Question) -> Option<Answer> {
-        if let (Topic::OpportunityAttack, Answer::Creature(mover)) = (question.topic, question.options[0])
+        if let (Topic::OpportunityAttack, Answer::Creature(mover)) = (&question.topic, question.options[0])
             && self.provokes.iter().all(|&(foe, _)| foe != question.who)
         {
             self.provokes.push((question.who, world.creature(mover).position().square));

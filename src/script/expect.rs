@@ -5,10 +5,12 @@ use itertools::Itertools;
 
 use crate::{
     battle::{
-        Cost, Creature, Flanked, Initiative, Injuries, LastCheck, Life, Lookup, Nerve, Portal, WargLink,
+        Concentrating, Cost, Creature, Flanked, Initiative, Injuries, LastCheck, Life, Lookup, Nerve, Portal,
+        Slots, WargLink,
     },
     command::{Cast, CreatureId, SyntaxError, Words},
     content::{Ability, Condition, equipment},
+    grid::Light,
     names::{fold, keywords, look_up},
     rules,
 };
@@ -50,6 +52,7 @@ keywords! {
     enum Field as "field" {
         Hp, At, Away, Life, Speed, Movement, Action, Bonus, Reaction, Initiative, Exhaustion, Flanked, Holding,
         Mount, Warg, Control, Training, Injuries, Portal, Attuned,
+        TempHp, MaxHp, Ac, Height, Slots, Concentrating, Light, Sees, Has,
     }
 }
 
@@ -91,7 +94,7 @@ impl Expectation {
         }
         let found = self.fact.look(world);
         let is_wanted = |value: &String| match self.fact {
-            Fact::Creature(_, Aspect::Field(Field::Holding | Field::Attuned)) => {
+            Fact::Creature(_, Aspect::Field(Field::Holding | Field::Attuned | Field::Has)) => {
                 fold(value) == fold(&self.wanted)
             }
             _ => *value == self.wanted,
@@ -119,16 +122,18 @@ impl Fact {
     fn read_value(self, words: &mut Words<impl Cast>) -> Result<String, SyntaxError> {
         let cast = words.cast;
         let word = match self {
-            Self::Fight(FightField::Turn) | Self::Creature(_, Aspect::Field(Field::Mount | Field::Warg)) => {
+            Self::Fight(FightField::Turn)
+            | Self::Creature(_, Aspect::Field(Field::Mount | Field::Warg | Field::Sees)) => {
                 words.among("creature", cast.names().map(|(name, _)| name.as_str()).chain([NONE]))?
             }
             Self::Fight(FightField::Winner) => {
                 words.among("side", cast.side_names().map(|(name, _)| name.as_str()).chain([NONE]))?
             }
             Self::Last(LastField::Success)
-            | Self::Creature(_, Aspect::Field(Field::Action | Field::Bonus | Field::Reaction)) => {
-                words.among("answer", ["yes", "no"])?
-            }
+            | Self::Creature(
+                _,
+                Aspect::Field(Field::Action | Field::Bonus | Field::Reaction | Field::Concentrating),
+            ) => words.among("answer", ["yes", "no"])?,
             Self::Creature(_, Aspect::Field(Field::Control)) => words.among("setting", ["on", "off"])?,
             Self::Creature(_, Aspect::Field(Field::Portal)) => {
                 words.among("state of a portal", [NONE, "casting", "open"])?
@@ -136,8 +141,14 @@ impl Fact {
             Self::Creature(_, Aspect::Condition(condition)) => condition.into(),
             Self::Creature(_, Aspect::Field(Field::Life)) => words.parse::<Life>("a state of life")?.into(),
             Self::Creature(_, Aspect::Field(Field::At)) => return Ok(cast.place_name(words.place()?)),
-            Self::Creature(_, Aspect::Field(Field::Holding | Field::Attuned)) => {
-                return Ok(words.last_name("an item")?.to_string());
+            Self::Creature(_, Aspect::Field(Field::Light)) => {
+                words.parse::<Light>("bright, dim or dark")?.into()
+            }
+            Self::Creature(_, Aspect::Field(Field::Slots)) => {
+                return Ok(words.several(|words| words.number::<u8>("a number of slots"))?.iter().join(" "));
+            }
+            Self::Creature(_, Aspect::Field(Field::Holding | Field::Attuned | Field::Has)) => {
+                return Ok(words.last_name("a name")?.to_string());
             }
             _ => return Ok(words.number::<i64>("a number")?.to_string()),
         };
@@ -212,6 +223,22 @@ impl Field {
                 .get::<Portal>()
                 .map_or(NONE, |portal| portal.open_until.map_or("casting", |_| "open"))
                 .into(),
+            Self::TempHp => who.health().temp_hp.to_string(),
+            Self::MaxHp => rules::maximum_hp(who).to_string(),
+            Self::Ac => rules::armor(who).class().to_string(),
+            Self::Height => position.height.0.to_string(),
+            Self::Slots => who.get::<Slots>().into_iter().flat_map(|slots| slots.iter()).join(" "),
+            Self::Concentrating => yes_or_no(who.get::<Concentrating>().is_some()),
+            Self::Light => rules::light_on(who.world, who.space()).to_string(),
+            Self::Sees => {
+                return who
+                    .world
+                    .living()
+                    .filter(|&other| rules::sees(who, other))
+                    .map(|other| other.name().to_string())
+                    .collect();
+            }
+            Self::Has => return who.statuses().iter().map(|status| status.gives.name.to_string()).collect(),
             Self::Attuned => {
                 return who
                     .world

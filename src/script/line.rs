@@ -84,7 +84,9 @@ fn choice(words: &mut Words<impl Cast>) -> Result<Cue, SyntaxError> {
         Answer::Direction(words.parse("a direction")?)
     } else {
         let creatures = words.cast.names().map(|(name, who)| (name.as_str(), Answer::Creature(who)));
-        words.one_of("answer", [("yes", Answer::Yes), ("no", Answer::No)].into_iter().chain(creatures))?
+        let slots = (1..=9).map(|level| (level.to_string(), Answer::Slot(level)));
+        let named = [("yes", Answer::Yes), ("no", Answer::No)].into_iter().chain(creatures);
+        words.one_of("answer", named.map(|(name, answer)| (name.to_owned(), answer)).chain(slots))?
     };
     Ok(Cue::Answer { who, topic, answer })
 }

@@ -59,7 +59,7 @@ impl Line {
             }
             Self::Refuse(_) => Ok(()),
             Self::Queue(cues) => {
-                cues.iter().for_each(|&cue| table.queue.push(cue, origin));
+                cues.iter().for_each(|cue| table.queue.push(cue.clone(), origin));
                 Ok(())
             }
             Self::Expect(expectation) => expectation.check(table.world()),
@@ -85,9 +85,9 @@ impl Order {
     }
 }
 
-fn never_came(table: &Table, cue: Cue) -> String {
+fn never_came(table: &Table, cue: &Cue) -> String {
     let world = table.world();
-    match cue {
+    match *cue {
         Cue::Face { roller, purpose, face } => {
             let roller = match roller {
                 Roller::Creature(who) => world.name_of(who).as_str(),
@@ -96,7 +96,7 @@ fn never_came(table: &Table, cue: Cue) -> String {
             };
             format!("the {face} is still queued: no {purpose} roll by {roller} came for it")
         }
-        Cue::Answer { who, topic, .. } => {
+        Cue::Answer { who, ref topic, .. } => {
             format!("the answer is still queued: {} was never asked about {topic}", world.name_of(who))
         }
     }

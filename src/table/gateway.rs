@@ -56,7 +56,7 @@ impl<'a> Gateway<'a> {
             Roller::Side(_) | Roller::Gm => None,
         };
         let queued = [roll.roller].into_iter().chain(side).find_map(|wanted| {
-            self.queue.take(self.entry, |cue| match cue {
+            self.queue.take(self.entry, |cue| match *cue {
                 Cue::Face { roller, purpose, face } if (roller, purpose) == (wanted, roll.purpose) => {
                     Some(face)
                 }
@@ -74,8 +74,8 @@ impl<'a> Gateway<'a> {
     }
 
     fn answer(&mut self, world: &World, question: &Question) -> Option<Answer> {
-        let queued = self.queue.take(self.entry, |cue| match cue {
-            Cue::Answer { who, topic, answer } if (who, topic) == (question.who, question.topic) => {
+        let queued = self.queue.take(self.entry, |cue| match *cue {
+            Cue::Answer { who, ref topic, answer } if (who, topic) == (question.who, &question.topic) => {
                 Some(answer)
             }
             _ => None,
@@ -91,7 +91,7 @@ impl<'a> Gateway<'a> {
             }),
             (None, Seat::Person) => None,
             (None, Seat::Script) => Some(question.default_answer()),
-            (None, Seat::Bot) => Some(bots::answer(question)),
+            (None, Seat::Bot) => Some(bots::answer(world, question)),
         }
     }
 
@@ -114,7 +114,7 @@ impl Answers for Gateway<'_> {
     }
 
     fn choose(&mut self, world: &World, question: &Question) -> Option<Answer> {
-        let Question { who, topic, .. } = *question;
+        let (who, topic) = (question.who, question.topic.clone());
         match self
             .next(|gateway| Some(Given::Choice { who, topic, answer: gateway.answer(world, question)? }))?
         {

@@ -174,7 +174,7 @@ impl Table {
         match self.seat(acting.side()) {
             _ if self.world().fight().round > Self::ROUND_LIMIT => None,
             Seat::Bot => Some(bots::next_command(acting)),
-            Seat::Person | Seat::Script => ((!acting.is_alive() || rules::is_incapacitated(acting))
+            Seat::Person | Seat::Script => (rules::is_out_of_action(acting)
                 && rules::followers(acting).next().is_none())
             .then_some(Command::End),
         }

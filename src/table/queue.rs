@@ -5,7 +5,7 @@ use crate::{
     dice::Face,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Cue {
     Face { roller: Roller, purpose: Purpose, face: Face },
     Answer { who: CreatureId, topic: Topic, answer: Answer },
@@ -19,7 +19,6 @@ pub struct Queue {
     used: Vec<(usize, Queued)>,
 }
 
-#[derive(Clone, Copy)]
 struct Queued {
     cue: Cue,
     /// The script line that queued it.
@@ -29,7 +28,7 @@ struct Queued {
 }
 
 impl Cue {
-    fn is_for_the_same_as(self, other: Self) -> bool {
+    fn is_for_the_same_as(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Face { roller, purpose, .. }, Self::Face { roller: r, purpose: p, .. }) => {
                 (roller, purpose) == (r, p)
@@ -45,21 +44,21 @@ impl Cue {
 impl Queue {
     /// A new cue takes the place of any that an undo gave back for the same roll or question.
     pub fn push(&mut self, cue: Cue, origin: usize) {
-        self.waiting.retain(|other| other.returned_by.is_none() || !other.cue.is_for_the_same_as(cue));
+        self.waiting.retain(|other| other.returned_by.is_none() || !other.cue.is_for_the_same_as(&cue));
         self.waiting.push(Queued { cue, origin, returned_by: None });
     }
 
     /// The first cue that nothing has ever asked for, and its origin.
-    pub fn never_used(&self) -> Option<(Cue, usize)> {
+    pub fn never_used(&self) -> Option<(&Cue, usize)> {
         self.waiting
             .iter()
             .find(|queued| queued.returned_by.is_none())
-            .map(|queued| (queued.cue, queued.origin))
+            .map(|queued| (&queued.cue, queued.origin))
     }
 
-    pub(super) fn take<T>(&mut self, entry: usize, pick: impl Fn(Cue) -> Option<T>) -> Option<T> {
+    pub(super) fn take<T>(&mut self, entry: usize, pick: impl Fn(&Cue) -> Option<T>) -> Option<T> {
         let (index, picked) =
-            self.waiting.iter().enumerate().find_map(|(index, queued)| Some((index, pick(queued.cue)?)))?;
+            self.waiting.iter().enumerate().find_map(|(index, queued)| Some((index, pick(&queued.cue)?)))?;
         self.used.push((entry, self.waiting.remove(index)));
         Some(picked)
     }

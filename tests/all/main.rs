@@ -2,6 +2,7 @@
 
 mod cases;
 mod command_line;
+mod content;
 mod properties;
 #[cfg(feature = "gui")]
 mod window;

@@ -14,6 +14,7 @@ use wargrid::{
     battle::{Battle, Lookup},
     bots,
     command::{Cast, Command},
+    content::{bestiary, spells},
     files::{Scene, Source, presets},
     grid::{Direction, Square},
     rules::{self, Choice},
@@ -44,9 +45,19 @@ fn random_scene(rng: &mut Pcg32) -> Scene {
         (pick(rng, &presets().chain(["house"; 2]).collect_vec()), pick(rng, &["equal", "alternating"]));
     let mut text =
         format!("rules = {{ extends = '{preset}', diagonals = '{diagonals}' }}\nmap.rows = '''\n{rows}'''\n");
+    text += &format!("map.light = '{}'\n", pick(rng, &["bright", "bright", "dim", "dark"]));
     for (n, (x, y)) in plots.into_iter().enumerate() {
         let (kind, keys) = *KINDS.choose(rng).unwrap();
         let (side, at) = (["red", "blue", "green"][n % rng.random_range(2..4)], Square::new(3 * x, 3 * y));
+        let fitting = bestiary().entries().filter(|entry| entry.get().size.squares() <= 3);
+        let (monsters, heroes): (Vec<_>, Vec<_>) = fitting.partition(|entry| entry.get().cr.is_some());
+        let automated = spells()
+            .entries()
+            .filter(|spell| spell.get().note.as_deref() != Some("") || rng.random_bool(0.1));
+        let book = automated.map(|spell| spell.name).collect_vec().sample(rng, 12).copied().collect_vec();
+        let keys = (keys.replace("'MONSTER'", &format!("{:?}", monsters.choose(rng).unwrap().name)))
+            .replace("HERO", heroes.choose(rng).unwrap().name)
+            .replace("SPELLS", &format!("{book:?}"));
         text += &format!(
             "[[{kind}]]\nname = 'C{n}'\nside = '{side}'\nat = '{at}'\n{}\n",
             keys.replace(';', "\n")
@@ -79,6 +90,15 @@ const KINDS: &[(&str, &str)] = &[
     ),
     ("creature", "base = 'goblin'"),
     ("creature", "base = 'hill giant'"),
+    ("creature", "base = 'MONSTER'"),
+    ("creature", "base = 'MONSTER'"),
+    ("creature", "base = 'MONSTER'"),
+    ("creature", "base = 'MONSTER'; hp = 150"),
+    ("creature", "base = 'giant toad'; hp = 120"),
+    ("hero", "base = 'HERO'"),
+    ("hero", "base = 'HERO'; hp = 120"),
+    ("hero", "base = 'wizard 5'; hp = 150; slots = [4, 4, 4, 4, 3, 3, 2, 2, 1]; spells = SPELLS"),
+    ("hero", "base = 'cleric 5'; hp = 150; slots = [4, 4, 4, 4, 3, 3, 2, 2, 1]; spells = SPELLS"),
 ];
 
 /// A command that may or may not be allowed.
@@ -89,13 +109,15 @@ fn random_command(rng: &mut Pcg32, world: &World) -> Option<Command> {
     let near = who.position().square + *Direction::ALL.choose(rng)? + *Direction::ALL.choose(rng)?;
     if rng.random_bool(0.4) {
         // Whatever is on offer, aimed at anything that the rules will accept.
-        let acts = match rules::offers(who).choose(rng)?.choice.clone() {
-            Choice::Act(act) => vec![act],
-            Choice::Aim(aiming) => (everyone.iter().filter_map(|target| aiming.at_creature(target.id)))
-                .chain(aiming.at_place(who.position().place().at(near)))
-                .collect(),
-            Choice::Form(_) => vec![],
-        };
+        let spells = rules::callable(who).map(|known| rules::offer_power(known, None));
+        let acts =
+            match rules::offers(who).into_iter().chain(spells).collect_vec().choose(rng)?.choice.clone() {
+                Choice::Act(act) => vec![act],
+                Choice::Aim(aiming) => (everyone.iter().filter_map(|target| aiming.at_creature(target.id)))
+                    .chain(aiming.at_place(who.position().place().at(near)))
+                    .collect(),
+                Choice::Form(_) => vec![],
+            };
         return acts
             .into_iter()
             .map(|act| Command::Act(who.id, act))
@@ -128,6 +150,16 @@ const LINES: &[&str] = &[
     "heal ANY 9",
     "revive ANY",
     "give ANY prone",
+    "give ANY paralyzed --for 12s",
+    "give ANY invisible",
+    "give ANY surprised",
+    "temp ANY 7",
+    "lift ANY 20",
+    "fly WHO 15",
+    "fly WHO 0",
+    "refresh ANY",
+    "light dark",
+    "ready WHO --when \"near ANY\" --do \"cast WHO fireball NEAR\"",
     "give ANY stunned",
     "give ANY unconscious",
     "give ANY exhaustion",

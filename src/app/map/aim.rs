@@ -26,6 +26,8 @@ pub(in crate::app) struct Aim {
     /// What the next click is for. With none, it moves, or attacks with the first weapon that will do.
     pub aiming: Option<Aiming>,
     pub form: Option<Form>,
+    /// Who is acting in another's turn, with a legendary action or a reaction.
+    pub interloper: Option<CreatureId>,
     pub(super) waypoints: Vec<Place>,
 }
 
@@ -34,11 +36,16 @@ impl Aim {
         Self { selected: Some(who), ..default() }
     }
 
+    pub fn stepping_in(who: CreatureId) -> Self {
+        Self { interloper: Some(who), ..Self::on(who) }
+    }
+
     /// In a shared turn it is the one selected, and a warger's beast until one is.
     pub fn actor<'w>(&self, world: &'w World) -> Option<Creature<'w>> {
         let selected = self.selected.map(|who| world.creature(who)).filter(|who| who.is_present());
         let Some(acting) = world.acting() else { return selected };
-        let sharing = selected.filter(|&who| rules::has_the_turn(who));
+        let interloper = self.interloper.map(|who| world.creature(who)).filter(|who| who.is_alive());
+        let sharing = interloper.or(selected.filter(|&who| rules::has_the_turn(who)));
         Some(sharing.or(acting.get::<WargLink>().map(|link| world.creature(link.beast))).unwrap_or(acting))
     }
 }

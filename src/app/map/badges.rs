@@ -7,15 +7,28 @@ use bevy_egui::egui::{Color32, Pos2, Vec2, vec2};
 use super::{canvas::Canvas, tokens::radius};
 use crate::{
     app::{icons, theme::*, widgets::abbreviate},
-    battle::{Concentrating, Creature, Helped, Injuries, Life, Nerve, Orbiting, Readied, Stance, Warged},
-    content::Condition,
+    battle::{
+        Concentrating, Creature, Helped, Injuries, Life, Lookup, Nerve, Orbiting, Readied, Squeezed, Stance,
+        Status, Until, Warged,
+    },
+    content::{Condition, Knack},
     rules,
 };
 
 pub(super) fn draw(canvas: &Canvas, centre: Pos2, who: Creature) {
     let radius = radius(who);
-    if canvas.length(1.0) > 20.0 && who.steed().is_none() {
+    if canvas.length(1.0) > 20.0
+        && who.steed().is_none()
+        && who.position().inside.is_none_or(|host| host == who.id)
+    {
         canvas.label(centre + vec2(0.0, radius + 0.03), &caption(canvas, who), PANEL.gamma_multiply(0.94));
+    }
+    if who.position().height.0 > 0 && who.steed().is_none() {
+        canvas.label(
+            centre + vec2(0.0, radius + 0.03 + 20.0 / canvas.view.scale),
+            &format!("↑ {}", who.position().height),
+            BLUE,
+        );
     }
     // They start at the top right, unless a rider sits there.
     let first = if who.rider().is_some() { -0.68 * PI } else { -0.2 * PI };
@@ -59,17 +72,29 @@ fn badges(who: Creature<'_>) -> impl Iterator<Item = (&'static str, Color32)> {
         matches!(condition, Condition::Deafened if who.is(Condition::Blinded))
             || matches!(condition, Condition::Frightened if who.is(Condition::Fleeing))
     };
-    let conditions = who
-        .conditions()
-        .iter()
-        .filter(move |&condition| !implied(condition))
-        .map(|condition| (icons::condition(condition), RED));
+    let conditions = who.conditions().iter().filter(move |&condition| !implied(condition)).map(|condition| {
+        (
+            icons::condition(condition),
+            if matches!(condition, Condition::Hidden | Condition::Invisible) { BLUE } else { RED },
+        )
+    });
     let stances = who
         .budget()
         .stances
         .iter()
         .filter(move |&stance| acting || stance == Stance::Dodging)
         .map(|stance| (icons::stance(stance), BLUE));
+    // One that gives a condition has that condition's badge.
+    let has_status = |from_a_friend: bool| {
+        let speaks_for_itself = |status: &Status| {
+            status.gives.has(Knack::Inured)
+                || who.causes().iter().any(|cause| cause.1 == Until::Status(status.id))
+        };
+        who.statuses().iter().any(|status| {
+            !speaks_for_itself(status)
+                && (who.world.creature(status.origin.by).side() == who.side()) == from_a_friend
+        })
+    };
     let others = [
         (who.exhaustion() > 0, icons::BATTERY_LOW, RED),
         (who.get::<Injuries>().is_some(), icons::BANDAIDS, RED),
@@ -77,6 +102,9 @@ fn badges(who: Creature<'_>) -> impl Iterator<Item = (&'static str, Color32)> {
         (who.get::<Warged>().is_some(), icons::EYE, VIOLET),
         (who.get::<Concentrating>().is_some(), icons::BRAIN, VIOLET),
         (who.items().any(|item| item.get::<Orbiting>().is_some()), icons::PLANET, VIOLET),
+        (has_status(true), icons::SPARKLE, GREEN),
+        (has_status(false), icons::SPARKLE, RED),
+        (who.get::<Squeezed>().is_some(), icons::ARROWS_IN_LINE_HORIZONTAL, GOLD),
         (who.get::<Readied>().is_some(), icons::TIMER, BLUE),
         (who.get::<Helped>().is_some(), icons::HANDSHAKE, GREEN),
     ];

@@ -21,6 +21,7 @@ use crate::{
     battle::{Event, Harm, Life, Lookup, Outcome, Whereabouts},
     command::CreatureId,
     content::Condition,
+    grid::Square,
     names::capitalize,
 };
 
@@ -41,6 +42,12 @@ enum Look {
     Words(String, Color32),
     Missile {
         to: Pos2,
+        colour: Color32,
+    },
+    /// A spell's area, lighting up outward from where it starts.
+    Flash {
+        squares: Vec<Square>,
+        colour: Color32,
     },
     /// The radius is in squares.
     Blast {
@@ -86,7 +93,27 @@ fn spawn(mut beats: MessageReader<Beat>, stage: Res<Stage>, effects: Query<&Effe
         match event {
             Event::Attacked(attack) if attack.ranged => {
                 let [from, to] = [attack.who, attack.target].map(|who| resting_place(world.creature(who)));
-                fresh.push(lasting(*seconds, from, Look::Missile { to }));
+                fresh.push(lasting(*seconds, from, Look::Missile { to, colour: TEXT }));
+            }
+            Event::Used(usage) => {
+                let (from, colour) =
+                    (resting_place(world.creature(usage.who)), element_colour(usage.element));
+                match usage.area.filter(|area| area.0 == stage.map()) {
+                    Some((map, template)) => {
+                        let flash = Look::Flash { squares: template.squares(world.board(map)), colour };
+                        fresh.push(lasting(0.9, block(template.source()).center(), flash));
+                    }
+                    None => {
+                        let others = usage.targets.iter().filter(|&&target| target != usage.who);
+                        fresh.extend(others.map(|&target| {
+                            lasting(
+                                0.4,
+                                from,
+                                Look::Missile { to: resting_place(world.creature(target)), colour },
+                            )
+                        }));
+                    }
+                }
             }
             Event::Discharged(discharge) => {
                 let spaces = discharge.artifacts.iter().filter_map(|roll| world.item(roll.artifact).space());
@@ -117,6 +144,11 @@ fn words(event: &Event) -> Option<(CreatureId, String, Color32)> {
         Event::Attacked(ref attack) if attack.outcome == Outcome::Critical => {
             (attack.target, "Critical!".into(), GOLD)
         }
+        Event::Used(ref usage) if usage.origin.by == usage.who => {
+            (usage.who, usage.origin.name.title(), VIOLET)
+        }
+        Event::Deflected { who, .. } => (who, "Foiled".into(), BLUE),
+        Event::TempHpSet { who, temp_hp } => (who, format!("+{temp_hp} temporary"), BLUE),
         Event::Damaged { who, ref harm, .. } => (who, format!("−{}", Harm::total(harm)), RED),
         Event::HitPointsSet { who, hp: hp @ 1.., .. } => (who, format!("{hp} HP"), GREEN),
         Event::Saved { who, success: true, .. } => (who, "Saved".into(), GREEN),
@@ -130,11 +162,11 @@ fn words(event: &Event) -> Option<(CreatureId, String, Color32)> {
             (who, roll.total().to_string(), BLUE)
         }
         Event::InjuryGained { who, ref injury, .. } => (who, injury.name.title(), VIOLET),
-        Event::ConditionGained {
-            who,
-            condition: condition @ (Condition::Fleeing | Condition::Grappled),
-            ..
-        } => (who, capitalize(condition.into()), GOLD),
+        Event::ConditionGained { who, condition, .. }
+            if !matches!(condition, Condition::Prone | Condition::Unconscious | Condition::Deafened) =>
+        {
+            (who, capitalize(condition.into()), GOLD)
+        }
         Event::ItemMoved { from: Whereabouts::Held { by, .. }, to: Whereabouts::Gone, .. } => {
             (by, "Broken!".into(), BLUE)
         }
@@ -148,9 +180,14 @@ fn draw(mut easel: Easel, effects: Query<&Effect>) -> Result {
         let (at, progress) = (effect.at, effect.timer.fraction());
         match effect.look {
             Look::Words(ref text, colour) => draw_words(&canvas, at, text, colour, progress),
-            Look::Missile { to } => {
+            Look::Flash { ref squares, colour } => draw_flash(&canvas, at, squares, colour, progress),
+            Look::Missile { to, colour } => {
                 let head = at.lerp(to, progress);
-                canvas.line([head - (to - at).normalized() * 0.55, head], canvas.length(0.06).max(2.0), TEXT);
+                canvas.line(
+                    [head - (to - at).normalized() * 0.55, head],
+                    canvas.length(0.06).max(2.0),
+                    colour,
+                );
             }
             Look::Blast { radius } => draw_blast(&canvas, at, radius, progress),
             Look::Shards { radius } => draw_shards(&canvas, at, radius, progress),
@@ -168,6 +205,19 @@ fn draw_words(canvas: &Canvas, at: Pos2, text: &str, colour: Color32, progress: 
         painter.text(at + offset, Align2::CENTER_CENTER, text, font.clone(), BACKDROP);
     }
     painter.text(at, Align2::CENTER_CENTER, text, font, colour);
+}
+
+fn draw_flash(canvas: &Canvas, from: Pos2, squares: &[Square], colour: Color32, progress: f32) {
+    let reach = squares.iter().map(|&square| block(square).center().distance(from)).fold(1.0, f32::max);
+    for &square in squares {
+        let age = progress * 1.5 - 0.5 * block(square).center().distance(from) / reach;
+        let glow = if age > 0.0 { (1.0 - age).max(0.0) } else { 0.0 };
+        canvas.painter.rect_filled(
+            canvas.area(block(square)),
+            0,
+            colour.lerp_to_gamma(Color32::WHITE, glow.powi(6)).gamma_multiply(0.8 * glow),
+        );
+    }
 }
 
 fn draw_blast(canvas: &Canvas, at: Pos2, radius: f32, progress: f32) {

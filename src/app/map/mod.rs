@@ -9,11 +9,13 @@ mod canvas;
 mod effects;
 mod fixtures;
 mod flanks;
+mod forecast;
 mod ground;
 mod plan;
 mod pointer;
 mod portals;
 mod preview;
+mod scenery;
 mod terrain;
 mod token_menu;
 mod tokens;
@@ -22,6 +24,7 @@ mod wish;
 
 pub(super) use aim::Aim;
 use bevy::prelude::*;
+pub(super) use forecast::list_prospects;
 pub(super) use plan::Planner;
 pub(super) use preview::blow_details;
 pub(super) use terrain::paint_ground;
@@ -36,6 +39,8 @@ pub(super) fn plugin(app: &mut App) {
         effects::plugin,
         fixtures::plugin,
         flanks::plugin,
+        forecast::plugin,
+        scenery::plugin,
         ground::plugin,
         pointer::plugin,
         preview::plugin,

@@ -5,10 +5,11 @@ use itertools::Itertools;
 
 use super::wish::Wish;
 use crate::{
-    battle::{Creature, Event, Lookup, Snapshot, Space},
+    battle::{Creature, Event, Lookup, Snapshot, Space, Stance},
     command::{Act, Command, CreatureId, Purpose, Thing},
+    content::{Aimed, Deed},
     grid::{Feet, Footprint, MapId, Place, Point, Square},
-    rules::{self, Blow, Crowd, Referee, Refusal, Weapon},
+    rules::{self, Blow, Crowd, Forecast, Referee, Refusal, Weapon},
 };
 
 #[derive(Debug, Default)]
@@ -23,6 +24,8 @@ pub(in crate::app) struct Plan {
     pub provokes: Vec<(CreatureId, Square)>,
     pub sets_off_artifacts: bool,
     pub blow: Option<Blow>,
+    pub forecast: Option<Forecast>,
+    pub squeezes: bool,
 }
 
 #[derive(Resource, Default)]
@@ -99,7 +102,10 @@ impl Planner {
 fn reachable(who: Creature) -> Vec<Square> {
     let allowance = if who.world.fight().is_on() { rules::movement_left(who) } else { STROLL };
     let left = allowance - rules::way_back(who).unwrap_or_default();
-    if !rules::can_walk(who) || rules::way_back(who) > Some(allowance) {
+    let may_move = !who.world.fight().is_on()
+        || rules::has_the_turn(who)
+        || who.budget().stances.contains(Stance::Roaming);
+    if !may_move || !rules::can_walk(who) || rules::way_back(who) > Some(allowance) {
         return Vec::new();
     }
     let crowd = Crowd::around(who);
@@ -128,6 +134,12 @@ impl Basis {
                         };
                         dash.map(|plan| Plan { dashes: true, ..plan }).map_err(|_| refusal)
                     }
+                    Refusal::NoWay(_) | Refusal::DoesNotFit(..) => {
+                        let squeezed = self.rehearse([Act::Squeeze, Act::Move(through.clone())]);
+                        squeezed
+                            .map(|plan| Plan { squeezes: true, ..plan })
+                            .map_err(|why| if matches!(why, Refusal::TooFar { .. }) { why } else { refusal })
+                    }
                     _ => Err(refusal),
                 })
             }
@@ -147,6 +159,23 @@ impl Basis {
             }
             Wish::At(place, ref act) => {
                 self.rehearse([act.clone()]).map(|plan| Plan { mark: Some(place), ..plan })
+            }
+            Wish::Power(ref act, target) => {
+                let (Act::Use(call) | Act::Cast(call)) = act else { return self.rehearse([act.clone()]) };
+                let power = rules::working(actor, call, matches!(act, Act::Cast(_)))?.power;
+                let range = power.furthest().filter(|_| !power.from_zone && !power.does(Deed::Teleport));
+                let in_range = |&at: &Square| {
+                    range.is_some_and(|range| actor.world.reaches(range, actor.space().at(at), target))
+                };
+                let plan = self.here_or_from(self.reachable.iter().copied().find(in_range), act.clone())?;
+                Ok(Plan {
+                    mark: power
+                        .area
+                        .is_none()
+                        .then(|| target.position.place())
+                        .filter(|_| power.aimed() == Aimed::AtSquare),
+                    ..plan
+                })
             }
             Wish::Cross(exit) => {
                 let landings = Footprint::from(exit.square).grown(1).squares();
@@ -216,7 +245,11 @@ impl Basis {
                 .into_iter()
                 .map(|act| {
                     Command::Act(
-                        if matches!(act, Act::Move(_) | Act::Dash(_)) { self.mover } else { self.actor },
+                        if matches!(act, Act::Move(_) | Act::Dash(_) | Act::Squeeze) {
+                            self.mover
+                        } else {
+                            self.actor
+                        },
                         act,
                     )
                 })
@@ -225,6 +258,18 @@ impl Basis {
         };
         for command in &plan.commands {
             plan.blow = rules::intended_blow(self.spare.world(), command);
+            if let Command::Act(who, act @ (Act::Use(call) | Act::Cast(call))) = command {
+                plan.forecast =
+                    rules::forecast(self.spare.world().creature(*who), call, matches!(act, Act::Cast(_)))
+                        .ok();
+                plan.blow = plan
+                    .forecast
+                    .iter()
+                    .flat_map(|forecast| &forecast.prospects)
+                    .exactly_one()
+                    .ok()
+                    .and_then(|only| only.blow.clone());
+            }
             let rehearsal = self.spare.rehearse(command)?;
             for event in rehearsal.events {
                 if let Event::Stepped { to, cost, .. } = event {

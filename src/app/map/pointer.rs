@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::{
     Aim,
     canvas::block,
-    plan::Planner,
+    plan::{Plan, Planner},
     token_menu::TokenMenu,
     tokens::{radius, resting_place},
     view::View,
@@ -70,9 +70,18 @@ fn creature_at(stage: &Stage, spot: Pos2) -> Option<CreatureId> {
         .world()
         .creatures()
         .filter(|who| who.position().map == stage.map() && block(who.space().footprint()).contains(spot));
-    let here = here.filter(|&who| who.steed().is_none() || resting_place(who).distance(spot) <= radius(who));
-    here.max_by_key(|who| (who.is_alive(), who.position().away.is_none(), who.steed().is_some()))
-        .map(|who| who.id)
+    let here = here.filter(|&who| {
+        who.steed().is_none() && who.position().inside.is_none()
+            || resting_place(who).distance(spot) <= radius(who)
+    });
+    here.max_by_key(|who| {
+        (
+            who.is_alive(),
+            who.position().away.is_none(),
+            who.steed().is_some() || who.position().inside.is_some(),
+        )
+    })
+    .map(|who| who.id)
 }
 
 fn sense(
@@ -181,6 +190,7 @@ fn act(
             selected: aim
                 .selected
                 .filter(|_| aim.aiming.is_some() || aim.form.is_some() || !aim.waypoints.is_empty()),
+            interloper: aim.interloper.filter(|_| aim.aiming.is_some() || aim.form.is_some()),
             ..default()
         };
     }
@@ -209,6 +219,7 @@ fn act(
     }
     if std::mem::take(&mut pointer.clicked) {
         match plan {
+            Ok(plan) if let Some(more) = wants_more_targets(plan) => aim.aiming = Some(more),
             Ok(plan) => {
                 intents.write(Intent::Play(plan.commands.clone()));
                 aim.waypoints.clear();
@@ -220,9 +231,17 @@ fn act(
     Ok(())
 }
 
+/// The aim with one more target in it, if the spell can take others still.
+fn wants_more_targets(plan: &Plan) -> Option<Aiming> {
+    let [Command::Act(_, act @ (Act::Use(call) | Act::Cast(call)))] = &plan.commands[..] else { return None };
+    let has_room =
+        call.targets.len() < plan.forecast.as_ref()?.working.most_picked() && !call.targets.is_empty();
+    has_room.then(|| Aiming::Power { call: call.clone(), is_spell: matches!(act, Act::Cast(_)) })
+}
+
 /// A click that did nothing else picks a token, or lets go of one.
 fn select(pointer: Res<Pointer>, mut aim: ResMut<Aim>) {
-    if pointer.clicked && aim.form.is_none() {
+    if pointer.clicked && aim.form.is_none() && !matches!(aim.aiming, Some(Aiming::Power { .. })) {
         aim.selected = pointer.over;
     }
 }

@@ -20,9 +20,9 @@ use crate::{
     app::{Layer, Screen, icons, stage::Stage, theme::*, widgets::*},
     battle::{Creature, DamagePart, Lookup},
     command::{Cast, Command},
-    dice::{Edge, signed},
+    dice::{Edge, ExtraDice, signed},
     grid::{Place, Square},
-    log::{armor_class, damage_formula},
+    log::{armor_class, damage_formula, describe_effect},
     names::capitalize,
     rules::{self, Aiming, Blow},
 };
@@ -65,6 +65,7 @@ fn draw_reachable(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>, ai
             };
             body.grown(NEARBY).squares().filter(allowed).collect()
         }
+        Some(Aiming::Power { .. }) => return Ok(()),
         _ if world.fight().is_on() => {
             planner.reachable().iter().flat_map(|&origin| body.at(origin).squares()).collect()
         }
@@ -139,6 +140,7 @@ fn draw_warnings(
             _ if plan.path.last().is_some_and(|last| last.map != stage.map()) => {
                 format!("Through the portal, {}", plan.cost)
             }
+            Plan { squeezes: true, .. } => format!("Squeeze to {end}, {}", plan.cost),
             Plan { dashes: true, .. } => format!("Dash to {end}, {}", plan.cost),
             _ => format!("{end}, {}", plan.cost),
         };
@@ -202,6 +204,9 @@ pub(in crate::app) fn blow_details(ui: &mut Ui, world: &World, blow: &Blow) {
     let heading = strong(format!("{} → {}", blow.weapon.title(), world.name_of(blow.target)), 14.5);
     row(ui, heading, strong(format!("{:.0}%", chance * 100.0), 17.0).color(health_colour(chance)));
     let mut fact = |what: String, value: String| row(ui, muted(capitalize(&what)), strong(value, 12.5));
+    for ExtraDice { source, sign, dice } in &blow.test.extra {
+        fact(source.to_string(), format!("{}{dice}", if *sign < 0 { "−" } else { "+" }));
+    }
     let modifiers = &blow.test.modifiers;
     fact(
         if modifiers.is_empty() { "To hit".into() } else { modifiers.to_string() },
@@ -209,7 +214,7 @@ pub(in crate::app) fn blow_details(ui: &mut Ui, world: &World, blow: &Blow) {
     );
     fact(armor_class(&blow.armor), blow.armor.class().to_string());
     let target = world.creature(blow.target);
-    fact("Hit points".into(), format!("{} / {}", target.health().hp, rules::maximum_hp(target)));
+    fact("Hit points".into(), hit_points(target));
     for (sources, effect) in [(&blow.test.advantage, "Advantage"), (&blow.test.disadvantage, "Disadvantage")]
     {
         if !sources.is_empty() {
@@ -223,7 +228,19 @@ pub(in crate::app) fn blow_details(ui: &mut Ui, world: &World, blow: &Blow) {
         return fact(effect.into(), String::new());
     }
     let formula = |parts: &[DamagePart]| parts.iter().map(damage_formula).join("\n");
-    fact("Damage".into(), formula(&blow.damage));
+    for effect in blow.working.iter().flat_map(|working| &working.power.effects) {
+        fact(format!("On a hit: {}", describe_effect(effect)), String::new());
+    }
+    let damage = blow.full_damage(world);
+    if damage.is_empty() {
+        return;
+    }
+    fact("Damage".into(), formula(&damage));
+    for defence in
+        damage.iter().filter_map(|part| rules::defend(target, (part.kind, 1), &blow.facts).defence).unique()
+    {
+        fact(format!("{} is {defence}", target.name()), String::new());
+    }
     fact(
         if blow.any_hit_is_critical { "Any hit is critical" } else { "Critical" }.into(),
         formula(&blow.critical_damage(world)),
@@ -243,7 +260,7 @@ fn name_the_hovered(
         .filter(|who| who.is_alive() && who.position().away.is_none())
         && planner.plan.is_none()
     {
-        let text = format!("{} · {} / {} HP", who.name(), who.health().hp, rules::maximum_hp(who));
+        let text = format!("{} · {} HP", who.name(), hit_points(who));
         canvas.label(resting_place(who) + vec2(0.0, radius(who) + 0.03), &text, TEXT);
     }
     Ok(())

@@ -6,37 +6,40 @@ use bevy_egui::{
     egui::{self, Align2, DragValue, Key, Pos2, Ui},
 };
 
+use itertools::Itertools;
+
 use super::Aim;
 use crate::{
-    app::{Layer, Screen, session::Intent, stage::Stage, theme::RAISED, widgets::*},
-    battle::{Creature, Life, Lookup, Readied},
-    command::{Ailment, Check, Command, CreatureId, Edit},
-    content::{Ability, Aptitude, Condition},
+    app::{
+        Layer, Screen,
+        gm_tools::{Entries, GmTools},
+        session::Intent,
+        stage::Stage,
+        theme::RAISED,
+        widgets::*,
+    },
+    battle::{Creature, Lookup, Readied},
+    command::{Ailment, Command, CreatureId, Edit},
+    content::{Knack, Takes},
     grid::Feet,
     names::capitalize,
+    rules::{self, Known},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    let entries = Entries { points: 5, feet: 10, aptitude: Ability::Str.into(), dc: 10 };
-    app.insert_resource(TokenMenu { open: None, closing: false, entries });
+    app.init_resource::<TokenMenu>();
     app.add_systems(OnEnter(Screen::Play), |mut menu: ResMut<TokenMenu>| menu.open(None));
     app.add_systems(EguiPrimaryContextPass, show.in_set(Layer::Panels).run_if(in_state(Screen::Play)));
 }
 
-#[derive(Resource)]
+#[derive(Resource, Default)]
 pub(super) struct TokenMenu {
     open: Option<(CreatureId, Pos2)>,
     /// The button has gone down outside it, and it closes when that comes up.
     closing: bool,
     entries: Entries,
-}
-
-/// The numbers in the menu, kept from one use to the next.
-struct Entries {
-    points: u32,
-    feet: u32,
-    aptitude: Aptitude,
-    dc: i16,
+    /// To push, lift or send it by.
+    feet: Option<u32>,
 }
 
 impl TokenMenu {
@@ -60,91 +63,84 @@ fn show(
     let ctx = contexts.ctx_mut()?;
     let Some((who, at)) = menu.open else { return Ok(()) };
     aim.selected = Some(who);
-    let (in_a_submenu, mut rows) =
-        (egui::Popup::is_any_open(ctx), Rows { who: stage.world().creature(who), chosen: None });
-    let response =
-        dialog(ctx, "token menu", Align2::LEFT_TOP, at, RAISED, |ui| rows.show(ui, &mut menu.entries));
+    let in_a_submenu = egui::Popup::is_any_open(ctx);
+    let (mut tools, mut steps_in) =
+        (GmTools { world: stage.world(), targets: &[who], chosen: Vec::new() }, false);
+    let response = dialog(ctx, "token menu", Align2::LEFT_TOP, at, RAISED, |ui| {
+        let who = stage.world().creature(who);
+        ui.set_width(372.0);
+        ui.label(strong(who.name().as_str(), 15.0));
+        steps_in = has_something_out_of_turn(who)
+            && ui.button("Act in this turn: a legendary action or a reaction").clicked();
+        rows(ui, who, &mut tools, &mut menu);
+    });
+    if steps_in {
+        *aim = Aim::stepping_in(who);
+    }
     let (pressed, released, escaped) = ctx.input(|input| {
         (input.pointer.primary_pressed(), input.pointer.primary_released(), input.key_pressed(Key::Escape))
     });
     menu.closing |= pressed
         && !in_a_submenu
         && !ctx.pointer_interact_pos().is_some_and(|pointer| response.rect.contains(pointer));
-    if rows.chosen.is_some() || escaped || menu.closing && released {
+    if !tools.chosen.is_empty() || steps_in || escaped || menu.closing && released {
         menu.open(None);
     }
-    intents.write_batch(rows.chosen.map(Intent::from));
+    intents.write_batch(tools.chosen.into_iter().map(Intent::from));
     Ok(())
 }
 
-struct Rows<'w> {
-    who: Creature<'w>,
-    chosen: Option<Command>,
+fn has_something_out_of_turn(who: Creature) -> bool {
+    let is_for_other_turns =
+        |known: Known| matches!(known.power.takes(), Takes::Reaction | Takes::Legendary(_));
+    who.world.fight().is_on()
+        && who.is_alive()
+        && !rules::has_the_turn(who)
+        && rules::callable(who).any(is_for_other_turns)
 }
 
-impl Rows<'_> {
-    fn offer(&mut self, ui: &mut Ui, label: &str, command: Command, lit: bool) {
-        self.chosen = command_button(ui, self.who.world, label, command, lit).or(self.chosen.take());
+fn rows(ui: &mut Ui, who: Creature, tools: &mut GmTools, TokenMenu { entries, feet, .. }: &mut TokenMenu) {
+    if who.get::<Readied>().is_some() {
+        tools.edit(ui, "The trigger happens", Edit::Trigger);
     }
-
-    fn edit(&mut self, ui: &mut Ui, label: &str, edit: Edit) {
-        self.offer(ui, label, Command::Edit(self.who.id, edit), false);
-    }
-
-    fn show(&mut self, ui: &mut Ui, entries: &mut Entries) {
-        let who = self.who;
-        ui.set_width(330.0);
-        ui.label(strong(who.name().as_str(), 15.0));
-        if who.get::<Readied>().is_some() {
-            self.edit(ui, "The trigger happens", Edit::Trigger);
-        }
-        ui.horizontal(|ui| {
-            ui.add(DragValue::new(&mut entries.points).range(1..=9999).suffix(" HP"));
-            self.edit(ui, "Damage", Edit::Damage(entries.points, None));
-            self.edit(ui, "Heal", Edit::Heal(entries.points));
-            if who.health().life != Life::Up {
-                self.edit(ui, "Revive", Edit::Revive);
-            }
-        });
-        ui.horizontal(|ui| {
-            aptitude_menu(ui, &mut entries.aptitude);
-            ui.add(DragValue::new(&mut entries.dc).range(1..=40).prefix("DC "));
-            self.offer(
-                ui,
-                "Roll check",
-                Command::Check(who.id, Check { dc: Some(entries.dc), ..Check::of(entries.aptitude) }),
-                false,
-            );
-        });
+    tools.hit_points(ui, entries);
+    tools.rolls(ui, entries);
+    tools.conditions(ui, entries);
+    let own = who
+        .statuses()
+        .iter()
+        .filter(|status| !status.gives.has(Knack::Inured))
+        .map(|status| &status.gives.name);
+    let lasting = own
+        .chain(rules::made_by(who).map(|origin| &origin.name))
+        .unique_by(|name| name.folded())
+        .collect_vec();
+    if !lasting.is_empty() {
         ui.horizontal_wrapped(|ui| {
-            for &condition in Condition::ALL {
-                let edit = if who.is(condition) { Edit::Clear } else { Edit::Give };
-                self.offer(
-                    ui,
-                    &capitalize(condition.into()),
-                    Command::Edit(who.id, edit(Ailment::Condition(condition))),
-                    who.is(condition),
-                );
-            }
-        });
-        ui.horizontal(|ui| {
-            let injuries = who.world.rules().lingering_injuries.then_some(Ailment::Injury);
-            for ailment in [Ailment::Exhaustion].into_iter().chain(injuries) {
-                ui.label(muted(capitalize(&ailment.to_string())));
-                self.edit(ui, "−", Edit::Clear(ailment));
-                self.edit(ui, "+", Edit::Give(ailment));
-            }
-        });
-        ui.horizontal(|ui| {
-            ui.add(DragValue::new(&mut entries.feet).range(5..=1_000_000).suffix(" ft"));
-            let pushed = egui::Popup::menu(&ui.button("Push…"))
-                .show(|ui| compass(ui, 0.0))
-                .and_then(|menu| menu.inner);
-            self.chosen = pushed
-                .map(|way| Command::Edit(who.id, Edit::Push(way, Feet(entries.feet))))
-                .or(self.chosen.take());
-            self.edit(ui, "Send away", Edit::Send(Feet(entries.feet)));
-            self.edit(ui, "Remove", Edit::Remove);
+            lasting
+                .into_iter()
+                .for_each(|name| tools.edit(ui, &format!("End {name}"), Edit::Dispel(name.clone())))
         });
     }
+    ui.horizontal(|ui| {
+        let injuries = who.world.rules().lingering_injuries.then_some(Ailment::Injury);
+        for ailment in [Ailment::Exhaustion].into_iter().chain(injuries) {
+            ui.label(muted(capitalize(&ailment.to_string())));
+            tools.edit(ui, "−", Edit::Clear(ailment));
+            tools.edit(ui, "+", Edit::Give(ailment));
+        }
+    });
+    ui.horizontal(|ui| {
+        let feet = feet.get_or_insert(10);
+        ui.add(DragValue::new(feet).range(5..=1_000_000).suffix(" ft"));
+        let pushed =
+            egui::Popup::menu(&ui.button("Push…")).show(|ui| compass(ui, 0.0)).and_then(|menu| menu.inner);
+        tools.chosen.extend(pushed.map(|way| Command::Edit(who.id, Edit::Push(way, Feet(*feet)))));
+        tools.edit(ui, "Lift", Edit::Lift(Feet(*feet)));
+        tools.edit(ui, "Send away", Edit::Send(Feet(*feet)));
+    });
+    ui.horizontal(|ui| {
+        tools.edit(ui, "Give back slots and uses", Edit::Refresh);
+        tools.edit(ui, "Remove", Edit::Remove);
+    });
 }

@@ -22,6 +22,8 @@ use crate::{
     },
     battle::{Creature, Displacement, Event, Lookup},
     command::{Cast, CreatureId},
+    content::Condition,
+    rules,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -67,6 +69,9 @@ impl Tokens<'_, '_> {
 /// A rider sits on its mount's shoulder.
 pub(super) fn resting_place(who: Creature) -> Pos2 {
     let body = block(who.space().footprint());
+    if who.position().inside.is_some() {
+        return body.center() + vec2(0.3, 0.1);
+    }
     body.center() + who.steed().map_or(egui::Vec2::ZERO, |_| vec2(0.26, -0.26) * body.width())
 }
 
@@ -102,6 +107,7 @@ fn set_in_motion(
                 Event::Displaced { who, how: Displacement::Thrown { .. }, .. } if is_carried_by(who) => {
                     Path::Flight { from }
                 }
+                Event::Displaced { how: Displacement::Teleported, .. } => continue,
                 Event::Mounted { who, .. } | Event::Dismounted { who, .. } if who == this => {
                     Path::Glide { from }
                 }
@@ -149,7 +155,13 @@ fn draw_tokens(mut easel: Easel, stage: Res<Stage>, aim: Res<Aim>, tokens: Query
                 && canvas.shows(egui::Rect::from_pos(token.centre).expand(3.0))
         })
         .sorted_by_key(|(token, who)| {
-            (who.is_alive(), token.lift > 0.01, who.steed().is_some(), actor == Some(who.id), who.id)
+            (
+                who.is_alive(),
+                token.lift > 0.01,
+                who.steed().is_some() || who.position().inside.is_some(),
+                actor == Some(who.id),
+                who.id,
+            )
         })
         .collect_vec();
     for &(token, who) in &shown {
@@ -163,8 +175,9 @@ fn draw_tokens(mut easel: Easel, stage: Res<Stage>, aim: Res<Aim>, tokens: Query
 
 /// In squares.
 pub(super) fn radius(who: Creature) -> f32 {
-    let full = who.stats().size.squares() as f32 / 2.0 - 0.06;
-    if who.is_alive() && who.position().away.is_none() { full } else { full * 0.72 }
+    let side = if who.steed().is_some() { who.stats().size.squares() } else { who.space().side };
+    let full = side as f32 / 2.0 - 0.06;
+    if who.is_alive() && who.position().is_on_map() { full } else { full * 0.72 }
 }
 
 fn draw_body(canvas: &Canvas, token: &Token, who: Creature, acting: bool, selected: bool) {
@@ -174,9 +187,15 @@ fn draw_body(canvas: &Canvas, token: &Token, who: Creature, acting: bool, select
         painter.set_opacity(0.7);
         return portrait(&painter, centre, outer, who);
     }
+    if !who.conditions().is_disjoint(Condition::Hidden | Condition::Invisible)
+        || who.position().inside.is_some()
+    {
+        painter.set_opacity(0.6);
+    }
     let ring = canvas.length(0.065).max(1.5).min(outer / 5.0);
+    let altitude = canvas.length(0.05) * (who.position().height.squares() as f32).sqrt().min(3.0);
     painter.circle_filled(
-        centre + vec2(1.0, 2.0) * (ring * 0.7 + 8.0 * token.lift),
+        centre + vec2(1.0, 2.0) * (ring * 0.7 + 8.0 * token.lift + altitude),
         outer,
         Color32::from_black_alpha(90),
     );
@@ -191,9 +210,15 @@ fn draw_body(canvas: &Canvas, token: &Token, who: Creature, acting: bool, select
     }
     painter.circle_filled(centre, outer, BACKDROP);
     portrait(&painter, centre, outer - ring * 1.6, who);
-    let health = health_fraction(who);
-    let arc = (0..=48).map(|step| {
-        centre + egui::Vec2::angled(TAU * (health * step as f32 / 48.0 - 0.25)) * (outer - ring * 0.7)
-    });
-    painter.add(Shape::line(arc.collect(), Stroke::new(ring, health_colour(health))));
+    let (health, shielded) =
+        (health_fraction(who), who.health().temp_hp as f32 / rules::maximum_hp(who) as f32);
+    let arc = |share: f32, radius: f32| {
+        (0..=48)
+            .map(|step| centre + egui::Vec2::angled(TAU * (share * step as f32 / 48.0 - 0.25)) * radius)
+            .collect()
+    };
+    if shielded > 0.0 {
+        painter.add(Shape::line(arc(shielded.min(1.0), outer + ring * 0.4), Stroke::new(ring, BLUE)));
+    }
+    painter.add(Shape::line(arc(health, outer - ring * 0.7), Stroke::new(ring, health_colour(health))));
 }

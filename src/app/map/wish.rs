@@ -11,10 +11,10 @@ use super::{
     pointer::Pointer,
 };
 use crate::{
-    battle::{Creature, Lookup, Position},
+    battle::{Creature, Lookup, Space},
     command::{Act, CreatureId},
-    grid::DoorId,
-    grid::{MapId, Place, Square},
+    content::Aimed,
+    grid::{DoorId, MapId, Place, Square},
     names::Name,
     rules::{self, Aiming},
 };
@@ -35,6 +35,8 @@ pub(super) enum Wish {
     Beside(CreatureId, Act),
     /// Do this, which is aimed at a square.
     At(Place, Act),
+    /// A spell or action, after walking into range of this if need be.
+    Power(Act, Space),
     /// Go through a portal, to this exit or next to it.
     Cross(Place),
 }
@@ -46,12 +48,27 @@ fn square_at(spot: Pos2) -> Square {
 pub(super) fn wish(actor: Creature, map: MapId, aim: &Aim, pointer: &Pointer) -> Option<Wish> {
     let (world, spot) = (actor.world, pointer.spot.filter(|_| aim.form.is_none())?);
     let place = Place { map, square: square_at(spot) };
+    if let Some(aiming @ Aiming::Power { call, is_spell }) = &aim.aiming {
+        let working = rules::working(actor, call, *is_spell).ok()?;
+        let over = pointer.over.map(|who| world.creature(who));
+        let (act, at) = match (working.power.aimed(), over) {
+            (Aimed::Nowhere, _) => (call.clone().into_act(*is_spell), actor.space()),
+            (Aimed::AtCreatures, Some(target)) => (aiming.at_creature(target.id)?, target.space()),
+            (Aimed::AtCreatures, None) if !working.is_free_form() => return None,
+            // Aiming at a flyer aims at its height.
+            (Aimed::AtSquare, Some(target)) if target.position().height.0 > 0 => {
+                (aiming.at_creature(target.id)?, target.space())
+            }
+            _ => (aiming.at_place(place)?, place.into()),
+        };
+        return Some(Wish::Power(act, at));
+    }
     if let Some(act) = aim.aiming.as_ref().and_then(|aiming| aiming.at_place(place)) {
         return Some(Wish::At(place, act));
     }
     let other = pointer.over.map(|who| world.creature(who)).filter(|other| other.is_alive());
     let to = place.at(square_at(spot - egui::Vec2::splat((actor.space().side - 1) as f32 / 2.0)));
-    let elsewhere = Position::from(to) != actor.position() || !aim.waypoints.is_empty();
+    let elsewhere = actor.position().over(to) != actor.position() || !aim.waypoints.is_empty();
     match (fixture(actor, place, spot), other) {
         (Some(wish), _)
             if other.is_none_or(|other| actor.is_with(other.id)) || matches!(wish, Wish::Work(_)) =>

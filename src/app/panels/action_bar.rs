@@ -23,7 +23,7 @@ use crate::{
         theme::*,
         widgets::*,
     },
-    battle::{Cost, Creature, Lookup, Progress},
+    battle::{Cost, Creature, Lookup, Progress, Stance},
     command::{Command, CreatureId},
     content::Seconds,
     grid::Feet,
@@ -188,7 +188,7 @@ fn summary(ui: &mut Ui, who: Creature) {
         TEXT,
         104.0,
     );
-    let figures = format!("{} / {} HP · AC {}", who.health().hp, rules::maximum_hp(who), who.stats().ac);
+    let figures = format!("{} HP · AC {}", hit_points(who), rules::armor(who).class());
     fitted(
         painter,
         name.right_bottom() + vec2(8.0, -1.0),
@@ -199,14 +199,36 @@ fn summary(ui: &mut Ui, who: Creature) {
         rect.right() - name.right(),
     );
 
+    if who.world.fight().is_on()
+        && !rules::has_the_turn(who)
+        && !who.budget().stances.contains(Stance::Roaming)
+    {
+        let legendary = rules::legendary_actions_left(who)
+            .map(|(left, all)| format!("Legendary actions {}", pips(left, all)));
+        painter.text(
+            words + vec2(0.0, 36.0),
+            Align2::LEFT_CENTER,
+            legendary.unwrap_or("Reacting".into()),
+            regular(12.5),
+            GOLD,
+        );
+        painter.text(
+            words + vec2(0.0, 56.0),
+            Align2::LEFT_CENTER,
+            "Esc hands the turn back",
+            regular(12.0),
+            MUTED,
+        );
+        return;
+    }
     let budget = who.budget();
+    let attacks = budget.attacks_left.saturating_add(budget.extra_attacks);
     let mut at = words + vec2(5.0, 36.0);
     for (cost, colour) in [(Cost::Action, GREEN), (Cost::Bonus, GOLD), (Cost::Reaction, VIOLET)] {
-        let more_attacks = cost == Cost::Action && budget.attacks_left > 0;
+        let more_attacks = cost == Cost::Action && attacks > 0;
         let left = !budget.spent.contains(cost) || more_attacks;
         painter.circle(at, 4.0, if left { colour } else { PANEL }, (1.0, if left { colour } else { FAINT }));
-        let label =
-            if more_attacks { format!("Attack ×{}", budget.attacks_left) } else { capitalize(cost.into()) };
+        let label = if more_attacks { format!("Attack ×{attacks}") } else { capitalize(cost.into()) };
         at.x = painter
             .text(
                 at + vec2(9.0, 0.0),

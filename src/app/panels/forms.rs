@@ -1,4 +1,4 @@
-//! The acts that need filling in: Ready, Help and Delay.
+//! The acts that need filling in: Ready, Help, Delay, flying and spells.
 
 use bevy::prelude::*;
 use bevy_egui::{
@@ -7,6 +7,7 @@ use bevy_egui::{
 };
 use itertools::Itertools;
 
+use super::spellbook::spellbook;
 use crate::{
     app::{
         Layer, Screen,
@@ -17,10 +18,11 @@ use crate::{
         widgets::*,
     },
     battle::{Creature, Initiative, Lookup},
-    command::{Act, Aid, Command, CreatureId, Trigger},
-    content::{Ability, Aptitude, ReadyForm},
+    command::{Act, Aid, Call, Command, CreatureId, Trigger},
+    content::{Ability, Aimed, Aptitude, ReadyForm, Takes},
+    grid::Feet,
     names::Name,
-    rules::{self, Aiming, Form},
+    rules::{self, Aiming, Choice, Form, Known},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -39,6 +41,7 @@ struct Draft {
     ally: Option<CreatureId>,
     aptitude: Option<Aptitude>,
     count: Option<i16>,
+    slot: Option<u8>,
 }
 
 /// A form being shown, and what comes of it.
@@ -65,11 +68,13 @@ fn show(
     let (mut sheet, (pivot, at)) =
         (Sheet { who, draft: &mut draft, command: None, aiming: None }, view.clear_of(Some(who)));
     dialog(contexts.ctx_mut()?, "form", pivot, at, GOLD, |ui| {
-        ui.set_width(380.0);
+        ui.set_width(if form == Form::Spells { 470.0 } else { 380.0 });
         match form {
             Form::Ready => sheet.ready(ui),
             Form::Help => sheet.help(ui),
             Form::Delay => sheet.delay(ui),
+            Form::Spells => sheet.spells(ui),
+            Form::Fly => sheet.fly(ui),
         }
         let cancelled = ui.add(egui::Button::new(muted("Cancel (Esc)")).frame(false)).clicked();
         if cancelled || sheet.command.is_some() || sheet.aiming.is_some() {
@@ -128,23 +133,45 @@ impl<'a> Sheet<'a> {
 
     fn responses(&mut self, ui: &mut Ui, foes: &[Creature], triggers: Vec<Trigger>, dash: bool) {
         let readied = |act| Act::Ready { triggers: triggers.clone(), act: Box::new(act) };
-        ui.label(muted("Then attack"));
+        let who = self.who;
+        let can_be_held = |known: &Known| {
+            known.power.takes() == Takes::Action
+                && !known.power.is_weapon()
+                && rules::afford(*known, None).is_ok()
+        };
+        let powers = rules::callable(who).filter(can_be_held).collect_vec();
+        ui.label(muted(if powers.is_empty() {
+            "Then attack"
+        } else {
+            "Then attack or cast; a spell's slot is spent now"
+        }));
         ui.horizontal_wrapped(|ui| {
-            for weapon in rules::weapons(self.who).map(|weapon| weapon.name()).unique_by(|name| name.folded())
+            for name in rules::weapons(who)
+                .map(|weapon| weapon.name())
+                .chain(powers.iter().map(|known| known.name))
+                .unique_by(|name| name.folded())
             {
-                if chip(ui, weapon.title(), self.draft.weapon.get_or_insert_with(|| weapon.clone()) == weapon)
-                {
-                    self.draft.weapon = Some(weapon.clone());
+                if chip(ui, name.title(), self.draft.weapon.get_or_insert_with(|| name.clone()) == name) {
+                    self.draft.weapon = Some(name.clone());
                 }
             }
         });
+        let power = powers.iter().find(|known| Some(known.name) == self.draft.weapon.as_ref());
+        let targets = match power {
+            Some(known) if known.power.aimed() == Aimed::Nowhere => vec![who],
+            Some(known) if !known.power.is_harmful() => [vec![who], self.nearest(true)].concat(),
+            _ => foes.to_vec(),
+        };
         ui.horizontal_wrapped(|ui| {
-            for foe in foes {
-                self.offer(
-                    ui,
-                    &format!("→ {}", foe.name()),
-                    readied(Act::Attack { target: foe.id, weapon: self.draft.weapon.clone() }),
-                );
+            for target in targets {
+                let act = match power {
+                    Some(known) => {
+                        Call { name: known.name.clone(), targets: vec![target.id.into()], slot: None }
+                            .into_act(known.power.level.is_some())
+                    }
+                    None => Act::Attack { target: target.id, weapon: self.draft.weapon.clone() },
+                };
+                self.offer(ui, &format!("→ {}", target.name()), readied(act));
             }
         });
         ui.label(muted("Or instead"));
@@ -153,7 +180,7 @@ impl<'a> Sheet<'a> {
                 self.aiming = Some(Aiming::Ready { triggers: triggers.clone(), dash });
             }
             for offer in rules::offers(self.who).into_iter().filter(|offer| offer.refusal.is_none()) {
-                if let rules::Choice::Act(
+                if let Choice::Act(
                     act @ (Act::Dodge | Act::Activate(_) | Act::Deactivate(_) | Act::Interact(_)),
                 ) = offer.choice
                 {
@@ -189,6 +216,29 @@ impl<'a> Sheet<'a> {
             let aptitude = *aptitude;
             for (label, half) in [("Advantage", false), ("Half the bonus", true)] {
                 self.offer(ui, label, Act::Help { ally, aid: Aid::Check { aptitude, half } });
+            }
+        });
+    }
+
+    fn spells(&mut self, ui: &mut Ui) {
+        match spellbook(ui, self.who, &mut self.draft.slot) {
+            Some(Choice::Act(act)) => self.command = Some(Command::Act(self.who.id, act)),
+            Some(Choice::Aim(aiming)) => self.aiming = Some(aiming),
+            Some(Choice::Form(_)) | None => {}
+        }
+    }
+
+    fn fly(&mut self, ui: &mut Ui) {
+        self.who = Planner::mover(self.who);
+        let height = self.who.position().height;
+        ui.label(strong(format!("{} flies", self.who.name()), 17.0));
+        ui.label(muted(format!("It is {height} up. Each foot up or down is a foot of movement.")));
+        let near = [Feet(30), Feet(20), Feet(10), Feet(5)]
+            .into_iter()
+            .flat_map(|step| [height - step, height + step]);
+        ui.horizontal_wrapped(|ui| {
+            for to in near.chain([Feet::ZERO]).filter(|&to| to != height).sorted().dedup() {
+                self.offer(ui, &if to == Feet::ZERO { "Land".into() } else { to.to_string() }, Act::Fly(to));
             }
         });
     }

@@ -1,16 +1,20 @@
 //! Everything round the map.
 
 mod action_bar;
+mod bestiary;
 mod forms;
 mod log;
 mod questions;
+mod repertoire;
 mod rule_editor;
 mod sheet;
 mod sidebar;
 mod slots;
+mod spellbook;
 mod switchers;
 mod top_bar;
 mod transport;
+mod unresolved;
 
 use bevy::prelude::*;
 
@@ -24,5 +28,6 @@ pub(super) fn plugin(app: &mut App) {
         sidebar::plugin,
         top_bar::plugin,
         transport::plugin,
+        unresolved::plugin,
     ));
 }

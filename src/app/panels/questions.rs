@@ -6,19 +6,22 @@ use bevy_egui::{
     egui::{self, Align2, Key, Ui, vec2},
 };
 
+use itertools::Itertools;
+
 use crate::{
     app::{
         Layer, icons,
         keys::tapped,
         layout::Layout,
-        map::{View, blow_details},
+        map::{Aim, View, blow_details, list_prospects},
         session::{Intent, Session, in_play},
         stage::Stage,
         theme::*,
         widgets::*,
     },
     battle::{Lookup, Progress, Readied},
-    command::{Answer, Cast, Command, Question, Topic},
+    command::{Act, Answer, Cast, Command, Question, Topic},
+    content::Takes,
     names::capitalize,
     rules::{self, LINK_RANGE},
 };
@@ -35,6 +38,7 @@ fn ask(
     view: Res<View>,
     stage: Res<Stage>,
     session: Res<Session>,
+    mut aim: ResMut<Aim>,
     mut intents: MessageWriter<Intent>,
 ) -> Result {
     let (ctx, world) = (contexts.ctx_mut()?, stage.world());
@@ -47,7 +51,17 @@ fn ask(
     dialog(ctx, "question", pivot, at, GOLD, |ui| {
         ui.set_width(300.0);
         let intent = match question {
-            Some(question) => choices(ui, world, question).map(Intent::Answer),
+            Some(question) if question.topic == Topic::Legendary => {
+                let answer = legendary(ui, world, question).map(Intent::Answer);
+                let by_hand = ui
+                    .add(egui::Button::new(muted("Aim it on the map, or move after it")).frame(false))
+                    .clicked();
+                if by_hand {
+                    *aim = Aim::stepping_in(question.who);
+                }
+                answer.or(by_hand.then_some(Intent::Cancel))
+            }
+            Some(question) => choices(ui, &stage, question).map(Intent::Answer),
             None => warning(ui),
         };
         let cancelled =
@@ -70,21 +84,71 @@ fn warning(ui: &mut Ui) -> Option<Intent> {
     .inner
 }
 
-fn choices(ui: &mut Ui, world: &World, question: &Question) -> Option<Answer> {
+fn legendary(ui: &mut Ui, world: &World, question: &Question) -> Option<Answer> {
     let who = world.creature(question.who);
-    let (heading, explanation) = match question.topic {
-        Topic::OpportunityAttack => {
-            ("opportunity attack?", "A foe is leaving its reach. Attacking spends its reaction.")
-        }
+    let left = rules::legendary_actions_left(who).map(|(left, all)| pips(left, all));
+    row(
+        ui,
+        strong(format!("{}: legendary action?", who.name()), 17.0),
+        strong(left.unwrap_or_default(), 15.0).color(GOLD),
+    );
+    let mut chosen = None;
+    for &option in &question.options {
+        let Some(Command::Act(_, Act::Use(call))) = rules::legendary_command(who, option) else { continue };
+        let Ok(forecast) = rules::forecast(who, &call, false) else { continue };
+        let targets = forecast
+            .prospects
+            .iter()
+            .filter(|prospect| prospect.who != who.id)
+            .map(|prospect| format!(" → {}", world.name_of(prospect.who)))
+            .join("");
+        let cost = if let Takes::Legendary(count @ 2..) = forecast.working.power.takes() {
+            format!(" ({count})")
+        } else {
+            String::new()
+        };
+        let button = ui.add(egui::Button::new(format!("{}{cost}{targets}", call.name.title())).wrap());
+        chosen = chosen
+            .or(button.on_hover_ui(|ui| list_prospects(ui, world, &forecast)).clicked().then_some(option));
+    }
+    chosen
+        .or((main_button(ui, "Not now", 36.0).clicked() || tapped(ui.ctx(), Key::Enter))
+            .then_some(Answer::No))
+}
+
+fn choices(ui: &mut Ui, stage: &Stage, question: &Question) -> Option<Answer> {
+    let (world, who) = (stage.world(), stage.world().creature(question.who));
+    let (heading, explanation): (String, String) = match &question.topic {
+        Topic::OpportunityAttack => (
+            "opportunity attack?".into(),
+            "A foe is leaving its reach. Attacking spends its reaction.".into(),
+        ),
         Topic::Readied => {
-            ("release the readied action?", "Its trigger has come. Acting spends its reaction.")
+            ("release the readied action?".into(), "Its trigger has come. Acting spends its reaction.".into())
         }
-        Topic::LandOnFeet => {
-            ("land standing?", "The mount is down. Landing on its feet spends the rider's reaction.")
+        Topic::LandOnFeet => (
+            "land standing?".into(),
+            "The mount is down. Landing on its feet spends the rider's reaction.".into(),
+        ),
+        Topic::UncannyDodge => {
+            ("Uncanny Dodge?".into(), "Halving this attack's damage spends its reaction.".into())
         }
-        Topic::UncannyDodge => ("Uncanny Dodge?", "Halving this attack's damage spends its reaction."),
-        Topic::Direction => {
-            ("thrown which way?", "It stands at the very centre of the blast, so the GM decides.")
+        Topic::Direction => (
+            "thrown which way?".into(),
+            "It stands at the very centre of the blast, so the GM decides.".into(),
+        ),
+        Topic::Legendary => ("legendary action?".into(), String::new()),
+        Topic::Use(name) => {
+            let left = rules::known(who)
+                .find(|known| known.name == name)
+                .and_then(rules::uses_left)
+                .map(|left| format!(" {left} left."));
+            let cause = stage
+                .log
+                .cards
+                .last()
+                .map(|card| format!("{}. {}.", card.title, card.lines.last().unwrap_or(&card.verdict)));
+            (format!("{name}?"), cause.unwrap_or_default() + &left.unwrap_or_default())
         }
     };
     ui.label(strong(format!("{}: {heading}", who.name()), 17.0));
@@ -111,6 +175,7 @@ fn choices(ui: &mut Ui, world: &World, question: &Question) -> Option<Answer> {
         for (index, &option) in question.options.iter().enumerate() {
             let label = match option {
                 Answer::Creature(target) => format!("Attack {}", world.name_of(target)),
+                Answer::Slot(level) => format!("Level {level} slot"),
                 _ => capitalize(&option.print(world)),
             };
             let response = if index == 0 { main_button(ui, &label, 36.0) } else { button(ui, &label, false) };

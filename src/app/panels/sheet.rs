@@ -3,17 +3,19 @@
 use bevy_egui::egui::{self, Sense, Ui, vec2};
 use itertools::Itertools;
 
+use super::repertoire::show_powers;
 use crate::{
     app::{theme::*, widgets::*},
     battle::{
-        Concentrating, Creature, Grappled, Injuries, Life, Lookup, Mount, Nerve, Readied, Slots, WargLink,
+        Concentrating, Creature, Focus, Grappled, Injuries, Life, Lookup, Mount, Nerve, Readied, WargLink,
     },
     command::Cast,
-    content::{Ability, Aptitude},
+    content::{Ability, Aptitude, Rating, Seconds, Skill},
     dice::signed,
-    log::damage_formula,
+    grid::Light,
+    log::terms,
     names::capitalize,
-    rules::{self, Weapon},
+    rules,
 };
 
 pub(super) fn show_sheet(ui: &mut Ui, who: Creature) {
@@ -27,13 +29,16 @@ pub(super) fn show_sheet(ui: &mut Ui, who: Creature) {
                 "{} {}, {}",
                 capitalize(stats.size.into()),
                 stats.kind,
-                who.world.side_name(who.side())
+                stats
+                    .cr
+                    .as_ref()
+                    .map_or_else(|| who.world.side_name(who.side()).to_string(), |cr| format!("CR {cr}"))
             )));
         });
     });
     let figures = [
-        ("HP", format!("{} / {}", health.hp, rules::maximum_hp(who))),
-        ("AC", stats.ac.to_string()),
+        ("HP", hit_points(who)),
+        ("AC", rules::armor(who).class().to_string()),
         ("Speed", rules::speed(who).to_string()),
     ];
     boxes(ui, &figures);
@@ -60,10 +65,12 @@ pub(super) fn show_sheet(ui: &mut Ui, who: Creature) {
             .flat_map(|all| all.iter())
             .map(|injury| format!("{} ({})", injury.name, injury.effects())),
     );
-    heading(ui, "Attacks");
-    for weapon in rules::weapons(who) {
-        attack(ui, who, weapon);
+    for status in who.statuses() {
+        let left =
+            status.until.map(|until| until.left(who.world)).filter(|left| left.0 > 0).map(Seconds::roughly);
+        entry(ui, status.gives.name.title(), left.unwrap_or_default(), terms(status));
     }
+    show_powers(ui, who);
     for (title, held) in [("Holding", true), ("Carrying", false)] {
         let items = who.items().filter(|item| item.whereabouts().is_held() == held);
         list(
@@ -86,29 +93,34 @@ pub(super) fn show_sheet(ui: &mut Ui, who: Creature) {
     let burden = rules::burden(who).map_or("", <&str>::from);
     list(ui, "Load", who.world.rules().encumbrance.then(|| format!("{} lb {burden}", rules::load(who))));
     list(ui, "Training Points", who.get::<Nerve>().map(|nerve| nerve.points));
-    list(ui, "Spells", &stats.spells);
+    let ways =
+        [Rating::Fly, Rating::Swim].map(|way| (way.into(), rules::rating(who, way))).into_iter().chain(
+            [("climb", stats.climb), ("burrow", stats.burrow)]
+                .map(|(way, speed)| (way, speed.unwrap_or_default())),
+        );
     list(
         ui,
-        "Spell slots",
-        who.get::<Slots>()
-            .into_iter()
-            .flat_map(|slots| (1..).zip(slots.iter()))
-            .map(|(level, left)| format!("{left} of level {level}")),
+        "Moves",
+        ways.filter(|(_, feet)| feet.0 > 0).map(|(way, feet): (&str, _)| format!("{way} {feet}")),
     );
+    let senses = [Rating::Darkvision, Rating::Blindsight, Rating::Tremorsense, Rating::Truesight]
+        .map(|sense| (sense, rules::rating(who, sense)));
+    let senses =
+        senses.into_iter().filter(|(_, feet)| feet.0 > 0).map(|(sense, feet)| format!("{sense} {feet}"));
+    list(
+        ui,
+        "Senses",
+        senses.chain([format!("passive Perception {}", rules::passive(who, Skill::Perception.into()))]),
+    );
+    list(ui, "Saves", stats.saves.iter().map(Ability::label));
     list(ui, "Skills", who.mind().skills.iter().map(|skill| Aptitude::Skill(skill).label()));
     list(ui, "Languages", &stats.languages);
-    list(ui, "Traits", stats.traits.iter().filter(|name| rules::AUTOMATED_TRAITS.contains(&name.folded())));
-    let notes =
-        who.items().filter_map(|item| Some(format!("{}: {}", item.name(), item.kind().note.as_ref()?)));
+    let notes = who.items().filter_map(|item| Some((item.name(), item.kind().note.as_ref()?)));
+    let notes = stats.traits.iter().filter_map(|each| Some((&each.name, each.note.as_ref()?))).chain(notes);
     list(
         ui,
         "GM resolves",
-        stats
-            .traits
-            .iter()
-            .filter(|name| !rules::AUTOMATED_TRAITS.contains(&name.folded()))
-            .map(ToString::to_string)
-            .chain(notes),
+        notes.map(|(name, note)| if note.is_empty() { name.to_string() } else { format!("{name} ({note})") }),
     );
 }
 
@@ -127,7 +139,17 @@ fn ties(who: Creature) -> impl Iterator<Item = String> {
             format!("warging into {} for {}", name(link.beast), link.until.left(world).roughly())
         }),
         who.get::<Grappled>().map(|hold| format!("held by {}", name(hold.by))),
-        who.get::<Concentrating>().map(|focus| format!("concentrating ({})", focus.0)),
+        who.get::<Concentrating>().map(|&Concentrating(focus)| match focus {
+            Focus::Casting(casting) => format!(
+                "concentrating on {}",
+                rules::remains(world, casting).take(1).map(|origin| &origin.name).join("")
+            ),
+            _ => "concentrating".into(),
+        }),
+        (who.position().height.0 > 0).then(|| format!("{} up", who.position().height)),
+        Some(rules::light_on(world, who.space()))
+            .filter(|&light| light < Light::Bright)
+            .map(|light| format!("where it is {light}")),
         who.get::<Readied>().map(|readied| format!("ready to {}", readied.line)),
     ];
     ties.into_iter().flatten()
@@ -147,20 +169,16 @@ fn boxes(ui: &mut Ui, figures: &[(&str, String)]) {
     });
 }
 
-fn attack(ui: &mut Ui, who: Creature, weapon: Weapon) {
-    let reach = weapon.reach().map(|reach| format!("reach {reach}"));
-    let range = weapon.range().map(|range| format!("range {}/{}", range.normal.0, range.long));
-    let damage = weapon.damage(who, weapon.reach().is_none());
-    row(
-        ui,
-        strong(weapon.name().title(), 13.0),
-        strong(format!("{} to hit", signed(weapon.to_hit(who).total())), 12.5),
-    );
-    ui.add_space(-4.0);
-    ui.label(muted(damage.iter().map(damage_formula).chain(reach).chain(range).join(", ")));
+/// A name with a figure at its right, and details under them.
+pub(super) fn entry(ui: &mut Ui, name: String, figure: String, details: String) {
+    row(ui, strong(name, 13.0), strong(figure, 12.5));
+    if !details.is_empty() {
+        ui.add_space(-4.0);
+        ui.label(muted(capitalize(&details)));
+    }
 }
 
-fn heading(ui: &mut Ui, title: &str) {
+pub(super) fn heading(ui: &mut Ui, title: &str) {
     ui.add_space(4.0);
     ui.label(strong(title, 12.0).color(GOLD));
 }

@@ -7,6 +7,7 @@ use bevy_egui::{
 };
 
 use super::{
+    bestiary::Bestiary,
     log::{CardHeights, show_log},
     rule_editor::RuleEditor,
     sheet::show_sheet,
@@ -28,6 +29,7 @@ struct Sidebar {
     tab: Tab,
     line: String,
     heights: CardHeights,
+    bestiary: Bestiary,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, strum::Display)]
@@ -35,6 +37,7 @@ enum Tab {
     #[default]
     Log,
     Sheet,
+    Bestiary,
     Rules,
 }
 
@@ -54,12 +57,16 @@ fn show(
         }
         ui.with_layout(egui::Layout::top_down(Align::Min), |ui| {
             tabs(ui, &mut sidebar.tab);
+            if sidebar.tab == Tab::Bestiary {
+                return sidebar.bestiary.show(ui, || stage.snapshot());
+            }
             if sidebar.tab == Tab::Rules {
                 editor.show_presets_and_buttons(ui, world.rules());
             }
             let scrolling = egui::ScrollArea::vertical().id_salt(sidebar.tab as u8).auto_shrink(false);
             scrolling.stick_to_bottom(sidebar.tab == Tab::Log).show(ui, |ui| match sidebar.tab {
                 Tab::Log => show_log(ui, &stage, &mut sidebar.heights),
+                Tab::Bestiary => {}
                 Tab::Rules => editor.show_switches(ui),
                 Tab::Sheet => match aim.selected.map(|who| world.creature(who)).or(world.acting()) {
                     Some(who) => show_sheet(ui, who),
@@ -75,7 +82,7 @@ fn tabs(ui: &mut Ui, current: &mut Tab) {
     ui.add_space(2.0);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 20.0;
-        for tab in [Tab::Log, Tab::Sheet, Tab::Rules] {
+        for tab in [Tab::Log, Tab::Sheet, Tab::Bestiary, Tab::Rules] {
             let text = strong(tab.to_string(), 14.0).color(if tab == *current { GOLD } else { MUTED });
             if ui
                 .add(egui::Label::new(text).sense(Sense::CLICK))

@@ -4,9 +4,12 @@ use bevy_egui::egui::{self, Align2, Key, Ui, vec2};
 
 use crate::{
     app::{icons, keys::tapped, map::Planner, theme::*, widgets::*},
-    battle::Creature,
-    command::{Act, Thing},
-    rules::{self, Aiming, Choice, Offer, Weapon},
+    battle::{Creature, Lookup},
+    command::{Act, Call, Thing},
+    content::Knack,
+    log::describe,
+    names::capitalize,
+    rules::{self, Aiming, Choice, Form, Offer, Weapon},
 };
 
 const SLOT: egui::Vec2 = vec2(70.0, 70.0);
@@ -29,7 +32,21 @@ fn billing(who: Creature, choice: &Choice) -> Billing {
     let only_obeys = who.rider().is_some() && rules::bar(who, None).is_some();
     match choice {
         Choice::Act(Act::Stand | Act::Escape | Act::Unwarg) => Billing::Pressing,
+        _ if is_out_of_turn(who) => match choice {
+            Choice::Form(Form::Spells) | Choice::Aim(Aiming::Power { .. }) | Choice::Act(Act::Use(_)) => {
+                Billing::Special
+            }
+            _ => Billing::MenuOnly,
+        },
+        Choice::Form(Form::Spells) => Billing::Weapon,
         Choice::Act(Act::Dash(_) | Act::Disengage | Act::Dodge) => Billing::Common,
+        Choice::Act(Act::Hide) if rules::has_knack(who, Knack::QuickHide) => Billing::Common,
+        Choice::Form(Form::Fly) if !only_obeys => Billing::Special,
+        Choice::Aim(Aiming::Attack(name)) if name.folded().ends_with(')') => Billing::Occasional,
+        Choice::Aim(Aiming::Shove(_)) | Choice::Act(Act::Hide | Act::Search | Act::Dismiss(_)) => {
+            Billing::Occasional
+        }
+        Choice::Act(Act::Squeeze) => Billing::MenuOnly,
         _ if only_obeys => Billing::MenuOnly,
         Choice::Aim(Aiming::Attack(name))
             if Weapon::Unarmed.answers_to(name) && rules::weapons(who).count() > 1 =>
@@ -45,8 +62,12 @@ fn billing(who: Creature, choice: &Choice) -> Billing {
     }
 }
 
+fn is_out_of_turn(who: Creature) -> bool {
+    who.world.fight().is_on() && !rules::has_the_turn(who)
+}
+
 pub(super) fn is_for_the_legs(choice: &Choice) -> bool {
-    matches!(choice, Choice::Act(Act::Dash(_) | Act::Disengage))
+    matches!(choice, Choice::Act(Act::Dash(_) | Act::Disengage) | Choice::Form(Form::Fly))
 }
 
 /// Returns the one picked.
@@ -72,12 +93,14 @@ pub(super) fn slots(ui: &mut Ui, who: Creature, lit: Option<&Choice>) -> Option<
         let response = slot(
             ui,
             &(index + 1).to_string(),
-            icons::choice(&offer.choice),
+            icons::choice(who, &offer.choice),
             &offer.label,
             allowed,
             lit == Some(&offer.choice),
         );
-        if response.on_hover_text(tip(&offer)).clicked() || allowed && tapped(ui.ctx(), NUMBER_KEYS[index]) {
+        if response.on_hover_text(tip(who, &offer)).clicked()
+            || allowed && tapped(ui.ctx(), NUMBER_KEYS[index])
+        {
             picked = Some(offer.choice);
         }
     }
@@ -87,7 +110,7 @@ pub(super) fn slots(ui: &mut Ui, who: Creature, lit: Option<&Choice>) -> Option<
         egui::ScrollArea::vertical().max_height(520.0).show(ui, |ui| {
             for offer in rest {
                 let button = ui.add_enabled(offer.refusal.is_none(), egui::Button::new(&offer.label));
-                if button.on_disabled_hover_text(tip(&offer)).clicked() {
+                if button.on_hover_text(tip(who, &offer)).on_disabled_hover_text(tip(who, &offer)).clicked() {
                     picked = Some(offer.choice);
                 }
             }
@@ -96,11 +119,26 @@ pub(super) fn slots(ui: &mut Ui, who: Creature, lit: Option<&Choice>) -> Option<
     picked
 }
 
-fn tip(offer: &Offer) -> String {
-    offer
+fn tip(who: Creature, offer: &Offer) -> String {
+    let heading = offer
         .refusal
         .as_ref()
-        .map_or_else(|| offer.label.clone(), |refusal| format!("{}: {refusal}", offer.label))
+        .map_or_else(|| offer.label.clone(), |refusal| format!("{}: {refusal}", offer.label));
+    let (Choice::Aim(Aiming::Attack(name) | Aiming::Power { call: Call { name, .. }, .. })
+    | Choice::Act(Act::Use(Call { name, .. }))) = &offer.choice
+    else {
+        return heading;
+    };
+    let details = rules::callable(who).find(|known| known.name == name).map(|known| {
+        let left = rules::uses_left(known).map(|left| format!("\n{left} left"));
+        format!(
+            "\n{}{}{}",
+            capitalize(&describe(known.power)),
+            left.unwrap_or_default(),
+            known.power.note.as_ref().map_or("", |_| "\nThe GM resolves some or all of it")
+        )
+    });
+    heading + &details.unwrap_or_default()
 }
 
 fn slot(ui: &mut Ui, key: &str, icon: &str, label: &str, enabled: bool, lit: bool) -> egui::Response {

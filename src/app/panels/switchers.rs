@@ -85,8 +85,8 @@ fn switch_bodies(
 
 fn prompt(mut contexts: EguiContexts, layout: Res<Layout>, aim: Res<Aim>) -> Result {
     let wanted = match &aim.aiming {
-        None => return Ok(()),
-        Some(Aiming::Attack(_) | Aiming::Offhand | Aiming::Grapple) => "a target",
+        None | Some(Aiming::Power { .. }) => return Ok(()),
+        Some(Aiming::Attack(_) | Aiming::Offhand | Aiming::Grapple | Aiming::Shove(_)) => "a target",
         Some(Aiming::Mount) => "the mount",
         Some(Aiming::Warg) => "the beast",
         Some(Aiming::Dismount) => "where to dismount",

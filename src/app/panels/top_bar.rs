@@ -23,6 +23,8 @@ use crate::{
     },
     battle::{Creature, Initiative, Lookup, Progress},
     command::{Cast, Command},
+    grid::{Light, MapId},
+    names::capitalize,
     rules,
     table::Seat,
 };
@@ -57,7 +59,7 @@ fn show(
 ) -> Result {
     let world = stage.world();
     panel(contexts.ctx_mut()?, "top bar", layout.top_bar, from_the_right(), |ui| {
-        controls.buttons(ui);
+        controls.buttons(ui, stage.map());
         ui.with_layout(across(), |ui| {
             title(ui, &stage);
             let changed = std::mem::replace(&mut *scrolled_at, stage.revision) != stage.revision;
@@ -165,8 +167,8 @@ fn turn_card(ui: &mut Ui, who: Creature, width: f32) -> egui::Response {
 
 impl Controls<'_> {
     /// Laid out from the right.
-    fn buttons(&mut self, ui: &mut Ui) {
-        egui::Popup::menu(&icon_button(ui, icons::DOTS_THREE, true, "More")).show(|ui| self.menu(ui));
+    fn buttons(&mut self, ui: &mut Ui, map: MapId) {
+        egui::Popup::menu(&icon_button(ui, icons::DOTS_THREE, true, "More")).show(|ui| self.menu(ui, map));
         let Some(session) = self.session.as_deref().filter(|_| *self.screen == Screen::Play) else { return };
         egui::Popup::menu(&icon_button(ui, icons::ROBOT, true, "Who plays each side"))
             .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
@@ -186,8 +188,16 @@ impl Controls<'_> {
         }
     }
 
-    fn menu(&mut self, ui: &mut Ui) {
+    fn menu(&mut self, ui: &mut Ui, map: MapId) {
         if let Some(session) = self.session.as_deref().filter(|_| *self.screen == Screen::Play) {
+            ui.horizontal(|ui| {
+                ui.label(muted("Light"));
+                for &light in Light::ALL.iter().rev() {
+                    let is_chosen =
+                        chip(ui, capitalize(light.into()), session.table.world().region(map).light == light);
+                    self.intents.write_batch(is_chosen.then(|| Command::Light(map, light).into()));
+                }
+            });
             if ui.button("Watch the replay").clicked() {
                 self.transport.write(Transport::Watch);
             }

@@ -1,20 +1,31 @@
 //! The Attack action, and rolling a blow.
 
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::{
     blow::{Blow, aim},
-    budget, conditions, damage, hands,
-    rolls::{self},
+    damage, hands, hiding, multiattack,
     weapons::{Weapon, ready_weapons, weapons},
 };
 use crate::{
-    battle::{AttackRoll, Budget, Cost, Creature, Event, Hand, Lookup, Outcome, Until, Whereabouts},
+    battle::{AttackRoll, Creature, DamagePart, Event, Lookup, Outcome, Unresolved, Whereabouts},
     command::Purpose,
-    content::{OnHit, Property},
+    content::{Cue, Ending, Knack, Mark, Property},
     dice::Label,
     names::Name,
-    rules::{Ctx, Flow, Hooks, Refusal, Verdict, then},
+    rules::{
+        Ctx, Flow, Hooks, Refusal, Verdict,
+        powers::{
+            decoys,
+            effects::{self, Subject},
+            facts::Facts,
+            influence,
+            known::{Known, Working},
+            price, statuses, tally, triggers,
+        },
+        then,
+    },
 };
 
 /// An attack that has been rolled.
@@ -26,12 +37,10 @@ pub struct Strike {
 
 /// Whether the creature has the attack, the hands and the time to use a weapon on anyone.
 pub fn may_wield(who: Creature, weapon: Weapon) -> Result<(), Refusal> {
-    let budget = who.budget();
-    if budget.attacks_left == 0 {
-        budget::afford(who, Cost::Action)?;
-    } else {
-        let whole_action = weapon.takes_whole_action() || weapon.has(Property::Loading);
-        Refusal::unless(!whole_action, || Refusal::WholeAction(weapon.name().clone()))?;
+    multiattack::after_attack(who, weapon, None)?;
+    if let Weapon::Action(action) = weapon {
+        price::must_have_a_use(Known::innate(who, action))?;
+        price::must_be_timely(Known::innate(who, action))?;
     }
     if weapon.is_stowed() {
         hands::drawing_cost(who)?;
@@ -50,8 +59,12 @@ fn choose<'w>(
         None if who.hands().iter().all(Option::is_none) => weapons(who).collect(),
         None => ready_weapons(who).collect(),
     };
+    // What has teeth or claws does not fall back on its fists.
+    let has_its_own =
+        candidates.iter().any(|weapon| matches!(weapon, Weapon::Action(_)) && weapon.reach().is_some());
     let mut first_refusal = None;
-    for weapon in candidates {
+    for weapon in candidates.into_iter().filter(|weapon| !(has_its_own && matches!(weapon, Weapon::Unarmed)))
+    {
         match may_wield(who, weapon).and_then(|()| aim(who, target, weapon)) {
             Ok(blow) => return Ok((weapon, blow)),
             Err(refusal) => first_refusal = first_refusal.or(Some(refusal)),
@@ -72,33 +85,15 @@ pub fn aim_action(who: Creature, target: Creature, named: Option<&Name>) -> Resu
 pub fn attack(who: Creature, target: Creature, named: Option<&Name>) -> Verdict {
     let (weapon, blow) = choose(who, target, named)?;
     let to_draw = blow.item.filter(|_| weapon.is_stowed());
-    let budget = after_attacking(who, weapon);
+    let budget = multiattack::after_attack(who, weapon, Some(target.id))?;
     then(move |ctx| {
         ctx.account(Event::BudgetSet { who: blow.who, budget });
+        blow.working.iter().for_each(|working| tally::spend_use(ctx, working));
         if let Some(item) = to_draw {
             hands::draw(ctx, blow.who, item);
         }
         strike(ctx, blow, None)
     })
-}
-
-/// The budget once the Attack action has begun, or one more of its attacks is used.
-pub fn after_attacking(who: Creature, weapon: Weapon) -> Budget {
-    let before = who.budget();
-    let single = weapon.takes_whole_action() || weapon.has(Property::Loading);
-    let in_off_hand = weapon
-        .item()
-        .is_some_and(|item| matches!(item.whereabouts(), Whereabouts::Held { hand: Hand::Off, .. }));
-    Budget {
-        spent: before.spent | Cost::Action,
-        attacks_left: before.attacks_left.checked_sub(1).unwrap_or(if single {
-            0
-        } else {
-            who.stats().attacks.get() - 1
-        }),
-        led_light: before.led_light || weapon.has(Property::Light) && !in_off_hand,
-        ..before
-    }
 }
 
 /// Rolls an attack that has been paid for, and all that follows from it.
@@ -114,8 +109,41 @@ pub fn strike_with(
     on_hit: fn(&mut Ctx, &Strike) -> Flow,
 ) -> Flow {
     let Blow { who, target, ranged, .. } = blow;
+    if triggers::fire(ctx, target, Cue::Targeted, Some(who), &blow.facts)? {
+        ctx.note(format!("{}'s attack on {} is lost", ctx.name(who), ctx.name(target)));
+        return Ok(());
+    }
+    // What this attack uses up is settled first, so that it does not use up what it gives.
+    let used_up = [(who, Ending::Attacks), (target, Ending::Attacked)]
+        .map(|(bearer, ending)| (bearer, statuses::ended_by(ctx.creature(bearer), ending)));
+    let strike = roll(ctx, blow, occasion)?;
+    for (bearer, ids) in used_up {
+        ids.into_iter().try_for_each(|id| statuses::end(ctx, bearer, id, "the attack is made"))?;
+    }
+    hiding::reveal(ctx, who, "attacking gives it away");
+    if strike.outcome != Outcome::Miss {
+        on_hit(ctx, &strike)?;
+        triggers::fire(ctx, target, Cue::Struck, Some(who), &strike.blow.facts)?;
+    } else if strike.blow.working.as_ref().is_some_and(|working| working.power.half_on_miss) {
+        let dealt = damage::roll(ctx, who, strike.blow.damage.clone(), Some("Half on a miss".into()))?;
+        damage::hurt(ctx, target, &damage::halved(&dealt), &strike.blow.facts)?;
+    }
+    if let Some(item) =
+        strike.blow.item.filter(|&item| ranged && ctx.world().item(item).kind().has(Property::Thrown))
+    {
+        hands::put(ctx, item, Whereabouts::Dropped { at: ctx.creature(target).position().grounded() });
+    }
+    for listener in Hooks::of(ctx.world()).struck.clone() {
+        listener(ctx, &strike)?;
+    }
+    ctx.settle()
+}
+
+fn roll(ctx: &mut Ctx, mut blow: Blow, occasion: Option<&'static str>) -> Flow<Strike> {
+    let Blow { who, target, ranged, .. } = blow;
     let roll = ctx.roll_d20(who, Purpose::Attack, blow.test.clone())?;
-    let (total, outcome) = (roll.total(), blow.outcome(roll.kept()));
+    let (kept, total) = (roll.kept(), roll.total());
+    let mut outcome = blow.outcome(kept, total);
     let (weapon, armor, occasion) = (blow.weapon.clone(), blow.armor.clone(), occasion.map(Label::from));
     ctx.emit(Event::Attacked(Box::new(AttackRoll {
         who,
@@ -127,19 +155,51 @@ pub fn strike_with(
         armor,
         outcome,
     })));
-    let strike = Strike { blow, total, outcome };
-    if outcome != Outcome::Miss {
-        on_hit(ctx, &strike)?;
-    }
-    if let Some(item) =
-        strike.blow.item.filter(|&item| ranged && ctx.world().item(item).kind().has(Property::Thrown))
+    blow.facts.mark(Mark::Critical, outcome == Outcome::Critical);
+    // No armour turns a natural 20, so it has no margin to speak of.
+    blow.facts.roll = (kept < blow.critical_from).then_some((total, blow.armor.class()));
+    if let Some(why) = foil(ctx, &blow, total, outcome)?
+        && outcome != Outcome::Miss
     {
-        hands::put(ctx, item, Whereabouts::Dropped { at: ctx.creature(target).position() });
+        ctx.emit(Event::Deflected { who: target, why: why.into() });
+        outcome = Outcome::Miss;
     }
-    for listener in Hooks::of(ctx.world()).struck.clone() {
-        listener(ctx, &strike)?;
+    Ok(Strike { blow, total, outcome })
+}
+
+/// Why an attack that has been rolled fails after all, if it does.
+fn foil(ctx: &mut Ctx, blow: &Blow, total: i32, outcome: Outcome) -> Flow<Option<String>> {
+    if decoys::draw(ctx, blow, total)? {
+        return Ok(Some(format!("{} is untouched", ctx.name(blow.target))));
     }
-    ctx.settle()
+    if outcome == Outcome::Miss || !ctx.world().repertoire().cues.contains(Cue::Threatened) {
+        return Ok(None);
+    }
+    let own_armor = |ctx: &Ctx| {
+        super::blow::armor_against(ctx.creature(blow.target), Some(ctx.creature(blow.who)), &blow.facts)
+            .class()
+    };
+    let before = own_armor(ctx);
+    let prevented = triggers::fire(ctx, blow.target, Cue::Threatened, Some(blow.who), &blow.facts)?;
+    let ac = blow.armor.class().saturating_add(own_armor(ctx) - before);
+    Ok(match blow.facts.roll {
+        _ if prevented => Some("The attack is turned aside".into()),
+        Some(_) if total < ac => Some(format!("{total} misses AC {ac}")),
+        _ => None,
+    })
+}
+
+/// What a power that is set off by a hit adds to it.
+pub(super) fn added_damage<'a>(
+    rider: &'a Working,
+    blow: &Blow,
+) -> impl Iterator<Item = DamagePart> + use<'a> {
+    let kind = blow.damage.first().and_then(|part| part.kind);
+    effects::parts(&rider.power.damage, rider.origin.figures).map(move |part| DamagePart {
+        kind: part.kind.or(kind),
+        source: Some(rider.origin.name.clone()),
+        ..part
+    })
 }
 
 fn wound(ctx: &mut Ctx, strike: &Strike) -> Flow {
@@ -148,27 +208,70 @@ fn wound(ctx: &mut Ctx, strike: &Strike) -> Flow {
             return Ok(());
         }
     }
-    let (world, blow, critical) = (ctx.world(), &strike.blow, strike.outcome == Outcome::Critical);
-    let note = blow.item.and_then(|item| world.item(item).kind().note.clone());
-    let (parts, rule) = match critical {
-        true => (blow.critical_damage(world), Some(Hooks::of(world).critical.explanation.clone())),
-        false => (blow.damage.clone(), None),
-    };
+    let (blow, Blow { who, target, .. }) = (&strike.blow, &strike.blow);
+    let used_up = statuses::ended_by(ctx.creature(*who), Ending::Hits);
+    let riders =
+        triggers::gather(ctx, *who, Cue::Hit, Some(*target), &blow.facts, |vessel| blow.carries(vessel))?;
+    let riders = riders.into_iter().map(|armed| armed.working).collect_vec();
+    let was_up = ctx.creature(*target).health().hp > 0;
+    let taken = deal(ctx, strike, riders.iter().flat_map(|rider| added_damage(rider, blow)).collect())?;
+    let facts = Facts { taken, roll: None, ..blow.facts.clone() };
+    for working in blow.working.iter().chain(&riders) {
+        effects::apply_all(
+            ctx,
+            working,
+            &working.power.effects,
+            &[Subject { who: *target, facts: facts.clone(), rests_on: None }],
+        )?;
+    }
+    for id in used_up.into_iter().filter(|_| !riders.is_empty()) {
+        statuses::end(ctx, *who, id, "it is used up")?;
+    }
+    let of_the_item = blow.item.and_then(|item| ctx.world().item(item).kind().note.clone());
+    if let Some(note) = of_the_item
+        .or_else(|| blow.working.as_ref().filter(|working| working.power.is_weapon())?.power.note.clone())
+    {
+        ctx.emit(Event::LeftToTheGm(Box::new(Unresolved {
+            name: blow.weapon.clone(),
+            note,
+            targets: vec![*target],
+            dc: None,
+        })));
+    }
+    if was_up && ctx.creature(*target).health().hp == 0 {
+        triggers::fire(ctx, *who, Cue::Kill, Some(*target), &facts)?;
+    }
+    Ok(())
+}
+
+/// Rolls a hit's damage with what is added to it, and returns what was taken.
+fn deal(
+    ctx: &mut Ctx,
+    Strike { blow, outcome, .. }: &Strike,
+    added: Vec<DamagePart>,
+) -> Flow<SmallVec<[damage::Dealt; 2]>> {
+    let mut parts = blow.damage.clone();
+    parts.extend(added);
+    if parts.is_empty() {
+        return Ok(SmallVec::new());
+    }
+    let rule = (*outcome == Outcome::Critical).then(|| Hooks::of(ctx.world()).critical.explanation.clone());
+    if rule.is_some() {
+        blow.worsen(ctx.world(), &mut parts);
+    }
     let mut dealt = damage::roll(ctx, blow.who, parts, rule)?;
+    let uses_strength = blow.facts.marks.contains(Mark::Weapon)
+        && blow.facts.aptitude == Some(crate::content::Ability::Str.into());
+    if let Some(cause) =
+        influence::source_of(ctx.creature(blow.who), Knack::HalfDamage).filter(|_| uses_strength)
+    {
+        ctx.note(format!("{}: the damage is halved", cause.title()));
+        dealt = damage::halved(&dealt);
+    }
     for soften in Hooks::of(ctx.world()).softening.clone() {
         soften(ctx, blow, &mut dealt)?;
     }
-    damage::hurt(ctx, blow.target, &dealt, critical)?;
-    if let Some(OnHit { save, dc, condition }) = blow.on_hit
-        && ctx.creature(blow.target).is_alive()
-        && !rolls::save(ctx, blow.target, save, dc.into(), format!("the {}", blow.weapon))?
-    {
-        conditions::give(ctx, blow.target, condition, Until::Cleared);
-    }
-    if let Some(note) = note {
-        ctx.note(format!("GM resolves: {note}"));
-    }
-    Ok(())
+    damage::hurt(ctx, blow.target, &dealt, &blow.facts)
 }
 
 #[cfg(test)]

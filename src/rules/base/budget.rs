@@ -4,11 +4,14 @@ use itertools::Itertools;
 
 use super::{conditions, turns};
 use crate::{
-    battle::{Cost, Creature, Event, Life, Lookup, Stance},
+    battle::{Cost, Creature, Event, Life, Lookup},
     command::{Act, CreatureId},
-    content::Condition,
-    grid::Feet,
-    rules::{Ctx, Hooks, Refusal},
+    content::{Condition, Knack, Rating, Stat},
+    grid::{Feet, Terrain},
+    rules::{
+        Ctx, Hooks, Refusal,
+        powers::{facts::Facts, influence},
+    },
 };
 
 pub fn must_be_present(who: Creature) -> Result<(), Refusal> {
@@ -29,8 +32,12 @@ pub fn must_have_the_turn(who: Creature) -> Result<(), Refusal> {
 
 /// Why a creature cannot do something even on its turn, or with no act, why it cannot fight.
 pub fn bar(who: Creature, act: Option<&Act>) -> Option<Refusal> {
-    let incapacity =
-        || conditions::incapacity(who).map(|condition| Refusal::Is(who.name().clone(), condition));
+    let only_moves = matches!(act, Some(Act::Move(_) | Act::Stand | Act::Fly(_) | Act::Squeeze));
+    let incapacity = || {
+        let barring = conditions::incapacity(who)
+            .filter(|&condition| condition != Condition::Incapacitated || !only_moves);
+        barring.map(|condition| Refusal::Is(who.name().clone(), condition))
+    };
     must_be_alive(who)
         .err()
         .or_else(incapacity)
@@ -55,12 +62,31 @@ pub fn must_reach(who: Creature, other: Creature, feet: Feet) -> Result<(), Refu
 }
 
 pub fn afford(who: Creature, cost: Cost) -> Result<Cost, Refusal> {
-    Refusal::unless(!who.budget().spent.contains(cost), || Refusal::Spent(who.name().clone(), cost))?;
-    Ok(cost)
+    let (spent, name) = (who.budget().spent, || who.name().clone());
+    Refusal::unless(!spent.contains(cost), || Refusal::Spent(name(), cost))?;
+    Refusal::unless(!(who.is(Condition::Surprised) && who.world.fight().is_on()), || {
+        Refusal::Is(name(), Condition::Surprised)
+    })?;
+    let one_or_the_other = |other| spent.contains(other).then_some(Knack::ActionOrBonus);
+    let denying = match cost {
+        Cost::Action => [Some(Knack::NoActions), one_or_the_other(Cost::Bonus)],
+        Cost::Bonus => [Some(Knack::NoActions), one_or_the_other(Cost::Action)],
+        Cost::Reaction => [Some(Knack::NoReactions), None],
+        Cost::Interaction => [None, None],
+    };
+    let cause = denying.into_iter().flatten().find_map(|knack| influence::source_of(who, knack));
+    cause.map_or(Ok(cost), |cause| Err(Refusal::Denied(name(), cost, cause)))
 }
 
 pub fn can_react(who: Creature) -> bool {
-    !who.budget().spent.contains(Cost::Reaction) && bar(who, None).is_none()
+    afford(who, Cost::Reaction).is_ok() && bar(who, None).is_none()
+}
+
+/// Whether its turn holds no decision at all.
+pub fn is_out_of_action(who: Creature) -> bool {
+    !who.is_alive()
+        || !who.conditions().is_disjoint(conditions::IMMOBILE | Condition::Surprised)
+        || who.position().inside == Some(who.id)
 }
 
 pub fn afford_interaction(who: Creature) -> Result<Cost, Refusal> {
@@ -68,10 +94,36 @@ pub fn afford_interaction(who: Creature) -> Result<Cost, Refusal> {
     costs.find_or_last(Result::is_ok).unwrap_or(Ok(Cost::Interaction))
 }
 
+/// In the way that it is going about: flying when aloft, and otherwise walking if it can walk.
 pub fn speed(who: Creature) -> Feet {
-    let full = who.stats().speed - Hooks::of(who.world).slowing.iter().map(|slowing| slowing(who)).sum();
+    let walks = who.stats().speed > Feet::ZERO && who.position().height == Feet::ZERO;
+    if walks { hindered(who, who.stats().speed) } else { top_speed(who) }
+}
+
+/// The best that it has where it is. A flyer may skim the ground.
+pub fn top_speed(who: Creature) -> Feet {
+    let flies = || !who.is(Condition::Prone) || influence::has(who, Knack::Hover);
+    let swims = || who.board().map().terrain_at(who.position().square) == Some(Terrain::Water);
+    let aloft = who.position().height > Feet::ZERO;
+    let fly = Some(influence::rating(who, Rating::Fly)).filter(|&fly| fly > Feet::ZERO && flies());
+    let swim =
+        Some(influence::rating(who, Rating::Swim)).filter(|&swim| swim > Feet::ZERO && !aloft && swims());
+    fly.max(swim)
+        .max((!aloft).then_some(who.stats().speed))
+        .filter(|&base| base > Feet::ZERO)
+        .map_or(Feet::ZERO, |base| hindered(who, base))
+}
+
+fn hindered(who: Creature, base: Feet) -> Feet {
+    let is_pinned = !who.conditions().is_disjoint(Condition::Grappled | Condition::Restrained)
+        || influence::has(who, Knack::NoSpeed);
+    let added = influence::additions(who, Stat::Speed, None, &Facts::default()).total();
+    let full = Feet(base.0.saturating_add_signed(added))
+        - Hooks::of(who.world).slowing.iter().map(|slowing| slowing(who)).sum();
+    let full = full * (1 + u32::from(influence::has(who, Knack::DoubleSpeed)))
+        / (1 + u32::from(influence::has(who, Knack::HalfSpeed)));
     match who.exhaustion() {
-        _ if who.is(Condition::Grappled) => Feet::ZERO,
+        _ if is_pinned => Feet::ZERO,
         0..2 => full,
         2..5 => full / 2,
         _ => Feet::ZERO,
@@ -86,7 +138,7 @@ pub fn afford_half_speed(who: Creature) -> Result<Feet, Refusal> {
 
 pub fn movement_left(who: Creature) -> Feet {
     let budget = who.budget();
-    speed(who) * (1 + u32::from(budget.stances.contains(Stance::Dashing))) - budget.moved
+    top_speed(who) * (1 + u32::from(budget.dashes)) + budget.extra_movement - budget.moved
 }
 
 pub fn afford_movement(who: Creature, cost: Feet, left: Feet) -> Result<(), Refusal> {
@@ -112,6 +164,11 @@ impl Ctx<'_> {
 
     pub fn spend_movement(&mut self, who: CreatureId, feet: Feet) {
         let budget = self.creature(who).budget();
-        self.account(Event::MovementSpent { who, moved: budget.moved + feet, stride: budget.stride });
+        self.account(Event::MovementSpent {
+            who,
+            moved: budget.moved + feet,
+            stride: budget.stride,
+            run_from: None,
+        });
     }
 }

@@ -1,18 +1,24 @@
 //! Conditions and exhaustion: gaining them, losing them, and what they do.
 
 use bevy_ecs::prelude::*;
+use enumset::{EnumSet, enum_set};
+use itertools::Itertools;
 
-use super::{budget, dying, rolls::Tested};
+use super::{budget, dying, rolls::Tested, sight};
 use crate::{
-    battle::{Conditions, Cost, Creature, Deadline, Event, Identity, Life, Lookup, Until},
+    battle::{Conditions, Cost, Creature, Deadline, Event, Identity, Life, Lookup, Status, Stealth, Until},
     command::{Act, CreatureId},
-    content::{Ability, Condition, Seconds},
+    content::{Ability, Change, Condition, Ending, Seconds, Stat},
     dice::D20Test,
     grid::Feet,
     rules::{
         Blow, Ctx, Flow, Refusal, Verdict,
         hooks::{Rank, Rulebook},
-        then,
+        powers::{
+            facts::{Facts, sources},
+            influence,
+        },
+        require, then,
     },
 };
 
@@ -26,9 +32,14 @@ pub(super) fn install(book: &mut Rulebook) {
     book.stand(Rank::Expiry, expired, expire);
 }
 
+/// It can neither act nor move.
+pub const IMMOBILE: EnumSet<Condition> =
+    enum_set!(Condition::Paralyzed | Condition::Petrified | Condition::Stunned | Condition::Unconscious);
+pub const UNAWARE: EnumSet<Condition> = enum_set!(Condition::Petrified | Condition::Unconscious);
+
 /// The condition that keeps a creature from acting, if any.
 pub fn incapacity(who: Creature) -> Option<Condition> {
-    (who.conditions() & (Condition::Stunned | Condition::Unconscious)).iter().next_back()
+    (who.conditions() & (IMMOBILE | Condition::Incapacitated)).iter().next_back()
 }
 
 pub fn is_incapacitated(who: Creature) -> bool {
@@ -36,17 +47,44 @@ pub fn is_incapacitated(who: Creature) -> bool {
 }
 
 pub fn maximum_hp(who: Creature) -> u32 {
-    let full = who.stats().hp.get();
-    if who.exhaustion() >= 4 { (full / 2).max(1) } else { full }
+    let full = who
+        .stats()
+        .hp
+        .get()
+        .saturating_add_signed(influence::additions(who, Stat::Hp, None, &Facts::default()).total());
+    if who.exhaustion() >= 4 { full / 2 } else { full }.max(1)
+}
+
+/// Brings its hit points down to a maximum that has fallen.
+pub fn cap_hp(ctx: &mut Ctx, who: CreatureId, cause: &'static str) {
+    let hp = maximum_hp(ctx.creature(who));
+    if ctx.creature(who).health().hp > hp {
+        ctx.emit(Event::HitPointsSet { who, hp, cause: cause.into() });
+    }
+}
+
+/// The charmed cannot attack their charmer, or aim anything harmful at it.
+pub fn may_harm(who: Creature, target: Creature) -> Result<(), Refusal> {
+    Refusal::unless(!sources(who, Condition::Charmed).contains(&Some(target.id)), || {
+        Refusal::Charmed(who.name().clone(), target.name().clone())
+    })
+}
+
+/// The creatures that it is frightened of.
+pub fn terrors(who: Creature<'_>) -> impl Iterator<Item = Creature<'_>> {
+    sources(who, Condition::Frightened)
+        .flatten()
+        .map(move |source| who.world.creature(source))
+        .filter(|source| source.is_alive())
 }
 
 fn causes(who: Creature<'_>) -> impl Iterator<Item = (Condition, Until)> {
-    who.get::<Conditions>().into_iter().flat_map(|conditions| conditions.iter().copied())
+    who.causes().iter().copied()
 }
 
 pub fn give(ctx: &mut Ctx, who: CreatureId, condition: Condition, until: Until) {
     if causes(ctx.creature(who)).any(|cause| cause == (condition, until))
-        || is_immune(ctx, who, condition.into())
+        || is_immune(ctx, who, condition, &Facts::default())
     {
         return;
     }
@@ -65,12 +103,20 @@ pub fn clear(ctx: &mut Ctx, who: CreatureId, condition: Condition) {
     if ctx.creature(who).is(condition) {
         ctx.emit(Event::ConditionLost { who, condition, until: None });
     }
+    if condition == Condition::Hidden && ctx.creature(who).get::<Stealth>().is_some() {
+        ctx.emit(Event::StealthSet { who, total: None });
+    }
 }
 
-/// Takes away what was given until lifted, and leaves any other cause.
+/// Takes away what was given until lifted.
 pub fn lift(ctx: &mut Ctx, who: CreatureId, condition: Condition) {
-    if causes(ctx.creature(who)).any(|cause| cause == (condition, Until::Lifted)) {
-        ctx.emit(Event::ConditionLost { who, condition, until: Some(Until::Lifted) });
+    take_away(ctx, who, condition, Until::Lifted);
+}
+
+/// One cause of a condition, leaving any other.
+pub fn take_away(ctx: &mut Ctx, who: CreatureId, condition: Condition, until: Until) {
+    if causes(ctx.creature(who)).contains(&(condition, until)) {
+        ctx.emit(Event::ConditionLost { who, condition, until: Some(until) });
     }
 }
 
@@ -90,6 +136,11 @@ pub fn shake(who: Creature, sleeper: Creature) -> Verdict {
     })?;
     Refusal::unless(sleeper.health().life == Life::Up, || Refusal::NoHitPoints(sleeper.name().clone()))?;
     budget::must_reach(who, sleeper, Feet::SQUARE)?;
+    let can_be_woken = |status: &Status| {
+        status.ends.contains(Ending::Action)
+            || !causes(sleeper).contains(&(Condition::Unconscious, Until::Status(status.id)))
+    };
+    require(sleeper.statuses().iter().all(can_be_woken), sleeper, "cannot be shaken out of it")?;
     let (cost, who, sleeper) = (budget::afford(who, Cost::Action)?, who.id, sleeper.id);
     then(move |ctx| {
         ctx.spend(who, cost);
@@ -126,17 +177,16 @@ fn expire(ctx: &mut Ctx, (who, condition, deadline): Expired) -> Flow {
 }
 
 pub fn exhaust(ctx: &mut Ctx, who: CreatureId, cause: &'static str) {
-    if is_immune(ctx, who, "exhaustion") {
+    if ctx.creature(who).stats().shrugs_off("exhaustion") {
+        ctx.note(format!("{} is immune: exhaustion", ctx.name(who)));
         return;
     }
     let level = ctx.creature(who).exhaustion().min(DEADLY_EXHAUSTION - 1) + 1;
     ctx.emit(Event::ExhaustionChanged { who, level, cause: cause.into() });
-    let hp = maximum_hp(ctx.creature(who));
     if level == DEADLY_EXHAUSTION {
         dying::die(ctx, who, "exhaustion");
-    } else if ctx.creature(who).health().hp > hp {
-        ctx.emit(Event::HitPointsSet { who, hp, cause: "exhaustion halves the maximum".into() });
     }
+    cap_hp(ctx, who, "exhaustion halves the maximum");
 }
 
 pub fn refresh(ctx: &mut Ctx, who: CreatureId, cause: &'static str) {
@@ -152,8 +202,22 @@ pub fn refresh_for_revival(ctx: &mut Ctx, who: CreatureId) {
     }
 }
 
-fn is_immune(ctx: &mut Ctx, who: CreatureId, condition: &str) -> bool {
-    let immune = ctx.creature(who).stats().shrugs_off(condition);
+pub fn shrugs_off(who: Creature, condition: Condition, cause: &Facts) -> bool {
+    let is_guarded = || {
+        influence::changes(who, cause.by.map(|by| who.world.creature(by)), cause, |change| {
+            change == Change::Never(condition)
+        })
+        .next()
+        .is_some()
+    };
+    who.stats().shrugs_off(condition.into())
+        || condition == Condition::Poisoned && who.is(Condition::Petrified)
+        || who.world.repertoire().defences && is_guarded()
+}
+
+/// Says so in the log, if it is.
+pub fn is_immune(ctx: &mut Ctx, who: CreatureId, condition: Condition, cause: &Facts) -> bool {
+    let immune = shrugs_off(ctx.creature(who), condition, cause);
     if immune {
         ctx.note(format!("{} is immune: {condition}", ctx.name(who)));
     }
@@ -177,12 +241,26 @@ fn bar_the_fleeing(who: Creature, act: Option<&Act>) -> Option<Refusal> {
 }
 
 fn affect_test(who: Creature, tested: Tested, test: &mut D20Test) {
+    let (own, is_deliberate) = (who.conditions(), tested.is_check() || matches!(tested, Tested::Attack(_)));
     test.disadvantage_if(who.exhaustion() >= if tested.is_check() { 1 } else { 3 }, "exhaustion");
+    if own.is_empty() {
+        return;
+    }
+    let is_in_view = |source: Option<CreatureId>| {
+        source.is_none_or(|source| {
+            sight::sees(who, who.world.creature(source)) && who.world.creature(source).is_alive()
+        })
+    };
+    test.disadvantage_if(is_deliberate && sources(who, Condition::Frightened).any(is_in_view), "frightened");
+    test.disadvantage_if(is_deliberate && own.contains(Condition::Poisoned), "poisoned");
     test.disadvantage_if(
-        who.is(Condition::Frightened) && (tested.is_check() || matches!(tested, Tested::Attack(_))),
-        "frightened",
+        matches!(tested, Tested::Attack(_) | Tested::Save(Ability::Dex))
+            && own.contains(Condition::Restrained),
+        "restrained",
     );
-    if let (Tested::Save(Ability::Str | Ability::Dex), Some(condition)) = (tested, incapacity(who)) {
+    if let (Tested::Save(Ability::Str | Ability::Dex), Some(condition)) =
+        (tested, (own & IMMOBILE).iter().next_back())
+    {
         test.doomed = Some(<&str>::from(condition).into());
     }
 }
@@ -191,13 +269,14 @@ fn affect_attack(world: &World, blow: &mut Blow) {
     let (own, target) = (world.creature(blow.who).conditions(), world.creature(blow.target).conditions());
     let close = blow.distance <= Feet::SQUARE;
     blow.test.disadvantage_if(own.contains(Condition::Prone), "prone");
-    blow.test.disadvantage_if(own.contains(Condition::Blinded), "blinded");
-    blow.test.advantage_if(target.contains(Condition::Blinded), "target blinded");
-    blow.test.advantage_if(target.contains(Condition::Stunned), "target stunned");
-    blow.test.advantage_if(target.contains(Condition::Unconscious), "target unconscious");
+    blow.test.advantage.extend(
+        (target & (IMMOBILE | Condition::Restrained))
+            .iter()
+            .map(|condition| format!("target {condition}").into()),
+    );
     blow.test.advantage_if(target.contains(Condition::Prone) && close, "target prone");
     blow.test.disadvantage_if(target.contains(Condition::Prone) && !close, "target prone");
-    blow.any_hit_is_critical |= target.contains(Condition::Unconscious) && close;
+    blow.any_hit_is_critical |= !target.is_disjoint(Condition::Unconscious | Condition::Paralyzed) && close;
 }
 
 #[cfg(test)]
@@ -237,5 +316,39 @@ mod tests {
         Trial::new("")
             .foe("Bones A1", "base = 'skeleton'")
             .run("give Bones exhaustion; expect Bones exhaustion 0");
+    }
+
+    fn pair() -> Trial {
+        Trial::new("")
+            .hero("Ana A1", "hp = 50; spells = ['charm person']; slots = [1]; spell_dc = 30")
+            .foe("Orc B1", "hp = 50")
+    }
+
+    #[test]
+    fn the_poisoned_and_restrained_roll_badly() {
+        pair().logs("give Ana poisoned; attack Ana Orc; check Ana str", &["Disadvantage: poisoned"]);
+        pair().logs(
+            "give Ana restrained; expect Ana speed 0; save Ana dex 10; attack Orc Ana",
+            &["Disadvantage: restrained", "Advantage: target restrained"],
+        );
+    }
+
+    #[test]
+    fn the_paralyzed_take_critical_hits_and_the_petrified_half_of_everything() {
+        pair().logs(
+            "give Orc paralyzed; refuse move Orc C1; dice Ana attack 9 9; attack Ana Orc; save Orc str 1",
+            &[": Critical", "fails outright (paralyzed)"],
+        );
+        pair().run("give Orc petrified; damage Orc 10 fire; damage Orc 10 poison; expect Orc hp 45; give Orc poisoned; expect Orc not poisoned");
+    }
+
+    #[test]
+    fn the_incapacitated_may_walk_but_not_act() {
+        pair().run("start; give Ana incapacitated --for 6s; refuse attack Ana Orc; refuse dodge Ana; move Ana A2; until round 2; attack Ana Orc");
+    }
+
+    #[test]
+    fn the_charmed_leave_their_charmer_alone() {
+        pair().hero("Ben B2", "").run("cast Ana 'charm person' Orc; refuse attack Orc Ana; refuse grapple Orc Ana; refuse shove Orc Ana; attack Orc Ben");
     }
 }

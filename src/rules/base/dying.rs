@@ -13,6 +13,11 @@ use crate::{
     grid::Feet,
     rules::{Ctx, Flow, Verdict, require, then},
 };
+use crate::{
+    content::{Ending, Knack},
+    dice::Label,
+    rules::powers::{influence, statuses},
+};
 
 const DEATH_SAVE_DC: i32 = 10;
 const FIRST_AID_DC: i32 = 10;
@@ -23,6 +28,17 @@ const DECISIVE: u8 = 3;
 pub fn drop_to_zero(ctx: &mut Ctx, who: CreatureId, excess: u32, critical: bool) {
     let victim = ctx.creature(who);
     let life = victim.health().life;
+    if influence::has(victim, Knack::DiesHard) {
+        if life == Life::Up {
+            ctx.emit(Event::LifeChanged {
+                who,
+                life: Life::Stable,
+                cause: "0 HP, but it may yet recover".into(),
+            });
+            conditions::give(ctx, who, Condition::Unconscious, Until::Cleared);
+        }
+        return;
+    }
     if !victim.identity().hero {
         return die(ctx, who, "0 HP");
     }
@@ -90,21 +106,33 @@ pub fn bind(who: Creature, patient: Creature) -> Verdict {
     })
 }
 
-pub fn die(ctx: &mut Ctx, who: CreatureId, cause: &'static str) {
+pub fn die(ctx: &mut Ctx, who: CreatureId, cause: impl Into<Label>) {
+    let cause = cause.into();
     if ctx.creature(who).health().hp > 0 {
-        ctx.emit(Event::HitPointsSet { who, hp: 0, cause: cause.into() });
+        ctx.emit(Event::HitPointsSet { who, hp: 0, cause: cause.clone() });
     }
-    ctx.emit(Event::LifeChanged { who, life: Life::Dead, cause: cause.into() });
+    ctx.emit(Event::LifeChanged { who, life: Life::Dead, cause });
 }
 
-pub fn heal(ctx: &mut Ctx, who: CreatureId, points: u32, cause: &'static str) {
+/// Healing that something may forbid, and that closes some wounds.
+pub fn treat(ctx: &mut Ctx, who: CreatureId, points: u32, cause: impl Into<Label>) -> Flow {
+    if let Some(curse) = influence::source_of(ctx.creature(who), Knack::NoHealing) {
+        ctx.note(format!("{} cannot regain hit points ({curse})", ctx.name(who)));
+        return Ok(());
+    }
+    heal(ctx, who, points, cause);
+    statuses::befall(ctx, who, Ending::Healed)
+}
+
+pub fn heal(ctx: &mut Ctx, who: CreatureId, points: u32, cause: impl Into<Label>) {
+    let cause = cause.into();
     let patient = ctx.creature(who);
     let health = patient.health();
     let hp = health.hp.saturating_add(points).min(conditions::maximum_hp(patient));
-    ctx.emit(Event::HitPointsSet { who, hp, cause: cause.into() });
+    ctx.emit(Event::HitPointsSet { who, hp, cause: cause.clone() });
     if health.life != Life::Up && hp > 0 {
-        ctx.emit(Event::LifeChanged { who, life: Life::Up, cause: cause.into() });
-        conditions::clear(ctx, who, Condition::Unconscious);
+        ctx.emit(Event::LifeChanged { who, life: Life::Up, cause });
+        conditions::take_away(ctx, who, Condition::Unconscious, Until::Cleared);
     } else if points > 0 {
         conditions::rouse(ctx, who);
     }

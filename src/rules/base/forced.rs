@@ -5,8 +5,8 @@ use crate::{
     battle::{Creature, Displacement, Event, Lookup, Position, Until},
     command::CreatureId,
     content::Condition,
-    grid::{Feet, Flight, FlightEnd, Heading},
-    rules::{Ctx, Flow},
+    grid::{Feet, Flight, FlightEnd, Footprint, Heading, Point},
+    rules::{Ctx, Flow, powers::zones},
 };
 
 fn flight(who: Creature, heading: Heading, distance: Feet) -> Flight {
@@ -16,11 +16,26 @@ fn flight(who: Creature, heading: Heading, distance: Feet) -> Flight {
     }
 }
 
-/// Sets a creature down somewhere, as the GM does.
-pub fn place(ctx: &mut Ctx, who: CreatureId, to: Position) -> Flow {
-    ctx.notify(|hooks| &hooks.uprooted, (who, Displacement::Placed))?;
-    ctx.emit(Event::Displaced { who, to, how: Displacement::Placed });
+/// Straight away from the middle of something, unless it is right there.
+pub fn away_from(source: Footprint, who: Creature) -> Option<Heading> {
+    let (Point(x, y), Point(to_x, to_y)) =
+        (Point::centre_of(source), Point::centre_of(who.space().footprint()));
+    Heading::new((to_x - x).into(), (to_y - y).into())
+}
+
+/// Sets a creature down somewhere, with no way between.
+pub fn transport(ctx: &mut Ctx, who: CreatureId, to: Position, how: Displacement) -> Flow {
+    let left_behind = ctx.creature(who).space();
+    ctx.notify(|hooks| &hooks.uprooted, (who, how))?;
+    ctx.emit(Event::Displaced { who, to, how });
     make_room(ctx, who);
+    if how == Displacement::Teleported { zones::arrive(ctx, (who, left_behind)) } else { Ok(()) }
+}
+
+/// Out of the scene.
+pub fn remove(ctx: &mut Ctx, who: CreatureId) -> Flow {
+    ctx.notify(|hooks| &hooks.uprooted, (who, Displacement::Placed))?;
+    ctx.emit(Event::Removed { who });
     Ok(())
 }
 
@@ -36,12 +51,15 @@ pub fn push(ctx: &mut Ctx, who: CreatureId, heading: Heading, distance: Feet) ->
     for to in squares.into_iter().map(|square| start.at(square)).chain(beyond) {
         let pushed = ctx.creature(who);
         if pushed.position() != at
+            || at.inside.is_some()
             || routes::occupant(pushed, pushed.space().moved_to(to))
                 .is_some_and(|other| Some(other.id) != steed)
         {
             break;
         }
+        let left_behind = pushed.space();
         ctx.emit(Event::Displaced { who, to, how: Displacement::Pushed });
+        zones::arrive(ctx, (who, left_behind))?;
         ctx.settle()?;
         at = to;
     }
@@ -83,7 +101,7 @@ pub fn throw(ctx: &mut Ctx, who: CreatureId, heading: Heading, distance: Feet) -
 /// Moves a creature that has stopped in another's space to the nearest free one.
 pub fn make_room(ctx: &mut Ctx, who: CreatureId) {
     let mover = ctx.creature(who);
-    let on_its_own_feet = mover.is_alive() && mover.steed().is_none() && mover.position().away.is_none();
+    let on_its_own_feet = mover.is_alive() && mover.steed().is_none() && mover.position().is_on_map();
     if on_its_own_feet && routes::must_have_room(mover, mover.space()).is_err() {
         ctx.emit(Event::Displaced { who, to: routes::nearest_room(mover), how: Displacement::Nudged });
     }

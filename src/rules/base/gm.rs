@@ -1,13 +1,18 @@
 //! What the GM can do to a creature at any time.
 
-use itertools::Itertools;
+use bevy_ecs::world::World;
 
-use super::{budget, conditions, damage, dying, forced, hands, routes};
+use super::{budget, conditions, damage, dying, flying, forced, hands, rolls, routes};
 use crate::{
-    battle::{Creature, Displacement, Event, Life, Until, Whereabouts},
+    battle::{Creature, Displacement, Event, Life, Position, Slots, Until},
     command::{Ailment, Command, CreatureId, Edit},
     content::Condition,
-    rules::{Ctx, Flow, Refusal, Verdict, then},
+    grid::{Light, MapId},
+    rules::{
+        Ctx, Flow, Refusal, Verdict,
+        powers::{statuses, tally},
+        then,
+    },
 };
 
 pub fn edit(who: Creature, edit: &Edit) -> Verdict {
@@ -29,6 +34,11 @@ fn check(who: Creature, edit: &Edit) -> Result<(), Refusal> {
     budget::must_be_present(who)?;
     let (name, life) = (who.name().clone(), who.health().life);
     match *edit {
+        Edit::Place(_) | Edit::Push(..) | Edit::Send(_) | Edit::Lift(_)
+            if who.position().inside.is_some() =>
+        {
+            Err(Refusal::Because(name, "is cut off from the map; end what holds it first"))
+        }
         Edit::Revive => Refusal::unless(life != Life::Up, || Refusal::NotDead(name)),
         Edit::Place(place) => routes::must_have_room(who, who.on_foot().moved_to(place)),
         Edit::Give(Ailment::Injury) | Edit::Clear(Ailment::Injury) => {
@@ -42,7 +52,20 @@ fn check(who: Creature, edit: &Edit) -> Result<(), Refusal> {
         Edit::Clear(Ailment::Condition(Condition::Prone)) if who.is(Condition::Unconscious) => {
             Err(Refusal::Is(name, Condition::Unconscious))
         }
-        Edit::Damage(..) | Edit::Heal(_) | Edit::Give(_) | Edit::Clear(_) => budget::must_be_alive(who),
+        Edit::Lift(height) => flying::must_be_a_height(height),
+        Edit::Dispel(ref effect) => {
+            let is_there = who.statuses().iter().any(|status| status.gives.name == *effect)
+                || statuses::made_by(who).any(|origin| origin.name == *effect);
+            Refusal::unless(is_there, || Refusal::Lacks(name, effect.clone()))
+        }
+        Edit::Damage(..)
+        | Edit::Heal(_)
+        | Edit::Give(_)
+        | Edit::GiveFor(..)
+        | Edit::Clear(_)
+        | Edit::Temp(_)
+        | Edit::Save(..)
+        | Edit::Refresh => budget::must_be_alive(who),
     }
 }
 
@@ -50,24 +73,45 @@ fn resolve(ctx: &mut Ctx, who: CreatureId, edit: Edit) -> Flow {
     const CAUSE: &str = "by the GM";
     let position = ctx.creature(who).position();
     match edit {
-        Edit::Damage(points, kind) => damage::hurt(ctx, who, &[(kind, points)], false)?,
-        Edit::Heal(points) => dying::heal(ctx, who, points, "healed"),
+        Edit::Damage(points, kind) => drop(damage::hurt(ctx, who, &[(kind, points)], &Default::default())?),
+        Edit::Heal(points) => dying::treat(ctx, who, points, "healed")?,
         Edit::Revive => dying::revive(ctx, who)?,
         Edit::Give(Ailment::Condition(condition)) => conditions::give(ctx, who, condition, Until::Cleared),
         Edit::Give(Ailment::Exhaustion) => conditions::exhaust(ctx, who, CAUSE),
         Edit::Clear(Ailment::Condition(condition)) => conditions::clear(ctx, who, condition),
         Edit::Clear(Ailment::Exhaustion) => conditions::refresh(ctx, who, CAUSE),
-        Edit::Place(place) => forced::place(ctx, who, place.into())?,
+        Edit::Place(place) => forced::transport(ctx, who, position.over(place), Displacement::Placed)?,
         Edit::Push(direction, feet) => forced::push(ctx, who, direction.into(), feet)?,
-        Edit::Send(feet) => forced::place(ctx, who, position.away_by(feet))?,
+        Edit::Send(feet) => forced::transport(ctx, who, position.away_by(feet), Displacement::Placed)?,
+        Edit::Lift(height) => {
+            forced::transport(ctx, who, Position { height, ..position }, Displacement::Placed)?
+        }
+        Edit::GiveFor(condition, time) => conditions::give_for(ctx, who, condition, time),
+        Edit::Temp(temp_hp) => ctx.emit(Event::TempHpSet { who, temp_hp }),
+        Edit::Save(ability, dc) => drop(rolls::save(ctx, who, ability, dc.into(), "the GM's call")?),
+        Edit::Dispel(name) => {
+            statuses::end_where(ctx, who, CAUSE, |status| status.gives.name == name)?;
+            let made = statuses::made_by(ctx.creature(who)).filter(|origin| origin.name == name);
+            statuses::end_castings(ctx, made.map(|origin| origin.casting).collect(), CAUSE)?;
+        }
+        Edit::Refresh => {
+            tally::regain(ctx, who, |_| true);
+            ctx.emit(Event::SlotsSet { who, slots: Slots(ctx.creature(who).stats().slots.clone()) });
+        }
         Edit::Give(Ailment::Injury) | Edit::Clear(Ailment::Injury) | Edit::Trigger => {}
         Edit::Remove => {
-            for item in ctx.creature(who).items().map(|item| item.id).collect_vec() {
-                hands::put(ctx, item, Whereabouts::Gone);
-            }
-            ctx.notify(|hooks| &hooks.uprooted, (who, Displacement::Placed))?;
-            ctx.emit(Event::Removed { who });
+            hands::drop_all(ctx, who, |_| false)?;
+            forced::remove(ctx, who)?;
         }
     }
     Ok(())
+}
+
+pub fn set_light(world: &World, map: MapId, light: Light) -> Verdict {
+    let line = Command::Light(map, light).print(world);
+    then(move |ctx| {
+        ctx.emit(Event::Edited { line });
+        ctx.emit(Event::LightSet { map, light });
+        Ok(())
+    })
 }

@@ -7,7 +7,7 @@ use super::budget;
 use crate::{
     battle::{Cost, Creature, Event, Hand, Item, ItemId, Life, Lookup, Make, Whereabouts},
     command::CreatureId,
-    content::{Condition, Property},
+    content::{Condition, ItemKind, Property},
     grid::Feet,
     names::Name,
     rules::{
@@ -32,7 +32,19 @@ fn slack_grip(items: Query<(&Make, &Whereabouts)>, world: &World) -> Option<Item
 
 pub fn let_fall(ctx: &mut Ctx, item: ItemId) -> Flow {
     if let Some(space) = ctx.world().item(item).space() {
-        put(ctx, item, Whereabouts::Dropped { at: space.position });
+        put(ctx, item, Whereabouts::Dropped { at: space.position.grounded() });
+    }
+    Ok(())
+}
+
+/// Whatever `survives` falls to the ground, and the rest is gone.
+pub fn drop_all(ctx: &mut Ctx, who: CreatureId, survives: fn(&ItemKind) -> bool) -> Flow {
+    for item in ctx.creature(who).items().map(|item| item.id).collect_vec() {
+        if survives(ctx.world().item(item).kind()) {
+            let_fall(ctx, item)?
+        } else {
+            put(ctx, item, Whereabouts::Gone)
+        }
     }
     Ok(())
 }

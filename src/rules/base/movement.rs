@@ -5,11 +5,11 @@ use super::{
     routes::{self, Leg},
 };
 use crate::{
-    battle::{Creature, Event, Lookup, Position},
+    battle::{Budget, Creature, Event, Lookup, Position},
     command::CreatureId,
-    content::Condition,
-    grid::{Feet, Place, Step},
-    rules::{Ctx, Flow, Refusal, Verdict, then},
+    content::{Condition, Knack},
+    grid::{Feet, Footprint, Place, Square, Step},
+    rules::{Ctx, Flow, Refusal, Verdict, powers::influence, require, then},
 };
 
 pub fn walk(who: Creature, through: &[Place]) -> Verdict {
@@ -28,10 +28,22 @@ pub fn walk_within(who: Creature, through: &[Place], left: Feet) -> Verdict {
             step(ctx, id, nearer, left)
         });
     }
-    let return_leg = way_back.map(|cost| Leg { to: position.place(), cost, stride: who.budget().stride });
-    let legs: Vec<Leg> = return_leg.into_iter().chain(routes::route(who, through)?).collect();
+    let return_leg =
+        way_back.map(|cost| Leg { to: position.at(position.square), cost, stride: who.budget().stride });
+    travel(who, return_leg.into_iter().chain(routes::route(who, through)?).collect(), left)
+}
+
+pub fn travel(who: Creature, legs: Vec<Leg>, left: Feet) -> Verdict {
+    let (position, id) = (who.position(), who.id);
+    require(position.inside.is_none(), who, "is cut off from the map")?;
     Refusal::unless(!legs.is_empty(), || Refusal::AlreadyThere(who.name().clone()))?;
     budget::afford_movement(who, legs.iter().map(|leg| leg.cost).sum(), left)?;
+    for terror in conditions::terrors(who) {
+        let gap = |at: Position| who.world.distance(who.space().moved_to(at), terror.space());
+        let nears =
+            legs.iter().any(|leg| gap(leg.to).zip(gap(position)).is_some_and(|(then, now)| then < now));
+        Refusal::unless(!nears, || Refusal::Afraid(who.name().clone(), terror.name().clone()))?;
+    }
     then(move |ctx| {
         ctx.emit(Event::SetOff { who: id });
         follow(ctx, id, position, &legs)?;
@@ -42,24 +54,34 @@ pub fn walk_within(who: Creature, through: &[Place], left: Feet) -> Verdict {
 
 /// Takes one leg after another, until something throws the walker off its stride.
 fn follow(ctx: &mut Ctx, who: CreatureId, mut at: Position, legs: &[Leg]) -> Flow {
-    let (gait, speed) = (routes::gait(ctx.creature(who)), budget::speed(ctx.creature(who)));
+    let (gait, has_speed) = (routes::gait(ctx.creature(who)), budget::speed(ctx.creature(who)) > Feet::ZERO);
     let rider = ctx.creature(who).rider().map(|rider| rider.id);
     let can_go_on = |walker: Creature, at: Position| {
         let unhindered = routes::gait(walker) <= gait
-            && budget::speed(walker) >= speed
+            && (budget::speed(walker) > Feet::ZERO) == has_speed
             && walker.rider().map(|rider| rider.id) == rider;
-        walker.is_alive() && !conditions::is_incapacitated(walker) && walker.position() == at && unhindered
+        walker.is_alive()
+            && walker.conditions().is_disjoint(conditions::IMMOBILE)
+            && walker.position() == at
+            && unhindered
     };
+    let is_counted = ctx.world().fight().is_on();
     for leg in legs {
-        let next = Position::from(leg.to);
+        let next = leg.to;
         if can_go_on(ctx.creature(who), at) {
             opportunity::provoke(ctx, who, next)?;
         }
         if !can_go_on(ctx.creature(who), at) || !is_still_open(ctx.creature(who), next) {
             break;
         }
-        let moved = ctx.creature(who).budget().moved + leg.cost;
-        ctx.account(Event::MovementSpent { who, moved, stride: leg.stride });
+        let (walker, Budget { moved, run_from, .. }) = (ctx.creature(who), ctx.creature(who).budget());
+        // It set out with enough, but something on the way may have slowed it.
+        if is_counted && leg.cost > budget::movement_left(walker) {
+            break;
+        }
+        let gap = |from: Square, to: Position| Footprint::from(from).steps_to(to.square.into());
+        let run_from = run_from.filter(|&start| gap(start, next) > gap(start, at)).or(Some(at.square));
+        ctx.account(Event::MovementSpent { who, moved: moved + leg.cost, stride: leg.stride, run_from });
         step(ctx, who, next, leg.cost)?;
         at = next;
     }
@@ -85,6 +107,7 @@ fn step(ctx: &mut Ctx, who: CreatureId, to: Position, cost: Feet) -> Flow {
 
 pub fn stand(who: Creature) -> Verdict {
     Refusal::unless(who.is(Condition::Prone), || Refusal::IsNot(who.name().clone(), Condition::Prone))?;
+    require(!influence::has(who, Knack::NoStanding), who, "cannot stand up")?;
     let (cost, who) = (budget::afford_half_speed(who)?, who.id);
     then(move |ctx| {
         ctx.spend_movement(who, cost);

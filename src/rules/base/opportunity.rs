@@ -1,19 +1,24 @@
 //! Opportunity attacks: a question that interrupts a move just before it leaves a foe's reach.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 
-use super::{attack, blow, budget, weapons};
+use super::{attack, blow, budget, sight, weapons};
 use crate::{
     battle::{Cost, Creature, Grappled, Life, Lookup, Position, Stance},
     command::{Answer, CreatureId, Topic},
-    content::Condition,
-    rules::{Blow, Ctx, Flow},
+    content::Knack,
+    rules::{Blow, Ctx, Flow, powers::influence},
 };
 
 /// Offers an attack to each foe whose reach the mover is about to leave, in turn order.
 pub fn provoke(ctx: &mut Ctx, mover: CreatureId, to: Position) -> Flow {
     let (leaving, fight) = (ctx.creature(mover), ctx.world().fight());
-    if !fight.is_on() || leaving.budget().stances.contains(Stance::Disengaging) {
+    if !fight.is_on()
+        || leaving.budget().stances.contains(Stance::Disengaging)
+        || influence::has(leaving, Knack::Flyby)
+    {
         return Ok(());
     }
     let from = leaving.position();
@@ -46,7 +51,11 @@ fn exposed(mover: Creature<'_>) -> impl Iterator<Item = Creature<'_>> {
 
 /// The attack that an opportunity would give.
 pub fn parting_blow(foe: Creature, target: Creature) -> Option<Blow> {
-    blow::aim(foe, target, weapons::longest(foe).1).ok()
+    let distance = foe.world.distance(foe.space(), target.space())?;
+    let reaching = weapons::melee(foe).filter(|&(reach, _)| reach >= distance);
+    reaching
+        .sorted_by_key(|&(reach, _)| Reverse(reach))
+        .find_map(|(_, weapon)| blow::aim(foe, target, weapon).ok())
 }
 
 fn leaves_reach(foe: Creature, mover: Creature, to: Position) -> bool {
@@ -59,11 +68,11 @@ fn leaves_reach(foe: Creature, mover: Creature, to: Position) -> bool {
     if foe.side() == mover.side() || is_dragged_along() {
         return false;
     }
-    let in_reach = |space| foe.world.within(weapons::longest(foe).0, foe.space(), space);
+    let in_reach = |space| foe.world.within(weapons::longest(foe), foe.space(), space);
     in_reach(mover.space())
         && !in_reach(mover.space().moved_to(to))
         && budget::can_react(foe)
-        && !foe.is(Condition::Blinded)
+        && sight::sees(foe, mover)
 }
 
 #[cfg(test)]

@@ -4,9 +4,13 @@ use super::{budget, stances};
 use crate::{
     battle::{Creature, Event, LastCheck, Lookup},
     command::{Check, CreatureId, Purpose},
-    content::{Ability, Aptitude, Skill},
+    content::{Ability, Aptitude, Cue, Ending, Skill, Stat},
     dice::{D20Roll, D20Test, Label, Modifiers},
-    rules::{Ctx, Flow, Hooks, Verdict, require, then},
+    rules::{
+        Ctx, Flow, Hooks, Verdict,
+        powers::{facts::Facts, influence, statuses, triggers},
+        require, then,
+    },
 };
 
 /// What a d20 is being rolled for.
@@ -63,9 +67,23 @@ pub fn better_of(who: Creature, a: Skill, b: Skill) -> Aptitude {
 }
 
 pub fn test(who: Creature, tested: Tested) -> D20Test {
+    test_against(who, tested, &Facts::default())
+}
+
+pub fn test_against(who: Creature, tested: Tested, threat: &Facts) -> D20Test {
     let mut test = D20Test { modifiers: bonus(who, tested), ..D20Test::default() };
     test.advantage_if(tested == Tested::Save(Ability::Dex) && stances::is_dodging(who), "dodging");
     adjust(who, tested, &mut test);
+    let aptitude = if let Tested::Check(aptitude) = tested {
+        Some(aptitude)
+    } else {
+        tested.ability().map(Aptitude::from)
+    };
+    let (stat, by) = (
+        if tested.is_check() { Stat::Checks } else { Stat::Saves },
+        threat.by.map(|by| who.world.creature(by)),
+    );
+    influence::affect(who, stat, by, &Facts { aptitude, ..threat.clone() }, &mut test);
     test
 }
 
@@ -83,10 +101,28 @@ pub fn save(
     dc: i32,
     against: impl Into<Label>,
 ) -> Flow<bool> {
-    let roll = ctx.roll_d20(who, Purpose::Save, test(ctx.creature(who), Tested::Save(ability)))?;
-    let success = roll.meets(dc);
+    roll_save(ctx, who, ability, dc, against, test(ctx.creature(who), Tested::Save(ability)))
+        .map(|(success, _)| success)
+}
+
+/// Whether it succeeds in the end, and what the roll came to.
+pub fn roll_save(
+    ctx: &mut Ctx,
+    who: CreatureId,
+    ability: Ability,
+    dc: i32,
+    against: impl Into<Label>,
+    test: D20Test,
+) -> Flow<(bool, i32)> {
+    let roll = ctx.roll_d20(who, Purpose::Save, test)?;
+    let (success, total) = (roll.meets(dc), roll.total());
     ctx.emit(Event::Saved { who, ability, against: against.into(), dc, roll: Box::new(roll), success });
-    Ok(success)
+    statuses::befall(ctx, who, Ending::Saves)?;
+    let is_overruled = !success && triggers::fire(ctx, who, Cue::FailedSave, None, &Facts::default())?;
+    if is_overruled {
+        ctx.note(format!("{} succeeds instead", ctx.name(who)));
+    }
+    Ok((success || is_overruled, total))
 }
 
 pub fn check(
@@ -98,6 +134,16 @@ pub fn check(
 ) -> Flow<D20Roll> {
     let mut test = test(ctx.creature(who), Tested::Check(aptitude));
     test.advantage.extend(advantage);
+    roll_check(ctx, who, aptitude, dc, test)
+}
+
+pub fn roll_check(
+    ctx: &mut Ctx,
+    who: CreatureId,
+    aptitude: Aptitude,
+    dc: Option<i32>,
+    test: D20Test,
+) -> Flow<D20Roll> {
     let roll = ctx.roll_d20(who, Purpose::Check, test)?;
     let result = LastCheck { dc, success: dc.map(|dc| roll.meets(dc)) };
     ctx.emit(Event::Checked { who, aptitude, roll: Box::new(roll.clone()), result });

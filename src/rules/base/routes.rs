@@ -2,22 +2,30 @@
 
 use bevy_ecs::world::World;
 
+use super::{flying, squeezing};
 use crate::{
     battle::{Creature, Lookup, Position, Space},
-    content::Condition,
-    grid::{Board, Feet, Footprint, MapId, Place, Square, Stride, Walker},
-    rules::{Hooks, Refusal},
+    content::{Condition, Knack, Rating},
+    grid::{Board, Feet, Footprint, MapId, Place, Square, Stride, Terrain, Walker},
+    rules::{
+        Hooks, Refusal,
+        powers::{influence, zones},
+    },
 };
 
 /// Which squares of one map other creatures hold, from one mover's point of view.
 pub struct Crowd<'w> {
     board: &'w Board,
     squares: Vec<Presence>,
+    /// Squares that spells make difficult for it. Empty when there are none.
+    mired: Vec<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Presence {
     Nobody,
+    /// Above it or below it.
+    Overhead,
     /// An ally, or a foe two sizes apart: difficult ground.
     Passable,
     Blocking,
@@ -31,18 +39,30 @@ impl<'w> Crowd<'w> {
     pub fn on(map: MapId, who: Creature<'w>) -> Self {
         let board = who.world.board(map);
         let mut squares = vec![Presence::Nobody; board.map().terrain.len()];
-        let here = |other: &Creature| other.position().map == map && other.position().away.is_none();
+        let here = |other: &Creature| other.position().map == map && other.position().is_on_map();
         for other in
             who.world.living().filter(|other| !who.is_with(other.id) && other.steed().is_none()).filter(here)
         {
             let passable =
                 other.side() == who.side() || other.stats().size.above(who.stats().size).abs() >= 2;
-            let presence = if passable { Presence::Passable } else { Presence::Blocking };
+            let presence = match passable {
+                _ if who.space().rise_to(other.space()) > 0 => Presence::Overhead,
+                true => Presence::Passable,
+                false => Presence::Blocking,
+            };
             for index in other.space().footprint().squares().filter_map(|square| board.map().index(square)) {
                 squares[index] = presence;
             }
         }
-        Self { board, squares }
+        let mut mired = Vec::new();
+        for index in zones::mires(who, map)
+            .flat_map(|template| template.squares(board))
+            .filter_map(|square| board.map().index(square))
+        {
+            mired.resize(squares.len(), false);
+            mired[index] = true;
+        }
+        Self { board, squares, mired }
     }
 
     /// Whether a move may end here.
@@ -62,10 +82,27 @@ pub fn walker<'a>(
     crowd: &'a Crowd,
 ) -> Walker<'a, impl Fn(Footprint) -> Option<u32> + Copy> {
     let (board, gait) = (crowd.board, gait(who));
-    let toll = move |body| match crowd.presence(body) {
-        Presence::Nobody => Some(gait + u32::from(board.is_difficult(body))),
-        Presence::Passable => Some(gait + 1),
-        Presence::Blocking => None,
+    let (is_squeezed, swims) =
+        (squeezing::is_squeezed(who), influence::rating(who, Rating::Swim) > Feet::ZERO);
+    let is_above_it_all = who.position().height > Feet::ZERO
+        || influence::has(who, Knack::SureStride)
+        || flying::can_fly(who) && !who.is(Condition::Prone);
+    let is_difficult = move |square: Square| {
+        let is_rough = board
+            .map()
+            .terrain_at(square)
+            .is_some_and(|ground| ground.is_difficult() && !(swims && ground == Terrain::Water));
+        is_rough || board.map().index(square).and_then(|index| crowd.mired.get(index)) == Some(&true)
+    };
+    let toll = move |body: Footprint| {
+        let gait = gait + u32::from(is_squeezed && !squeezing::roomier(body).any(|whole| board.fits(whole)));
+        match crowd.presence(body) {
+            Presence::Nobody | Presence::Overhead => {
+                Some(gait + u32::from(!is_above_it_all && body.squares().any(is_difficult)))
+            }
+            Presence::Passable => Some(gait + 1),
+            Presence::Blocking => None,
+        }
     };
     Walker {
         board,
@@ -95,7 +132,7 @@ pub fn gates(world: &World) -> impl Iterator<Item = [Place; 2]> {
 /// One step of a route.
 #[derive(Clone, Copy)]
 pub struct Leg {
-    pub to: Place,
+    pub to: Position,
     pub cost: Feet,
     pub stride: Stride,
 }
@@ -105,7 +142,7 @@ pub fn route(who: Creature, through: &[Place]) -> Result<Vec<Leg>, Refusal> {
     if let Some(&last) = through.last() {
         must_have_room(who, who.space().moved_to(last))?;
     }
-    let start = Leg { to: who.position().place(), cost: Feet::ZERO, stride: who.budget().stride };
+    let start = Leg { to: who.position(), cost: Feet::ZERO, stride: who.budget().stride };
     let mut legs = Vec::new();
     for &goal in through {
         must_fit(who, who.space().moved_to(goal))?;
@@ -145,7 +182,11 @@ fn by_gate(who: Creature, from: Leg, [entrance, exit]: [Place; 2], goal: Place) 
     let mut legs = across(who, from, entrance, |square| body.at(square).overlaps(entrance.square))?;
     must_fit(who, who.space().moved_to(exit)).ok()?;
     let toll = (walker(who, &Crowd::on(exit.map, who)).toll)(body.at(exit.square))?;
-    let crossing = Leg { to: exit, cost: Feet::SQUARE * toll, stride: legs.last().unwrap_or(&from).stride };
+    let crossing = Leg {
+        to: from.to.over(exit),
+        cost: Feet::SQUARE * toll,
+        stride: legs.last().unwrap_or(&from).stride,
+    };
     legs.push(crossing);
     legs.extend(across(who, crossing, goal, |square| square == goal.square)?);
     Some(legs)

@@ -2,24 +2,43 @@
 
 use bevy_ecs::world::World;
 
-use super::{budget, conditions, movement};
+use super::{budget, conditions, movement, sight};
 use crate::{
     battle::{Cost, Creature, Event, Lookup, Stance},
-    content::Condition,
+    command::CreatureId,
+    content::Knack,
     grid::{Feet, Place},
-    rules::{Blow, Verdict, hooks::Rulebook, then},
+    rules::{Blow, Ctx, Refusal, Verdict, hooks::Rulebook, powers::influence, then},
 };
 
 pub(super) fn install(book: &mut Rulebook) {
     book.hooks.aiming.push(dodge);
 }
 
+/// The bonus action if a knack allows that and it is there to spend, or else the action.
+pub fn cost(who: Creature, quick: Knack) -> Result<Cost, Refusal> {
+    let quickly = influence::has(who, quick).then(|| budget::afford(who, Cost::Bonus).ok()).flatten();
+    quickly.map_or_else(|| budget::afford(who, Cost::Action), Ok)
+}
+
+pub fn pay(ctx: &mut Ctx, who: CreatureId, cost: Cost, quick: Knack) {
+    if let Some(cause) = influence::source_of(ctx.creature(who), quick).filter(|_| cost == Cost::Bonus) {
+        ctx.note(format!("{}: it takes the bonus action", cause.title()));
+    }
+    ctx.spend(who, cost);
+}
+
+pub fn adopt(ctx: &mut Ctx, who: CreatureId, stance: Stance) {
+    ctx.emit(Event::StanceTaken { who, stance });
+}
+
 pub fn take(who: Creature, stance: Stance) -> Verdict {
-    let cost = budget::afford(who, Cost::Action)?;
+    let quick = if stance == Stance::Dashing { Knack::QuickDash } else { Knack::QuickDisengage };
+    let cost = if stance == Stance::Dodging { budget::afford(who, Cost::Action) } else { cost(who, quick) }?;
     let who = who.id;
     then(move |ctx| {
-        ctx.spend(who, cost);
-        ctx.emit(Event::StanceTaken { who, stance });
+        adopt(ctx, who, stance);
+        pay(ctx, who, cost, quick);
         Ok(())
     })
 }
@@ -27,7 +46,7 @@ pub fn take(who: Creature, stance: Stance) -> Verdict {
 pub fn dash(who: Creature, to: Option<Place>) -> Verdict {
     let dash = take(who, Stance::Dashing)?;
     let Some(to) = to else { return Ok(dash) };
-    let walk = movement::walk_within(who, &[to], budget::speed(who) * 2 - who.budget().moved)?;
+    let walk = movement::walk_within(who, &[to], budget::movement_left(who) + budget::top_speed(who))?;
     then(move |ctx| {
         dash(ctx)?;
         walk(ctx)
@@ -42,7 +61,10 @@ pub fn is_dodging(who: Creature) -> bool {
 
 fn dodge(world: &World, blow: &mut Blow) {
     let target = world.creature(blow.target);
-    blow.test.disadvantage_if(is_dodging(target) && !target.is(Condition::Blinded), "target dodging");
+    blow.test.disadvantage_if(
+        is_dodging(target) && sight::sees(target, world.creature(blow.who)),
+        "target dodging",
+    );
 }
 
 #[cfg(test)]

@@ -12,26 +12,32 @@ use crate::{
 
 pub fn wait(world: &World, time: Seconds) -> Verdict {
     Refusal::unless(!world.fight().is_on(), || Refusal::Rule("in a fight, time passes by the round"))?;
-    let end = world.now() + time;
     then(move |ctx| {
         ctx.emit(Event::Waited { time });
-        while ctx.world().now() < end {
-            let (world, now) = (ctx.world(), ctx.world().now());
-            let dying =
-                world.living().filter(|who| who.health().life == Life::Dying).map(|who| who.id).collect_vec();
-            let next_round = Seconds(now.0 - now.0 % Seconds::ROUND.0) + Seconds::ROUND;
-            let deadlines = Hooks::of(world).deadlines.iter().flat_map(|deadlines| deadlines(world));
-            let stop = deadlines
-                .chain((!dying.is_empty()).then_some(next_round))
-                .filter(|&at| at > now)
-                .fold(end, Seconds::min);
-            pass(ctx, stop - now)?;
-            if stop == next_round {
-                dying.into_iter().try_for_each(|who| dying::death_save(ctx, who))?;
-            }
-        }
+        let_pass(ctx, time)?;
         ctx.notify(|hooks| &hooks.lull, ())
     })
+}
+
+/// Out of combat, stopping wherever something is due.
+pub fn let_pass(ctx: &mut Ctx, time: Seconds) -> Flow {
+    let end = ctx.world().now() + time;
+    while ctx.world().now() < end {
+        let (world, now) = (ctx.world(), ctx.world().now());
+        let dying =
+            world.living().filter(|who| who.health().life == Life::Dying).map(|who| who.id).collect_vec();
+        let next_round = Seconds(now.0 - now.0 % Seconds::ROUND.0) + Seconds::ROUND;
+        let deadlines = Hooks::of(world).deadlines.iter().flat_map(|deadlines| deadlines(world));
+        let stop = deadlines
+            .chain((!dying.is_empty()).then_some(next_round))
+            .filter(|&at| at > now)
+            .fold(end, Seconds::min);
+        pass(ctx, stop - now)?;
+        if stop == next_round {
+            dying.into_iter().try_for_each(|who| dying::death_save(ctx, who))?;
+        }
+    }
+    Ok(())
 }
 
 pub fn pass(ctx: &mut Ctx, time: Seconds) -> Flow {

@@ -4,19 +4,21 @@ use std::cmp::Reverse;
 
 use bevy_ecs::world::World;
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 use super::{
-    dying,
+    conditions, dying,
     rolls::{self, Tested},
     time,
 };
 use crate::{
     battle::{Budget, Creature, Event, Initiative, InitiativeRoll, Life, Lookup},
     command::{CreatureId, Moment, Purpose, SideId},
-    content::{Ability, Condition, Seconds},
+    content::{Ability, Condition, Knack, Seconds},
     rules::{
         Ctx, Flow, Hooks, Refusal, Verdict,
         hooks::{Rank, Rulebook},
+        powers::{influence, legendary},
         then,
     },
 };
@@ -81,6 +83,7 @@ pub fn begin_fight(ctx: &mut Ctx) -> Flow<Vec<CreatureId>> {
     // Ties go to the higher DEX, and then by the order in the scene.
     order.sort_by_key(|entry| Reverse((entry.count, ctx.creature(entry.who).score(Ability::Dex))));
     ctx.emit(Event::FightBegan { order });
+    ctx.notify(|hooks| &hooks.fight_began, ())?;
     Ok(ctx.world().fight().order.clone())
 }
 
@@ -174,15 +177,23 @@ fn roll_initiative(ctx: &mut Ctx, who: CreatureId) -> Flow<InitiativeRoll> {
 }
 
 /// `Some` once at most one side is able to fight, with that side.
-fn result(world: &World) -> Option<Option<SideId>> {
-    let able = |who: &Creature| {
-        who.health().life == Life::Up
-            && who.conditions().is_disjoint(Condition::Unconscious | Condition::Fleeing)
+pub fn result(world: &World) -> Option<Option<SideId>> {
+    let able = |who: &Creature| match who.health().life {
+        Life::Up => who.conditions().is_disjoint(conditions::UNAWARE | Condition::Fleeing),
+        _ => influence::has(*who, Knack::DiesHard),
     };
     world.living().filter(able).map(Creature::side).dedup().at_most_one().ok()
 }
 
 fn end_turn(ctx: &mut Ctx) -> Flow {
+    if let Some(acting) = ctx.world().acting().filter(|acting| acting.is_present()) {
+        for who in
+            [acting].into_iter().chain(followers(acting)).map(|who| who.id).collect::<SmallVec<[_; 2]>>()
+        {
+            ctx.notify(|hooks| &hooks.turn_ended, who)?;
+        }
+        legendary::offer(ctx)?;
+    }
     let (world, fight) = (ctx.world(), ctx.world().fight());
     let has_next = next_up(world).is_some();
     match (result(world), Hooks::of(world).last_turns) {
@@ -225,7 +236,8 @@ pub fn begin_turn(ctx: &mut Ctx) -> Flow {
 /// The start of a creature's turn, which comes once a lap however its turn is shared or delayed.
 fn refresh(ctx: &mut Ctx, who: CreatureId) -> Flow {
     ctx.emit(Event::BudgetSet { who, budget: Budget { lap: ctx.world().fight().lap, ..Budget::default() } });
-    dying::death_save(ctx, who)
+    dying::death_save(ctx, who)?;
+    ctx.notify(|hooks| &hooks.turn_began, who)
 }
 
 fn next_up(world: &World) -> Option<CreatureId> {

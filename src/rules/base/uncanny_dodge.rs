@@ -1,33 +1,31 @@
 //! Uncanny Dodge: a reaction halves an attack's damage. Only what rolls to hit is an attack, so it
 //! does nothing against a blast or shards.
 
-use super::{budget, damage::Dealt};
+use super::{
+    budget,
+    damage::{self, Dealt},
+    sight,
+};
 use crate::{
     battle::Cost,
     command::Topic,
-    content::Condition,
-    rules::{Blow, Ctx, Flow, hooks::Rulebook},
+    content::Knack,
+    rules::{Blow, Ctx, Flow, hooks::Rulebook, powers::influence},
 };
-
-pub const UNCANNY_DODGE: &str = "uncanny dodge";
 
 pub(super) fn install(book: &mut Rulebook) {
     book.hooks.softening.push(halve);
 }
 
-fn halve(ctx: &mut Ctx, &Blow { target, .. }: &Blow, dealt: &mut [Dealt]) -> Flow {
+fn halve(ctx: &mut Ctx, &Blow { who, target, .. }: &Blow, dealt: &mut [Dealt]) -> Flow {
     let dodger = ctx.creature(target);
-    let able = dodger.stats().has_trait(UNCANNY_DODGE)
+    let able = influence::has(dodger, Knack::UncannyDodge)
         && budget::can_react(dodger)
-        && !dodger.is(Condition::Blinded);
+        && sight::sees(dodger, ctx.creature(who));
     if !(able && dealt.iter().any(|&(_, amount)| amount > 0) && ctx.agrees(target, Topic::UncannyDodge)?) {
         return Ok(());
     }
-    // An odd point is carried from type to type, so that the total is rounded only once.
-    let mut carried = 0;
-    for (_, amount) in dealt {
-        (*amount, carried) = ((*amount + carried) / 2, (*amount + carried) % 2);
-    }
+    dealt.copy_from_slice(&damage::halved(dealt));
     ctx.spend(target, Cost::Reaction);
     ctx.note(format!("Uncanny Dodge: {} halves the damage", ctx.name(target)));
     Ok(())

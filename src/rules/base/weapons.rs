@@ -1,22 +1,23 @@
 //! One face for the three things that a creature can attack with.
 
-use std::{cmp::Reverse, sync::LazyLock};
+use std::sync::{Arc, LazyLock};
 
 use smallvec::{SmallVec, smallvec};
 
 use crate::{
     battle::{Creature, DamagePart, Item},
-    content::{Ability, Attack, Damage, DamageType, Property, Range},
+    content::{Ability, DamageType, Figures, Power, Property, Range, ToHit},
     dice::{Dice, Modifiers},
     grid::Feet,
     names::Name,
+    rules::powers::{effects, influence, known::Known},
 };
 
 #[derive(Clone, Copy)]
 pub enum Weapon<'w> {
     Item(Item<'w>),
     /// From a stat block, with its own figures.
-    Action(&'w Attack),
+    Action(&'w Arc<Power>),
     Unarmed,
 }
 
@@ -24,7 +25,9 @@ pub enum Weapon<'w> {
 pub fn weapons(who: Creature<'_>) -> impl Iterator<Item = Weapon<'_>> {
     let held = who.hands().into_iter().flatten().filter_map(Weapon::of);
     let stowed = who.items().filter_map(Weapon::of).filter(|weapon| weapon.is_stowed());
-    held.chain(who.stats().actions.iter().map(Weapon::Action)).chain(stowed).chain([Weapon::Unarmed])
+    held.chain(who.stats().actions.iter().filter(|action| action.is_weapon()).map(Weapon::Action))
+        .chain(stowed)
+        .chain([Weapon::Unarmed])
 }
 
 /// Those that need no drawing.
@@ -34,7 +37,7 @@ pub fn ready_weapons(who: Creature<'_>) -> impl Iterator<Item = Weapon<'_>> {
 
 impl<'w> Weapon<'w> {
     pub fn of(item: Item<'w>) -> Option<Self> {
-        (item.kind().damage.is_some() || item.kind().range.is_some()).then_some(Self::Item(item))
+        item.kind().is_weapon().then_some(Self::Item(item))
     }
 
     pub fn name(self) -> &'w Name {
@@ -88,10 +91,6 @@ impl<'w> Weapon<'w> {
         self.reach().max(self.range().map(|range| range.normal)).unwrap_or_default()
     }
 
-    pub fn takes_whole_action(self) -> bool {
-        matches!(self, Self::Action(action) if action.alone)
-    }
-
     pub fn has_the_hands(self, who: Creature) -> bool {
         let needs_both =
             self.has(Property::TwoHanded) || self.has(Property::Unwieldy) && who.steed().is_none();
@@ -107,7 +106,13 @@ impl<'w> Weapon<'w> {
     pub fn to_hit(self, who: Creature) -> Modifiers {
         let mut modifiers = self.knack(who);
         match self {
-            Self::Action(action) => modifiers.add("attack bonus", action.to_hit),
+            Self::Action(action) => modifiers.add(
+                "attack bonus",
+                match action.to_hit.as_deref() {
+                    Some(&ToHit::Bonus(bonus)) => bonus.into(),
+                    _ => Known::innate(who, action).begin(None).origin.to_hit,
+                },
+            ),
             Self::Item(_) | Self::Unarmed => modifiers.add("proficiency", who.mind().proficiency),
         }
         modifiers
@@ -115,18 +120,19 @@ impl<'w> Weapon<'w> {
 
     /// In the order in which it is rolled.
     pub fn damage(self, who: Creature, ranged: bool) -> SmallVec<[DamagePart; 1]> {
-        let plain =
-            |&Damage { dice, kind }: &Damage| DamagePart { dice, kind, modifiers: Modifiers::default() };
-        let main = |damage: Damage| DamagePart { modifiers: self.knack(who), ..plain(&damage) };
+        let main = |dice, kind| DamagePart { modifiers: self.knack(who), ..DamagePart::plain(dice, kind) };
         match self {
-            Self::Action(action) => action.damage.iter().map(plain).collect(),
-            Self::Unarmed => smallvec![main(Damage { dice: Dice::flat(1), kind: DamageType::Bludgeoning })],
+            Self::Action(action) => effects::parts(&action.damage, influence::figures(who)).collect(),
+            Self::Unarmed => smallvec![main(Dice::flat(1), Some(DamageType::Bludgeoning))],
             Self::Item(item) => {
                 let kind = item.kind();
                 let two_handed = kind.versatile.filter(|_| !ranged && self.other_hand_is_free(who));
-                let damage =
-                    kind.damage.map(|damage| Damage { dice: two_handed.unwrap_or(damage.dice), ..damage });
-                damage.map(main).into_iter().chain(kind.extra_damage.iter().map(plain)).collect()
+                let own = kind.damage.as_ref().map(|damage| {
+                    main(two_handed.unwrap_or(damage.amount.dice(Figures::default())), damage.kind)
+                });
+                own.into_iter()
+                    .chain(effects::parts(kind.extra_damage.as_slice(), Figures::default()))
+                    .collect()
             }
         }
     }
@@ -151,9 +157,13 @@ impl<'w> Weapon<'w> {
     }
 }
 
-/// Its melee weapon of longest reach, and that reach.
-pub fn longest(who: Creature<'_>) -> (Feet, Weapon<'_>) {
-    let usable = ready_weapons(who).filter(|&weapon| weapon.has_the_hands(who));
-    let melee = usable.filter_map(|weapon| Some((weapon.reach()?, weapon)));
-    melee.min_by_key(|&(reach, _)| Reverse(reach)).unwrap_or((Feet::SQUARE, Weapon::Unarmed))
+/// What it could strike with at a moment's notice, and how far each reaches.
+pub fn melee(who: Creature<'_>) -> impl Iterator<Item = (Feet, Weapon<'_>)> {
+    let is_unlimited = |weapon: Weapon| !matches!(weapon, Weapon::Action(action) if action.uses.is_some());
+    let usable = ready_weapons(who).filter(move |&weapon| weapon.has_the_hands(who) && is_unlimited(weapon));
+    usable.filter_map(|weapon| Some((weapon.reach()?, weapon)))
+}
+
+pub fn longest(who: Creature) -> Feet {
+    melee(who).map(|(reach, _)| reach).max().unwrap_or(Feet::SQUARE)
 }

@@ -2,21 +2,16 @@
 
 use bevy_ecs::world::World;
 use itertools::Itertools;
-use smallvec::SmallVec;
 
 use crate::{
-    battle::{Event, Lookup, Outcome, Whereabouts},
-    command::CreatureId,
-    content::{Ability, Property, RuleSet},
+    battle::{Event, Lookup, Outcome},
+    content::{Ability, ItemKind, Property, RuleSet},
     grid::Feet,
     rules::{
         Blow, Ctx, Flow,
-        base::{
-            attack::Strike,
-            damage::{self, Dealt},
-            dying, hands, rolls,
-        },
+        base::{attack::Strike, damage, dying, hands, rolls},
         hooks::Rulebook,
+        powers::facts::Facts,
     },
 };
 
@@ -44,23 +39,12 @@ fn shatter(ctx: &mut Ctx, Strike { blow, outcome, .. }: &Strike) -> Flow<bool> {
     let shards = (*outcome == Outcome::Critical).then_some(SHARDS_FLY);
     ctx.emit(Event::Shattered { who: blow.target, shards });
     dying::die(ctx, blow.target, "shattered");
-    turn_gear_to_dust(ctx, blow.target)?;
+    // As with Disintegrate, only what is magical is left.
+    hands::drop_all(ctx, blow.target, ItemKind::is_magical)?;
     if shards.is_some() {
         spray(ctx, blow)?;
     }
     Ok(true)
-}
-
-/// As with Disintegrate, only what is magical is left.
-fn turn_gear_to_dust(ctx: &mut Ctx, who: CreatureId) -> Flow {
-    for item in ctx.creature(who).items().map(|item| item.id).collect_vec() {
-        if ctx.world().item(item).kind().is_magical() {
-            hands::let_fall(ctx, item)?
-        } else {
-            hands::put(ctx, item, Whereabouts::Gone)
-        }
-    }
-    Ok(())
 }
 
 fn spray(ctx: &mut Ctx, blow: &Blow) -> Flow {
@@ -74,11 +58,10 @@ fn spray(ctx: &mut Ctx, blow: &Blow) -> Flow {
     let mut victims = Vec::new();
     for who in near {
         let saved = rolls::save(ctx, who, Ability::Dex, 10 + blow.attack_bonus, "the shards")?;
-        let share: SmallVec<[Dealt; 2]> =
-            dealt.iter().map(|&(kind, amount)| (kind, if saved { amount / 2 } else { amount })).collect();
+        let share = if saved { damage::halved(&dealt) } else { dealt.clone() };
         victims.push((who, share));
     }
-    damage::hurt_together(ctx, victims, false)
+    damage::hurt_together(ctx, victims, &Facts::default()).map(drop)
 }
 
 #[cfg(test)]

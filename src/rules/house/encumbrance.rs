@@ -26,7 +26,7 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
 
 /// In pounds.
 pub fn load(who: Creature) -> f32 {
-    who.stats().load + who.items().map(|item| item.kind().weight).sum::<f32>()
+    who.stats().load.unwrap_or_default() + who.items().map(|item| item.kind().weight).sum::<f32>()
 }
 
 /// None when the load is light, or the rule is off.
@@ -45,14 +45,18 @@ fn slow(who: Creature) -> Feet {
     match burden(who) {
         None => Feet::ZERO,
         Some(Burden::Encumbered) => Feet(20),
-        Some(Burden::Overloaded) => who.stats().speed,
+        Some(Burden::Overloaded) => Feet(u32::MAX),
     }
 }
 
 fn explain(ctx: &mut Ctx, who: CreatureId) -> Flow {
     let bearer = ctx.creature(who);
     if burden(bearer).is_some() {
-        ctx.note(format!("Encumbrance: carrying {} lb takes {} off Speed", load(bearer), slow(bearer)));
+        ctx.note(format!(
+            "Encumbrance: carrying {} lb takes {} off Speed",
+            load(bearer),
+            slow(bearer).min(bearer.stats().speed)
+        ));
     }
     Ok(())
 }

@@ -20,14 +20,14 @@ mod lingering_injuries;
 mod mounts;
 mod opening_turns;
 mod ready;
+mod rukh;
+mod scrolls;
+pub mod spell_budget;
 pub mod two_weapon_fighting;
 mod warging;
 
-use super::{
-    base::{traits::PACK_TACTICS, uncanny_dodge::UNCANNY_DODGE},
-    hooks::Rulebook,
-};
-use crate::content::{RuleSet, StatBlock};
+use super::hooks::Rulebook;
+use crate::content::RuleSet;
 
 pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     // Warging comes before mounts, so that a warged beast follows its warger and not its rider.
@@ -51,11 +51,10 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
         item_interactions::install,
         lingering_injuries::install,
         opening_turns::install,
+        spell_budget::install,
+        rukh::install,
+        scrolls::install,
     ] {
         install(book, rules);
     }
 }
-
-/// The traits that resolve by themselves. Any other is shown as the GM's to resolve.
-pub const AUTOMATED_TRAITS: [&str; 5] =
-    [PACK_TACTICS, UNCANNY_DODGE, StatBlock::TRAINED_MOUNT, warging::GIFT, dragonglass::VULNERABLE];

@@ -5,14 +5,16 @@ use bevy_ecs::prelude::*;
 use itertools::Itertools;
 
 use crate::{
-    battle::{Budget, Cost, Creature, Deadline, Event, Identity, Lookup, Readied, Stance},
+    battle::{Budget, Cost, Creature, Deadline, Event, Focus, Identity, Lookup, Readied, Stance},
     command::{Act, Command, CreatureId, Edit, Topic, Trigger},
-    content::{ReadyForm, RuleSet, Seconds},
+    content::{ReadyForm, RuleSet, Seconds, Takes},
     rules::{
         Choice, Ctx, Flow, Form, Offer, Refusal, Verdict,
-        base::{budget, gm, weapons},
+        base::{budget, concentration, gm, weapons},
         hooks::{Rank, Rulebook},
-        judge_act, require, then,
+        judge_act,
+        powers::{known::Working, perform, price},
+        require, then,
     },
 };
 
@@ -39,7 +41,7 @@ fn ready(who: Creature, triggers: &[Trigger], act: &Act) -> Verdict {
         Act::Ready { .. } | Act::Delay(_) | Act::Offhand(_) => {
             return Err(Refusal::Rule("that cannot be readied"));
         }
-        Act::Move(_) | Act::Stand | Act::Mount(_) | Act::Dismount(_) if action_only => {
+        Act::Move(_) | Act::Fly(_) | Act::Stand | Act::Mount(_) | Act::Dismount(_) if action_only => {
             return Err(Refusal::Rule("only an action can be readied under these rules; Dash counts"));
         }
         _ => Refusal::unless(action_only || triggers.len() == 1, || {
@@ -48,6 +50,7 @@ fn ready(who: Creature, triggers: &[Trigger], act: &Act) -> Verdict {
     }
     require(!triggers.contains(&Trigger::Near(who.id)), who, "is always near itself")?;
     let (cost, world) = (budget::afford(who, Cost::Action)?, who.world);
+    let spell = held_spell(who, act)?;
     let line = Command::Act(who.id, act.clone()).print(world);
     let explanation = format!(
         "Ready: \"{line}\", on: {}",
@@ -57,15 +60,40 @@ fn ready(who: Creature, triggers: &[Trigger], act: &Act) -> Verdict {
         near: in_reach(who, triggers),
         triggers: triggers.to_vec(),
         line,
+        spell: spell.as_ref().map(|working| Box::new(working.origin.clone())),
         until: Deadline::after(world, Seconds::ROUND),
     };
     let who = who.id;
     then(move |ctx| {
-        ctx.spend(who, cost);
         ctx.begin(who, "stands ready");
         ctx.note(explanation);
+        match spell {
+            Some(working) if !hold(ctx, &working)? => return Ok(()),
+            Some(_) => {}
+            None => ctx.spend(who, cost),
+        }
         ctx.emit(Event::ReadiedChanged { who, readied: Some(Box::new(readied)) });
         Ok(())
+    })
+}
+
+/// A readied spell is cast now and released later, so it must be one that takes an action.
+fn held_spell(who: Creature, act: &Act) -> Result<Option<Working>, Refusal> {
+    let (Act::Cast(call) | Act::Use(call)) = act else { return Ok(None) };
+    let (working, _) = perform::prepare(who, call, matches!(act, Act::Cast(_)))?;
+    Refusal::unless(working.power.takes() == Takes::Action, || {
+        Refusal::Rule("only what takes an action can be readied")
+    })?;
+    Ok(Some(working).filter(|working| working.power.level.is_some()))
+}
+
+/// False if it is countered.
+fn hold(ctx: &mut Ctx, working: &Working) -> Flow<bool> {
+    ctx.note(format!("Ready: {} is cast now, and held with concentration", working.origin.name));
+    price::pay(ctx, working)?;
+    perform::cast(ctx, working, |ctx| {
+        concentration::begin(ctx, working.user, Focus::Unfinished);
+        Ok(true)
     })
 }
 
@@ -75,7 +103,7 @@ fn in_reach(who: Creature, triggers: &[Trigger]) -> Vec<CreatureId> {
         .iter()
         .filter_map(|trigger| if let Trigger::Near(other) = *trigger { Some(other) } else { None });
     named
-        .filter(|&other| budget::must_reach(who, who.world.creature(other), weapons::longest(who).0).is_ok())
+        .filter(|&other| budget::must_reach(who, who.world.creature(other), weapons::longest(who)).is_ok())
         .collect()
 }
 
@@ -88,7 +116,8 @@ enum Due {
 fn watch(waiting: Query<(&Identity, &Readied)>, world: &World) -> Option<(CreatureId, Due)> {
     let due = waiting.iter().filter_map(|(identity, readied)| {
         let who = world.creature(identity.id);
-        if !who.is_alive() || readied.until.has_come(world) {
+        let has_slipped = readied.spell.is_some() && !concentration::is_on(who, Focus::Unfinished);
+        if !who.is_alive() || has_slipped || readied.until.has_come(world) {
             return Some((who.id, Due::Lapse));
         }
         Some(in_reach(who, &readied.triggers))
@@ -100,6 +129,10 @@ fn watch(waiting: Query<(&Identity, &Readied)>, world: &World) -> Option<(Creatu
 
 fn resolve(ctx: &mut Ctx, (who, due): (CreatureId, Due)) -> Flow {
     let (Due::Near(near), Some(readied)) = (due, ctx.creature(who).get::<Readied>().cloned()) else {
+        if let Some(spell) = ctx.creature(who).get::<Readied>().and_then(|readied| readied.spell.clone()) {
+            ctx.note(format!("Ready: {}'s {} is lost, and its slot with it", ctx.name(who), spell.name));
+            concentration::finish(ctx, who, Focus::Unfinished);
+        }
         ctx.emit(Event::ReadiedChanged { who, readied: None });
         return Ok(());
     };

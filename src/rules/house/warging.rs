@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 use crate::{
     battle::{Cost, Creature, Deadline, Event, Focus, Identity, Lookup, Slots, Until, WargLink, Warged},
     command::{Act, CreatureId, Purpose},
-    content::{Ability, Condition, DamageType, RuleSet, Seconds},
+    content::{Ability, Condition, DamageType, RuleSet, Seconds, Takes},
     dice::Dice,
     grid::Feet,
     rules::{
@@ -15,7 +15,8 @@ use crate::{
             damage::{self, Wound},
             rolls,
         },
-        hooks::{Rank, Rulebook},
+        hooks::{Hooks, Rank, Rulebook},
+        powers::casting,
         require, then,
     },
 };
@@ -28,6 +29,7 @@ const DURATION: Seconds = Seconds(8 * Seconds::HOUR.0);
 const BACKLASH_DC: i32 = 15;
 /// Beast Sense, and Speak with Animals.
 const SPELL_LEVELS: [usize; 2] = [2, 1];
+const BOTH_LEVELS: u8 = (SPELL_LEVELS[0] + SPELL_LEVELS[1]) as u8;
 const SENSES_GONE: [Condition; 2] = [Condition::Blinded, Condition::Deafened];
 
 pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
@@ -73,6 +75,7 @@ fn may_warg(who: Creature) -> Result<Slots, Refusal> {
     require(who.stats().has_trait(GIFT), who, "does not have the gift")?;
     require(who.get::<Warged>().is_none(), who, "is not its own master")?;
     budget::afford(who, Cost::Action)?;
+    (Hooks::of(who.world).casting.limit)(who, BOTH_LEVELS, Takes::Action)?;
     let mut slots = who.get::<Slots>().cloned().unwrap_or(Slots(Vec::new()));
     for level in SPELL_LEVELS {
         let lowest = slots.0.iter_mut().skip(level - 1).find(|left| **left > 0);
@@ -104,6 +107,7 @@ fn warg(who: Creature, beast: Creature) -> Verdict {
         ctx.emit(Event::Linked { who, link });
         ctx.note(format!("Warging: Beast Sense and Speak with Animals; concentration, up to {DURATION}"));
         concentration::begin(ctx, who, Focus::Warging);
+        casting::count(ctx, who, BOTH_LEVELS, Takes::Action)?;
         SENSES_GONE.into_iter().for_each(|condition| conditions::give(ctx, who, condition, Until::Lifted));
         Ok(())
     })
@@ -174,7 +178,7 @@ fn backlash(ctx: &mut Ctx, who: CreatureId, beast: CreatureId, blow: u32) -> Flo
     let saved = rolls::save(ctx, who, Ability::Wis, BACKLASH_DC, "the backlash")?;
     let (share, psychic) = if saved { ("half", blow / 2) } else { ("all", blow) };
     ctx.note(format!("Warging: {share} of the last blow's {blow} comes back as psychic damage"));
-    damage::hurt(ctx, who, &[(Some(DamageType::Psychic), psychic)], false)?;
+    damage::hurt(ctx, who, &[(Some(DamageType::Psychic), psychic)], &Default::default())?;
     if !ctx.creature(who).is_alive() {
         return Ok(());
     }

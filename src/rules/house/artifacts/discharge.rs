@@ -41,7 +41,7 @@ pub fn discharge(ctx: &mut Ctx, chain: Chain) -> Flow {
     damage::hurt_together(
         ctx,
         victims.into_iter().map(|victim| (victim, [(Some(DamageType::Force), damage)])),
-        false,
+        &Default::default(),
     )?;
     flights.into_iter().try_for_each(|(holder, heading)| hurl(ctx, holder, heading, distance))
 }
@@ -100,14 +100,14 @@ fn hurl(ctx: &mut Ctx, holder: CreatureId, heading: Option<Heading>, distance: F
         && left >= Feet(10)
     {
         let dice = Dice::new((left.0 / 10).min(20) as u16, 6);
-        let impact = DamagePart { dice, kind: DamageType::Bludgeoning, modifiers: Default::default() };
+        let impact = DamagePart::plain(dice, Some(DamageType::Bludgeoning));
         let dealt = damage::roll(
             ctx,
             Roller::Gm,
             [impact],
             Some("Impact damage: 1d6 for each 10 ft of flight left".into()),
         )?;
-        damage::hurt(ctx, holder, &dealt, false)?;
+        damage::hurt(ctx, holder, &dealt, &Default::default())?;
     }
     Ok(())
 }

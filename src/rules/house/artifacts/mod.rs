@@ -5,15 +5,17 @@ mod discharge;
 #[cfg(test)]
 mod tests;
 
+use bevy_ecs::world::World;
+
 use crate::{
-    battle::{Artifact, Cost, Creature, Event},
+    battle::{Artifact, Cost, Creature, Event, Item, Lookup},
     command::Act,
     content::RuleSet,
-    grid::Feet,
+    grid::{Feet, Lamp, MapId},
     names::Name,
     rules::{
         Offer, Refusal, Verdict,
-        base::{budget, conditions, hands},
+        base::{budget, conditions, hands, light},
         hooks::{Rank, Rulebook},
         then,
     },
@@ -29,9 +31,16 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     if rules.artifacts {
         book.hooks.acts.push(judge);
         book.hooks.offers.push(offer);
+        book.hooks.lamps.push(shine);
         book.hooks.round_began.push(chains::rearm_all);
         book.stand(Rank::Artifacts, chains::watch, chains::resolve);
     }
+}
+
+fn shine(world: &World, map: MapId) -> Vec<Lamp> {
+    let active = world.items().filter(|item| item.is_active()).filter_map(Item::space);
+    let here = active.filter(|space| space.position.map == map && space.position.is_on_map());
+    here.map(|space| light::shed_by(space.footprint(), BRIGHT_LIGHT, DIM_LIGHT)).collect()
 }
 
 fn judge(who: Creature, act: &Act) -> Option<Verdict> {

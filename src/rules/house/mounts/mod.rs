@@ -46,7 +46,7 @@ fn may_control(rider: Creature, steed: Creature) -> Result<(), Refusal> {
 }
 
 fn bar(who: Creature, act: Option<&Act>) -> Option<Refusal> {
-    let walks = matches!(act, Some(Act::Move(_) | Act::Dash(Some(_))));
+    let walks = matches!(act, Some(Act::Move(_) | Act::Fly(_) | Act::Squeeze | Act::Dash(Some(_))));
     let obeys = walks || matches!(act, Some(Act::Stand | Act::Dash(None) | Act::Disengage | Act::Dodge));
     let allowed = require(!walks || who.steed().is_none(), who, "is mounted: move the mount, or dismount");
     allowed

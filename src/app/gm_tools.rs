@@ -1,0 +1,104 @@
+//! The GM's quick buttons, for one creature or several: damage, healing, rolls and conditions.
+
+use bevy::ecs::world::World;
+use bevy_egui::egui::{self, DragValue, Ui};
+use itertools::Itertools;
+
+use super::widgets::*;
+use crate::{
+    battle::{Life, Lookup},
+    command::{Ailment, Check, Command, CreatureId, Edit},
+    content::{Ability, Aptitude, Condition, DamageType, Seconds},
+    names::capitalize,
+    rules,
+};
+
+/// The numbers in the buttons, kept from one use to the next.
+pub(super) struct Entries {
+    points: u32,
+    kind: Option<DamageType>,
+    aptitude: Aptitude,
+    pub dc: i16,
+    lasts: Option<Seconds>,
+}
+
+impl Default for Entries {
+    fn default() -> Self {
+        Self { points: 5, kind: None, aptitude: Ability::Dex.into(), dc: 10, lasts: None }
+    }
+}
+
+pub(super) struct GmTools<'a> {
+    pub world: &'a World,
+    pub targets: &'a [CreatureId],
+    /// One for each target that it can be done to.
+    pub chosen: Vec<Command>,
+}
+
+impl GmTools<'_> {
+    fn offer(&mut self, ui: &mut Ui, label: &str, lit: bool, command: impl Fn(CreatureId) -> Command) {
+        let commands = self.targets.iter().map(|&who| command(who)).collect_vec();
+        let is_allowed = |command: &Command| rules::check(self.world, command).is_ok();
+        let Some(first) = commands.iter().find_or_first(|command| is_allowed(command)) else {
+            return drop(
+                ui.add_enabled(false, egui::Button::new(label).wrap_mode(egui::TextWrapMode::Extend)),
+            );
+        };
+        if command_button(ui, self.world, label, first.clone(), lit).is_some() {
+            self.chosen = commands.into_iter().filter(is_allowed).collect();
+        }
+    }
+
+    pub fn edit(&mut self, ui: &mut Ui, label: &str, edit: Edit) {
+        self.offer(ui, label, false, |who| Command::Edit(who, edit.clone()));
+    }
+
+    pub fn hit_points(&mut self, ui: &mut Ui, entries: &mut Entries) {
+        ui.horizontal(|ui| {
+            ui.add(DragValue::new(&mut entries.points).range(1..=9999).suffix(" HP"));
+            let kinds = DamageType::ALL.iter().copied();
+            option_menu(ui, "untyped", &mut entries.kind, kinds, ToString::to_string);
+            self.edit(ui, "Damage", Edit::Damage(entries.points, entries.kind));
+            self.edit(ui, "Half", Edit::Damage(entries.points / 2, entries.kind));
+        });
+        ui.horizontal(|ui| {
+            self.edit(ui, "Heal", Edit::Heal(entries.points));
+            self.edit(ui, "Temporary HP", Edit::Temp(entries.points));
+            if self.targets.iter().any(|&who| self.world.creature(who).health().life != Life::Up) {
+                self.edit(ui, "Revive", Edit::Revive);
+            }
+        });
+    }
+
+    pub fn rolls(&mut self, ui: &mut Ui, entries: &mut Entries) {
+        ui.horizontal(|ui| {
+            aptitude_menu(ui, &mut entries.aptitude);
+            ui.add(DragValue::new(&mut entries.dc).range(1..=40).prefix("DC "));
+            self.edit(ui, "Save", Edit::Save(entries.aptitude.ability(), entries.dc));
+            self.offer(ui, "Check", false, |who| {
+                Command::Check(who, Check { dc: Some(entries.dc), ..Check::of(entries.aptitude) })
+            });
+        });
+    }
+
+    pub fn conditions(&mut self, ui: &mut Ui, entries: &mut Entries) {
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
+            ui.spacing_mut().button_padding = egui::vec2(7.0, 4.0);
+            for &condition in Condition::ALL {
+                let all_have_it = !self.targets.is_empty()
+                    && self.targets.iter().all(|&who| self.world.creature(who).is(condition));
+                let edit = match entries.lasts {
+                    _ if all_have_it => Edit::Clear(Ailment::Condition(condition)),
+                    Some(time) => Edit::GiveFor(condition, time),
+                    None => Edit::Give(Ailment::Condition(condition)),
+                };
+                self.offer(ui, &capitalize(condition.into()), all_have_it, |who| {
+                    Command::Edit(who, edit.clone())
+                });
+            }
+            let lengths = [6, 60, 600, 3600].map(Seconds).into_iter();
+            option_menu(ui, "until cleared", &mut entries.lasts, lengths, |time| format!("for {time}"));
+        });
+    }
+}

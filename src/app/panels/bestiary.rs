@@ -1,0 +1,124 @@
+//! The built-in monsters and heroes, searched by name, type and challenge rating.
+
+use std::sync::Arc;
+
+use bevy_egui::egui::{self, Align2, Ui, vec2};
+use itertools::Itertools;
+
+use super::sheet::show_sheet;
+use crate::{
+    app::{icons, theme::*, widgets::*},
+    battle::{Battle, CreatureState, Identity, Lookup, Snapshot},
+    command::CreatureId,
+    content::{Challenge, Library, StatBlock, Written, bestiary},
+    grid::Place,
+    names::{Name, capitalize, fold},
+};
+
+const ROW: f32 = 34.0;
+
+#[derive(Default)]
+pub(super) struct Bestiary {
+    words: String,
+    kind: Option<Name>,
+    challenge: Option<Written<Challenge>>,
+    /// One creature by itself, so that it has a sheet like any other.
+    open: Option<Battle>,
+}
+
+impl Bestiary {
+    /// `scene` lends a map to whatever is looked at.
+    pub fn show(&mut self, ui: &mut Ui, scene: impl Fn() -> Snapshot) {
+        let Some(battle) = &self.open else {
+            self.filters(ui);
+            self.open = self.list(ui).map(|stats| alone(stats, scene()));
+            return;
+        };
+        let (monster, back) = (battle.world().creature(CreatureId::default()), chip(ui, "← All", false));
+        egui::ScrollArea::vertical()
+            .id_salt(monster.name().folded())
+            .auto_shrink(false)
+            .show(ui, |ui| show_sheet(ui, monster));
+        self.open.take_if(|_| back);
+    }
+
+    fn filters(&mut self, ui: &mut Ui) {
+        let all = || bestiary().entries().map(|entry| entry.get());
+        ui.add(
+            egui::TextEdit::singleline(&mut self.words)
+                .hint_text(muted("Search by name"))
+                .margin(6)
+                .desired_width(f32::INFINITY),
+        );
+        ui.horizontal(|ui| {
+            let kinds = all()
+                .map(|stats| stats.kind.clone())
+                .unique_by(|kind| kind.folded().to_owned())
+                .sorted_by(|a, b| a.folded().cmp(b.folded()));
+            option_menu(ui, "Any type", &mut self.kind, kinds, Name::title);
+            let challenges = all().filter_map(|stats| stats.cr.clone()).sorted_by_key(|cr| **cr).dedup();
+            option_menu(ui, "Any CR", &mut self.challenge, challenges, |cr| format!("CR {cr}"));
+        });
+    }
+
+    fn list(&self, ui: &mut Ui) -> Option<&'static Arc<StatBlock>> {
+        let words = fold(&self.words);
+        let matches = |(name, stats): &(&str, &Arc<StatBlock>)| {
+            words.split(' ').all(|word| name.contains(word))
+                && self.kind.as_ref().is_none_or(|kind| *kind == stats.kind)
+                && (self.challenge.is_none() || self.challenge == stats.cr)
+        };
+        let found = bestiary().entries().map(|entry| (entry.name, entry.get())).filter(matches).collect_vec();
+        ui.label(muted(format!("{} of {}", found.len(), bestiary().entries().count())));
+        ui.spacing_mut().item_spacing.y = 3.0;
+        let rows =
+            egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, found.len(), |ui, shown| {
+                found[shown]
+                    .iter()
+                    .filter(|(name, stats)| entry(ui, name, stats))
+                    .last()
+                    .map(|&(_, stats)| stats)
+            });
+        rows.inner
+    }
+}
+
+fn entry(ui: &mut Ui, name: &str, stats: &StatBlock) -> bool {
+    let response = tile(ui, vec2(ui.available_width(), ROW), true, false);
+    let (painter, rect) = (ui.painter(), response.rect.shrink2(vec2(10.0, 0.0)));
+    painter.text(rect.left_center(), Align2::LEFT_CENTER, icons::monster(stats), solid_icon(16.0), MUTED);
+    let rank = stats.cr.as_ref().map_or("hero".into(), |cr| format!("CR {cr}"));
+    let rank = painter.text(rect.right_center(), Align2::RIGHT_CENTER, rank, regular(12.0), MUTED);
+    fitted(
+        painter,
+        rect.left_center() + vec2(26.0, 0.0),
+        Align2::LEFT_CENTER,
+        &capitalize(name),
+        bold(13.0),
+        TEXT,
+        rank.left() - rect.left() - 32.0,
+    );
+    response.clicked()
+}
+
+fn alone(stats: &StatBlock, scene: Snapshot) -> Battle {
+    let mut stats = stats.clone();
+    Library::default().complete(&mut stats).expect("the tests read every built-in asset");
+    let identity = Identity {
+        id: CreatureId::default(),
+        name: Name::new(&stats.name.clone().unwrap_or_default().title()),
+        side: Default::default(),
+        hero: false,
+    };
+    let creature = CreatureState::fresh(
+        identity,
+        Arc::new(stats),
+        Place { map: Default::default(), square: Default::default() }.into(),
+    );
+    let world = crate::battle::WorldState::new(
+        scene.world.rules,
+        crate::battle::Sides(vec![Name::new("bestiary")]),
+        scene.world.boards,
+    );
+    Battle::new(&Snapshot { creatures: vec![creature], items: Vec::new(), world })
+}

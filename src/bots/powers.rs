@@ -1,0 +1,190 @@
+//! Weighing spells and special actions against a plain attack, all in hit points.
+
+use itertools::Itertools;
+
+use super::is_allowed;
+use crate::{
+    battle::{Concentrating, Creature, Life, Lookup},
+    command::{Act, Answer, Call, Command, Target},
+    content::{Aimed, Condition, Deed, Effect, Power, Takes},
+    grid::Feet,
+    rules::{self, Blow, Forecast, Known, Prospect, Working},
+};
+
+/// How many of the nearest foes, and of the worst-off allies, each power is tried on.
+const TRIED: usize = 4;
+/// Less than this is not worth a slot or a bonus action.
+const WORTHWHILE: f32 = 1.0;
+/// Hurting an ally counts this many times over.
+const CARE: f32 = 2.0;
+
+pub fn worth_of_blow(target: Creature, blow: &Blow) -> f32 {
+    const OUTRIGHT_KILL: f32 = 1000.0;
+    let damage = || rules::average_taken(target, &blow.full_damage(target.world), &blow.facts);
+    let riders = blow.working.iter().flat_map(|working| &working.power.effects).map(|effect| {
+        effect.damage.iter().map(|damage| damage.amount.dice(Default::default()).average()).sum::<f32>()
+            + hindrance(effect, target)
+    });
+    blow.chance_to_hit()
+        * blow.instead_of_damage.map_or_else(|| damage() + riders.sum::<f32>() / 2.0, |_| OUTRIGHT_KILL)
+}
+
+/// The best thing to use now, if any beats `attacking`, which is what its Attack action is worth.
+pub fn best(who: Creature, foes: &[Creature], attacking: impl Fn() -> f32) -> Option<Act> {
+    let is_for_now = |known: &Known| {
+        known.power.on.is_empty()
+            && !known.power.is_weapon()
+            && matches!(known.power.takes(), Takes::Action | Takes::Bonus | Takes::Free)
+    };
+    let mut affordable = rules::callable(who)
+        .filter(is_for_now)
+        .filter_map(|known| Some((known, rules::afford(known, None).ok()?)))
+        .peekable();
+    affordable.peek()?;
+    let (attacking, is_busy) = (attacking(), who.get::<Concentrating>().is_some());
+    let rated = affordable
+        .filter(|(known, _)| !(known.power.concentration && is_busy) && is_limited(known.power))
+        .flat_map(|(known, working)| {
+            // What is part of its routine costs it no attack.
+            let is_extra = who
+                .stats()
+                .multiattack
+                .iter()
+                .flat_map(|routine| &routine.parts)
+                .any(|(_, names)| names == std::slice::from_ref(known.name));
+            let cost = if known.power.takes() == Takes::Action && !is_extra { attacking } else { 0.0 };
+            aims(who, &working, foes).into_iter().filter_map(move |targets| {
+                let gain = worth(who, &working.forecast(who, &targets).ok()?, foes, attacking) - cost;
+                let call = Call { name: known.name.clone(), targets, slot: None };
+                (gain >= if known.least_slot().is_some() { WORTHWHILE } else { f32::EPSILON })
+                    .then(|| (gain, call.into_act(known.power.level.is_some())))
+            })
+        });
+    rated.sorted_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, act)| act).find(|act| is_allowed(who, act))
+}
+
+/// What is free and endless could be used for ever, unless having it already makes it worthless.
+fn is_limited(power: &Power) -> bool {
+    power.takes() != Takes::Free
+        || power.uses.is_some()
+        || power.effects.iter().all(|effect| effect.is_lasting() && effect.damage.is_empty())
+}
+
+pub fn best_legendary(who: Creature, options: &[Answer]) -> Answer {
+    let worth = |&answer: &Answer| match rules::legendary_command(who, answer) {
+        Some(Command::Act(_, Act::Use(call))) => {
+            rules::forecast(who, &call, false).map_or(0.0, |forecast| worth(who, &forecast, &[], 0.0))
+        }
+        _ => f32::EPSILON,
+    };
+    options
+        .iter()
+        .map(|answer| (worth(answer), *answer))
+        .min_by(|a, b| b.0.total_cmp(&a.0))
+        .map_or(Answer::No, |(_, answer)| answer)
+}
+
+/// A caster with a cantrip that beats its weapons keeps at that cantrip's range.
+pub fn favourite_range(who: Creature) -> Option<Feet> {
+    let cantrips = who
+        .stats()
+        .spells
+        .iter()
+        .filter(|spell| spell.level == Some(0) && spell.is_harmful() && spell.note.is_none());
+    let range = cantrips.filter_map(|spell| spell.furthest()).max()?;
+    let hardest =
+        rules::weapons(who).map(|weapon| super::average(&weapon.damage(who, false))).fold(0.0, f32::max);
+    (hardest < 6.0).then_some(range)
+}
+
+fn aims(who: Creature, working: &Working, foes: &[Creature]) -> Vec<Vec<Target>> {
+    let allies = who.world.living().filter(|ally| ally.side() == who.side());
+    let picked = match (working.power.aimed(), working.power.is_harmful()) {
+        (Aimed::Nowhere, _) => return vec![Vec::new()],
+        (_, true) => foes.iter().take(TRIED).copied().collect_vec(),
+        (_, false) if working.power.does(Deed::Teleport) => Vec::new(),
+        (_, false) if working.power.effects.iter().any(|effect| effect.on_self) => {
+            foes.iter().take(1).copied().collect()
+        }
+        (_, false) => allies.k_smallest_by_key(TRIED, |ally| (ally.health().hp, ally.id)).collect(),
+    };
+    let most = working
+        .most_targets()
+        .filter(|&most| most > 1 && !working.power.repeats && working.power.area.is_none());
+    let together = most.map(|most| picked.iter().take(most).map(|each| each.id.into()).collect());
+    picked.iter().map(|each| vec![each.id.into()]).chain(together).collect()
+}
+
+fn worth(who: Creature, forecast: &Forecast, foes: &[Creature], attacking: f32) -> f32 {
+    let Working { power, origin, .. } = &forecast.working;
+    let is_engaged = || foes.iter().any(|foe| who.world.within(Feet(30), who.space(), foe.space()));
+    let of_one = |prospect: &Prospect| {
+        let target = who.world.creature(prospect.who);
+        let (hp, is_friend) = (target.health().hp as f32, target.side() == who.side());
+        if power.is_harmful() {
+            let is_too_tough = power.hp_pool.as_ref().is_some_and(|pool| {
+                pool.dice(origin.figures).average() < hp * forecast.prospects.len() as f32 / 2.0
+            });
+            let takes_hold = if prospect.is_immune || is_too_tough { 0.0 } else { prospect.chance };
+            let harm = prospect.damage.min(hp.max(1.0))
+                + takes_hold
+                    * power.effects.iter().map(|effect| hindrance(effect, target)).fold(0.0, f32::max);
+            return if is_friend { -CARE * harm } else { harm };
+        }
+        let is_new =
+            |bearer: Creature| bearer.statuses().iter().all(|status| status.origin.name != origin.name);
+        let help = power.effects.iter().map(|effect| {
+            let bearer = if effect.on_self { who } else { target };
+            let missing = rules::maximum_hp(bearer).saturating_sub(bearer.health().hp) as f32;
+            match effect.heal.as_ref().map(|amount| amount.dice(origin.figures).average()) {
+                _ if bearer.side() != who.side() => 0.0,
+                Some(healed) if bearer.health().life != Life::Up => healed + 20.0,
+                Some(healed) if missing >= bearer.health().hp as f32 => healed.min(missing),
+                None if effect.is_lasting() && is_new(bearer) && is_engaged() && helps_in_a_fight(effect) => {
+                    2.5
+                }
+                None if effect
+                    .does
+                    .iter()
+                    .any(|deed| matches!(deed, Deed::ExtraAction | Deed::ExtraAttack))
+                    && foes.iter().any(|foe| foe.space().adjoins(who.space())) =>
+                {
+                    attacking.max(WORTHWHILE)
+                }
+                _ => 0.0,
+            }
+        });
+        help.sum()
+    };
+    forecast.prospects.iter().map(of_one).sum()
+}
+
+fn helps_in_a_fight(effect: &Effect) -> bool {
+    use crate::content::{Change, Stat};
+    let is_useful = |change| {
+        matches!(
+            change,
+            Change::Add(1, _, Stat::Attacks | Stat::Ac)
+                | Change::Advantage(Stat::Attacks)
+                | Change::Disadvantage(Stat::Attackers)
+        )
+    };
+    effect.give.iter().any(|quality| is_useful(quality.change))
+        || effect.actions.iter().any(|action| !action.damage.is_empty())
+}
+
+/// What the conditions that it would newly bring are worth against a target.
+fn hindrance(effect: &Effect, target: Creature) -> f32 {
+    let share = |condition| match condition {
+        Condition::Paralyzed
+        | Condition::Petrified
+        | Condition::Stunned
+        | Condition::Unconscious
+        | Condition::Incapacitated => 0.6,
+        Condition::Blinded | Condition::Restrained | Condition::Frightened => 0.25,
+        _ => 0.05,
+    };
+    let fresh =
+        effect.conditions().filter(|&condition| !target.is(condition) && !rules::is_incapacitated(target));
+    fresh.map(share).fold(0.0, f32::max) * target.health().hp.min(60) as f32
+}

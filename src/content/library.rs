@@ -1,0 +1,191 @@
+//! What names stand for: a scene's own monsters, spells, traits and items, and then the built-in ones.
+
+use std::sync::Arc;
+
+use itertools::{Either, Itertools};
+
+use super::{
+    ItemKind, Power, Property, Rarity, StatBlock, Trait, Uses, bestiary,
+    catalogue::{Catalogue, Entry},
+    equipment, spells, traits,
+};
+use crate::names::{Name, UnknownName, likeness, look_up};
+
+#[derive(Clone, Debug, Default)]
+pub struct Library {
+    pub monsters: Vec<(Name, Arc<StatBlock>)>,
+    pub spells: Vec<(Name, Arc<Power>)>,
+    pub traits: Vec<(Name, Arc<Trait>)>,
+    pub items: Vec<(Name, Arc<ItemKind>)>,
+}
+
+impl Library {
+    pub fn monster(&self, name: &str) -> Result<Arc<StatBlock>, UnknownName> {
+        find("monster", name, &self.monsters, bestiary())
+    }
+
+    pub fn spell(&self, name: &str) -> Result<Arc<Power>, UnknownName> {
+        find("spell", name, &self.spells, spells())
+    }
+
+    pub fn feature(&self, name: &str) -> Result<Arc<Trait>, UnknownName> {
+        find("trait", name, &self.traits, traits())
+    }
+
+    /// A kind of item, under its own spelling of its name. Every spell has a "scroll of" it.
+    pub fn item(&self, written: &str) -> Result<(Name, ItemKind), UnknownName> {
+        let own = self.items.iter().map(|(name, kind)| (name.as_str(), &**kind));
+        let named = own
+            .chain(equipment().iter().map(|(name, kind)| (name.as_str(), kind)))
+            .map(|entry| (entry.0, entry));
+        let found =
+            look_up("item", written, named.clone()).or_else(|_| look_up("item", &as_spoken(written), named));
+        match (found, Name::new(written).folded().strip_prefix("scroll of ")) {
+            (Err(_), Some(spell)) => self.spell(spell).map(scroll),
+            (found, _) => found.map(|(name, kind)| (Name::new(name), kind.clone())),
+        }
+    }
+
+    /// Puts the spell or trait itself wherever a stat block has only its name, and checks that what
+    /// it says hangs together.
+    pub fn complete(&self, stats: &mut StatBlock) -> Result<(), String> {
+        if stats.spells.len().max(stats.traits.len()) > StatBlock::MOST_ENTRIES
+            || stats.actions.len() > StatBlock::MOST_ACTIONS
+        {
+            return Err(format!(
+                "a creature has at most {} spells or traits, and {} actions",
+                StatBlock::MOST_ENTRIES,
+                StatBlock::MOST_ACTIONS
+            ));
+        }
+        self.complete_spells(&mut stats.spells)?;
+        for listed in stats.traits.iter_mut().filter(|listed| listed.is_bare()) {
+            *listed =
+                self.feature(listed.name.as_str()).or_else(|unknown| not_a_slip(&listed.name, unknown))?;
+        }
+        let nameless =
+            stats.actions.iter().map(|action| &action.name).chain(stats.traits.iter().map(|each| &each.name));
+        if nameless.into_iter().contains(&Name::default()) {
+            return Err("each action and trait needs a name".into());
+        }
+        stats
+            .actions
+            .iter()
+            .chain(stats.traits.iter().flat_map(|each| &each.actions))
+            .try_for_each(|action| action.check())
+    }
+
+    /// An entry that has no level names a spell, and may say how often it is cast.
+    pub fn complete_spells(&self, listed: &mut [Arc<Power>]) -> Result<(), String> {
+        for entry in listed {
+            if entry.level.is_none() {
+                if **entry
+                    != (Power { name: entry.name.clone(), uses: entry.uses.clone(), ..Power::default() })
+                {
+                    return Err(format!("\"{}\" needs a level, to be a spell of its own", entry.name));
+                }
+                let spell = self.spell(entry.name.as_str()).map_err(|unknown| unknown.to_string())?;
+                *entry = match &entry.uses {
+                    Some(uses) => Arc::new(Power { uses: Some(uses.clone()), ..(*spell).clone() }),
+                    None => spell,
+                };
+            }
+            entry.check()?;
+        }
+        Ok(())
+    }
+}
+
+impl StatBlock {
+    pub fn check_multiattack(&self) -> Result<(), String> {
+        let actions = self.actions.iter().map(|action| (action.family(), ()));
+        let mut named =
+            self.multiattack.iter().flat_map(|routine| &routine.parts).flat_map(|(_, names)| names);
+        named
+            .try_for_each(|name| look_up("action in the multiattack", name.as_str(), actions.clone()))
+            .map_err(|unknown| unknown.to_string())
+    }
+}
+
+impl Power {
+    /// Refuses what would silently do nothing.
+    pub fn check(&self) -> Result<(), String> {
+        let lacks = |what: &str| Err(format!("\"{}\" {what}", self.name));
+        self.granted().try_for_each(|action| action.check())?;
+        if self.level > Some(Self::HIGHEST_LEVEL) {
+            lacks("has a level above 9")
+        } else if !self.damage.is_empty() && self.to_hit.is_none() && !self.on.contains(&super::Cue::Hit) {
+            lacks("has `damage` but no `to_hit`; damage that needs no attack roll goes in `effects`")
+        } else if self.all_effects().any(|effect| effect.half && effect.save.is_none()) {
+            lacks("has `half` but no `save`")
+        } else if self
+            .all_effects()
+            .any(|effect| effect.ends.contains(&super::Ending::Save) && effect.save.is_none())
+        {
+            lacks("ends on a save, but names no `save`")
+        } else if self.zone.is_some() && self.area.is_none() {
+            lacks("has a `zone` but no `area`")
+        } else if self.zone.is_some() && self.only.as_ref().is_some_and(|only| !only.is_plain()) {
+            lacks("has a zone, whose `only` can ask about sides, types, sizes and conditions alone")
+        } else if matches!(self.uses.as_deref(), Some(Uses::Per(0, _))) {
+            lacks("has no uses")
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn find<T: serde::de::DeserializeOwned>(
+    what: &'static str,
+    name: &str,
+    own: &[(Name, Arc<T>)],
+    built_in: &Catalogue<T>,
+) -> Result<Arc<T>, UnknownName> {
+    let wanted = Name::new(name);
+    let exact = own.iter().find(|(name, _)| *name == wanted).map(|(_, value)| value);
+    if let Some(found) =
+        exact.or_else(|| built_in.entries().find(|entry| entry.name == wanted.folded()).map(Entry::get))
+    {
+        return Ok(found.clone());
+    }
+    let own = own.iter().map(|(name, value)| (name.as_str(), Either::Left(value)));
+    let found =
+        look_up(what, name, own.chain(built_in.entries().map(|entry| (entry.name, Either::Right(entry)))))?;
+    Ok(found.either(Arc::clone, |entry| entry.get().clone()))
+}
+
+/// Traits are free text, so only one that is very like a name with a rule is refused.
+fn not_a_slip(name: &Name, unknown: UnknownName) -> Result<Arc<Trait>, String> {
+    match &unknown.nearest {
+        Some(nearest) if likeness(nearest, name.as_str()) > 0.8 => Err(unknown.to_string()),
+        _ => Ok(Arc::new(Trait { name: name.clone(), note: Some(String::new()), ..Trait::default() })),
+    }
+}
+
+/// The SRD lists "Rope, hempen (50 feet)" where people say "hempen rope".
+fn as_spoken(listed: &str) -> String {
+    let name = listed.split('(').next().unwrap_or(listed);
+    name.split_once([',', ':'])
+        .map_or_else(|| name.to_owned(), |(noun, adjective)| format!("{adjective} {noun}"))
+}
+
+fn scroll(spell: Arc<Power>) -> (Name, ItemKind) {
+    let rarity = match spell.level.unwrap_or_default() {
+        0..2 => Rarity::Common,
+        2..4 => Rarity::Uncommon,
+        4..6 => Rarity::Rare,
+        6..9 => Rarity::VeryRare,
+        _ => Rarity::Legendary,
+    };
+    let name = Name::new(&format!("scroll of {}", spell.name));
+    (
+        name,
+        ItemKind {
+            properties: Property::Scroll.into(),
+            rarity: Some(rarity),
+            consumable: true,
+            spells: vec![spell],
+            ..ItemKind::default()
+        },
+    )
+}

@@ -1,0 +1,96 @@
+//! Turning other people's stat blocks into Wargrid's own.
+
+mod multiattack;
+mod phrases;
+mod prose;
+mod srd;
+#[cfg(test)]
+mod tests;
+
+use itertools::Itertools;
+use toml::Value;
+
+use super::{Fault, Source};
+use crate::content::StatBlock;
+
+#[derive(Debug, Default)]
+pub struct Imported {
+    pub monsters: Vec<StatBlock>,
+    /// Multiattack counts as one, and so does a choice of breaths.
+    pub actions: usize,
+    /// Whatever is left, wholly or partly, to the GM.
+    pub manual: Vec<Manual>,
+}
+
+#[derive(Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Manual {
+    pub creature: String,
+    pub name: String,
+    pub kind: Kind,
+    /// The part that was not understood.
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, serde::Serialize)]
+#[strum(serialize_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Action,
+    Legendary,
+    Reaction,
+    Trait,
+}
+
+/// What becomes of the sentences that are not automated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prose {
+    /// They are the note that the GM is shown.
+    Kept,
+    Dropped,
+}
+
+impl Imported {
+    /// Reads one monster, or a list of them, as the 5e-bits database stores them.
+    pub fn read(source: &Source, prose: Prose) -> Result<Self, Fault> {
+        srd::read(source, prose)
+    }
+
+    /// The actions of which every effect resolves by itself.
+    pub fn automated(&self) -> usize {
+        self.actions - self.manual.iter().filter(|manual| manual.kind == Kind::Action).count()
+    }
+
+    /// As a file that a scene can include.
+    pub fn to_toml(&self) -> String {
+        let usual = table_of(&StatBlock::default());
+        let entries = self.monsters.iter().map(|monster| {
+            let keys = table_of(monster)
+                .into_iter()
+                .filter(|(key, value)| usual.get(key) != Some(value) || key == "type");
+            format!(
+                "[[monster]]\n{}",
+                keys.map(|(key, value)| format!("{key} = {}\n", laid_out(value))).join("")
+            )
+        });
+        entries.format("\n").to_string()
+    }
+}
+
+fn table_of(stats: &StatBlock) -> toml::Table {
+    toml::Table::try_from(stats).expect("a stat block is plain data")
+}
+
+/// A table that holds only a name is that name, and a list of tables has one to a line.
+fn laid_out(value: Value) -> String {
+    let Value::Array(entries) = value else { return value.to_string() };
+    let entries = entries.into_iter().map(|entry| match entry.get("name") {
+        Some(name) if entry.as_table().is_some_and(|table| table.len() == 1) => name.clone(),
+        _ => entry,
+    });
+    match entries.collect_vec() {
+        entries if entries.iter().any(Value::is_table) => {
+            format!("[\n{}]", entries.iter().map(|entry| format!("  {entry},\n")).join(""))
+        }
+        entries => Value::Array(entries).to_string(),
+    }
+}

@@ -1,0 +1,159 @@
+//! Who can see whom, by light and by every other sense.
+
+use super::{conditions, light};
+use crate::{
+    battle::{Creature, Lookup},
+    content::{Condition, Knack, Rating},
+    grid::{Feet, Footprint, Light, Segment, Square},
+    rules::powers::{influence, zones},
+};
+
+pub const UNAWARE: &str = "unaware";
+
+pub fn sees(who: Creature, other: Creature) -> bool {
+    unseen_because(who, other).is_none()
+}
+
+/// Why one creature cannot see another, if it cannot.
+pub fn unseen_because(who: Creature, other: Creature) -> Option<&'static str> {
+    let is_hidden = other.is(Condition::Hidden) && who.side() != other.side();
+    view(who, other).err().or(is_hidden.then_some("hidden"))
+}
+
+/// How well lit the other looks to it, if it is not for hiding that it is unseen.
+pub fn view(who: Creature, other: Creature) -> Result<Light, &'static str> {
+    let (world, own, space) = (who.world, who.conditions(), other.space());
+    let has = |sense| senses(who, sense, other);
+    match () {
+        _ if who.id == other.id => return Ok(Light::Bright),
+        _ if !own.is_disjoint(conditions::UNAWARE) => return Err(UNAWARE),
+        _ if !world.in_sight(who.space(), space) => return Err("out of sight"),
+        _ if has(Rating::Blindsight) || has(Rating::Tremorsense) && space.position.height == Feet::ZERO => {
+            return Ok(Light::Bright);
+        }
+        _ if own.contains(Condition::Blinded) || influence::has(who, Knack::Eyeless) => {
+            return Err("blinded");
+        }
+        _ if is_veiled(who, other, Knack::Fog) => return Err("fog"),
+        _ if has(Rating::Truesight) => return Ok(Light::Bright),
+        _ => {}
+    }
+    if other.is(Condition::Invisible)
+        && !influence::has(who, Knack::SeeInvisible)
+        && !influence::has(other, Knack::Outlined)
+    {
+        return Err("invisible");
+    }
+    if is_veiled(who, other, Knack::Darkness)
+        && !(has(Rating::Darkvision) && influence::has(who, Knack::DevilsSight))
+    {
+        return Err("magical darkness");
+    }
+    match light::light_on(world, space) {
+        Light::Bright => Ok(Light::Bright),
+        Light::Dim if has(Rating::Darkvision) => Ok(Light::Bright),
+        Light::Dark if !has(Rating::Darkvision) => Err("darkness"),
+        Light::Dim | Light::Dark => Ok(Light::Dim),
+    }
+}
+
+/// Whether every line between them crosses a zone of this kind.
+fn is_veiled(who: Creature, other: Creature, veil: Knack) -> bool {
+    let (world, from, to) = (who.world, who.space(), other.space());
+    if !world.repertoire().knacks.contains(veil) {
+        return false;
+    }
+    let (map, board) = (from.position.map, who.board());
+    let levels = from.levels().start.min(to.levels().start)..from.levels().end.max(to.levels().end);
+    let is_thick = |square: Square| {
+        zones::with(world, map, veil).any(|(_, template)| template.covers(board, square, levels.clone()))
+    };
+    let mut lines = itertools::iproduct!(from.footprint().squares(), to.footprint().squares());
+    lines.all(|(a, b)| {
+        Segment::between(a, b)
+            .squares()
+            .any(|square| Footprint::from(square).screens(a, b) && is_thick(square))
+    })
+}
+
+pub fn can_hear(who: Creature) -> bool {
+    who.conditions().is_disjoint(Condition::Deafened | Condition::Petrified)
+        && !influence::has(who, Knack::Silence)
+}
+
+pub fn sees_through_illusions(who: Creature, other: Creature) -> bool {
+    senses(who, Rating::Blindsight, other) || senses(who, Rating::Truesight, other)
+}
+
+/// Whether it has a sense, and the other is within its range.
+pub fn senses(who: Creature, sense: Rating, other: Creature) -> bool {
+    let range = influence::rating(who, sense);
+    range > Feet::ZERO && who.world.within(range, who.space(), other.space())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::trial::Trial;
+
+    fn dark(ana: &str, orc: &str) -> Trial {
+        let mut trial = Trial::new("").hero("Ana A1", ana).foe("Orc J1", orc);
+        trial.map += "\nmap.light = 'dark'";
+        trial
+    }
+
+    #[test]
+    fn darkvision_reaches_only_so_far_and_the_unseen_attack_with_advantage() {
+        dark("holding = ['shortbow']", "darkvision = 60; holding = ['shortbow']").logs(
+            "expect Ana not sees Orc; dice Ana attack 20 1; attack Ana Orc; dice Orc attack 1 1; attack Orc Ana; place Orc N1; expect Orc not sees Ana",
+            &["Disadvantage: cannot see it (darkness)", "Advantage: unseen by it (darkness)"],
+        );
+    }
+
+    #[test]
+    fn a_torch_is_bright_then_dim_and_burns_on_where_it_is_dropped() {
+        dark("holding = ['torch']", "").run(
+            "expect Orc light dark; expect Orc sees Ana; place Orc I1; expect Orc light dim; expect Ana sees Orc; place Orc E1; expect Orc light bright
+             drop Ana torch; move Ana T20; expect Orc light bright; expect Ana light dark",
+        );
+        dark("carrying = ['torch']", "").run("expect Ana light dark");
+    }
+
+    #[test]
+    fn a_wall_stops_a_lamp() {
+        let mut trial = Trial::new("").rows("..+.. ..#..").hero("Ana B1", "").foe("Orc D1", "");
+        trial.map += "\nmap.light = 'dark'\nmap.lights = [{ at = 'A1' }]";
+        trial.run("expect Ana light bright; expect Orc light dark; interact Ana C1; expect Orc light bright; light dim; place Orc D2; expect Orc not light dark");
+    }
+
+    #[test]
+    fn an_active_artifact_lights_the_dark() {
+        let mut trial =
+            Trial::new("artifacts = true").hero("Ana A1", "holding = ['tear of life']").foe("Orc I1", "");
+        trial.map += "\nmap.light = 'dark'";
+        trial.run(
+            "expect Orc light dark; activate Ana tear of life; expect Orc light dim; expect Ana light bright",
+        );
+    }
+
+    #[test]
+    fn blindsight_and_truesight_find_the_invisible_and_only_blindsight_works_blind() {
+        for (sense, blind) in [("blindsight", "sees"), ("truesight", "not sees")] {
+            dark(&format!("{sense} = 60"), "").run(&format!(
+                "give Orc invisible; expect Ana sees Orc; give Ana blinded; expect Ana {blind} Orc"
+            ));
+        }
+    }
+
+    #[test]
+    fn magical_darkness_yields_to_devils_sight_and_fog_to_nothing_with_eyes() {
+        let trial = Trial::new("")
+            .hero("Ana A1", "darkvision = 60; spells = ['darkness', 'fog cloud']; slots = [1, 1]")
+            .foe("Imp L1", "base = 'imp'");
+        trial.run("cast Ana darkness F1; expect Ana not sees Imp; expect Imp sees Ana; cast Ana 'fog cloud' F1; expect Imp not sees Ana");
+    }
+
+    #[test]
+    fn nobody_gets_an_opportunity_attack_on_what_it_cannot_see() {
+        assert!(!dark("", "").run("place Orc B1; start; move Ana A5").contains("opportunity"));
+    }
+}

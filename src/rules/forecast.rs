@@ -1,0 +1,130 @@
+//! What a spell or action is likely to do, before any die is rolled. Previews and bots read this.
+
+use itertools::Itertools;
+
+use super::{
+    Blow, Refusal,
+    base::{conditions, damage},
+    powers::{
+        effects,
+        facts::Facts,
+        known::Working,
+        perform,
+        targets::{self, Targets},
+    },
+};
+use crate::{
+    battle::{Creature, DamagePart, Lookup},
+    command::{Call, CreatureId, Target},
+    content::{Ability, Effect},
+    grid::{MapId, Template},
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Forecast {
+    pub working: Working,
+    pub area: Option<(MapId, Template)>,
+    pub prospects: Vec<Prospect>,
+}
+
+/// How it stands to go for one target.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Prospect {
+    pub who: CreatureId,
+    /// How many times it is picked.
+    pub times: usize,
+    pub blow: Option<Blow>,
+    /// The first save that it would make, and its DC.
+    pub save: Option<(Ability, i32)>,
+    /// That it is hit, or fails its save.
+    pub chance: f32,
+    /// On average, with its chance and its defences counted.
+    pub damage: f32,
+    /// It is immune to the condition that this would bring.
+    pub is_immune: bool,
+}
+
+/// The power that a call means, with the figures that it would have.
+pub fn working(who: Creature, call: &Call, as_spell: bool) -> Result<Working, Refusal> {
+    perform::prepare(who, call, as_spell).map(|(working, _)| working)
+}
+
+/// Leaves aside whose turn it is.
+pub fn forecast(who: Creature, call: &Call, as_spell: bool) -> Result<Forecast, Refusal> {
+    working(who, call, as_spell)?.forecast(who, &call.targets)
+}
+
+impl Working {
+    pub fn forecast(&self, who: Creature, named: &[Target]) -> Result<Forecast, Refusal> {
+        let Targets { creatures, area, point } = targets::aim(who, self, named)?;
+        let working = Self { point, ..self.clone() };
+        let counted =
+            creatures.iter().unique().map(|&id| (id, creatures.iter().filter(|&&other| other == id).count()));
+        let prospects = counted.map(|(id, times)| working.prospect(who.world.creature(id), times)).collect();
+        Ok(Forecast { working, area, prospects })
+    }
+
+    fn prospect(&self, target: Creature, times: usize) -> Prospect {
+        let facts = Facts::of(&self.origin);
+        let blow = self.power.to_hit.as_ref().and_then(|_| self.blow(target).ok());
+        let hit = blow.as_ref().map_or(1.0, Blow::chance_to_hit);
+        let mut prospect = Prospect {
+            who: target.id,
+            times,
+            blow: None,
+            save: None,
+            chance: hit,
+            damage: 0.0,
+            is_immune: false,
+        };
+        prospect.damage = blow
+            .as_ref()
+            .map_or(0.0, |blow| hit * average_taken(target, &blow.full_damage(target.world), &blow.facts));
+        // What a zone does comes on the target's turn, but is as good as done.
+        let in_the_zone = self
+            .power
+            .zone
+            .iter()
+            .flat_map(|zone| &zone.actions)
+            .filter(|action| !action.on.is_empty())
+            .flat_map(|action| &action.effects);
+        let concerned = |effect: &&Effect| !effect.on_self && effects::concerns(self, effect, target, &facts);
+        for effect in self
+            .power
+            .effects
+            .iter()
+            .chain(in_the_zone.take(usize::from(self.power.effects.is_empty())))
+            .filter(concerned)
+        {
+            let dc = effects::dc(self, effect, &facts);
+            let fails = effects::saving_throw(self, effect, target, &facts)
+                .map_or(1.0, |test| 1.0 - test.chance(|_, total| total >= dc));
+            let share = |saved| effects::halves(effect, target, saved) as f32 / 2.0;
+            let whole = average_taken(
+                target,
+                &effects::parts(&effect.damage, self.origin.figures).collect_vec(),
+                &facts,
+            );
+            prospect.damage += hit * whole * (fails * share(false) + (1.0 - fails) * share(true));
+            prospect.is_immune |= effect
+                .conditions()
+                .next()
+                .is_some_and(|condition| conditions::shrugs_off(target, condition, &facts));
+            if let Some(ability) = effect.save.filter(|_| prospect.save.is_none()) {
+                prospect.save = Some((ability, dc));
+                prospect.chance = if blow.is_some() { hit } else { fails };
+            }
+        }
+        Prospect { blow, damage: prospect.damage * times as f32, ..prospect }
+    }
+}
+
+/// With the target's resistances and the like.
+pub fn average_taken(target: Creature, parts: &[DamagePart], cause: &Facts) -> f32 {
+    const SAMPLE: u32 = 2;
+    let taken = |part: &DamagePart| {
+        let share = damage::defend(target, (part.kind, SAMPLE), cause).taken as f32 / SAMPLE as f32;
+        share * (part.dice.average() + part.modifiers.total() as f32).max(0.0)
+    };
+    parts.iter().map(taken).sum()
+}

@@ -54,14 +54,14 @@ impl GmTools<'_> {
     }
 
     pub fn hit_points(&mut self, ui: &mut Ui, entries: &mut Entries) {
-        ui.horizontal(|ui| {
+        controls(ui, |ui| {
             ui.add(DragValue::new(&mut entries.points).range(1..=9999).suffix(" HP"));
             let kinds = DamageType::ALL.iter().copied();
             option_menu(ui, "untyped", &mut entries.kind, kinds, ToString::to_string);
             self.edit(ui, "Damage", Edit::Damage(entries.points, entries.kind));
             self.edit(ui, "Half", Edit::Damage(entries.points / 2, entries.kind));
         });
-        ui.horizontal(|ui| {
+        controls(ui, |ui| {
             self.edit(ui, "Heal", Edit::Heal(entries.points));
             self.edit(ui, "Temporary HP", Edit::Temp(entries.points));
             if self.targets.iter().any(|&who| self.world.creature(who).health().life != Life::Up) {
@@ -71,7 +71,7 @@ impl GmTools<'_> {
     }
 
     pub fn rolls(&mut self, ui: &mut Ui, entries: &mut Entries) {
-        ui.horizontal(|ui| {
+        controls(ui, |ui| {
             aptitude_menu(ui, &mut entries.aptitude);
             ui.add(DragValue::new(&mut entries.dc).range(1..=40).prefix("DC "));
             self.edit(ui, "Save", Edit::Save(entries.aptitude.ability(), entries.dc));
@@ -85,6 +85,7 @@ impl GmTools<'_> {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
             ui.spacing_mut().button_padding = egui::vec2(7.0, 4.0);
+            ui.spacing_mut().interact_size.y = 24.0;
             for &condition in Condition::ALL {
                 let all_have_it = !self.targets.is_empty()
                     && self.targets.iter().all(|&who| self.world.creature(who).is(condition));

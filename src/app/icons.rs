@@ -31,7 +31,7 @@ fn of_its_kind(stats: &StatBlock) -> Option<&'static str> {
         (&["ghost", "specter", "wraith", "shadow", "wisp"], GHOST),
         (&["cat", "lion", "tiger", "panther"], CAT),
         (&["mage", "archmage", "lich", "hag"], MAGIC_WAND),
-        (&["priest", "acolyte", "druid", "cultist", "fanatic"], FLAME),
+        (&["priest", "acolyte", "druid", "cultist", "fanatic"], HANDS_PRAYING),
     ];
     let is_called = |words: &[&str]| {
         stats.name.iter().flat_map(|name| name.folded().split(' ')).any(|word| words.contains(&word))

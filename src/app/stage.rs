@@ -30,6 +30,8 @@ pub(super) struct Stage {
     waiting: VecDeque<Event>,
     /// Seconds until the next event may be shown.
     hold: f32,
+    /// What an area does to each of those in it is shown briskly, since it all happens at once.
+    in_an_area: bool,
     /// Goes up whenever the battle shown changes.
     pub revision: u64,
     /// A jump that the animations have yet to hear of.
@@ -64,6 +66,7 @@ impl Stage {
             log: Log::default(),
             waiting: VecDeque::new(),
             hold: 0.0,
+            in_an_area: false,
             revision: 0,
             cut: Some(Cut::NewBattle),
             click_skipped: false,
@@ -202,7 +205,14 @@ fn advance(
         && let Some(event) = stage.waiting.pop_front()
     {
         stage.show(&event);
-        stage.hold = seconds(&event);
+        stage.in_an_area = match &event {
+            Event::Used(usage) => usage.area.is_some(),
+            Event::Attacked(_) | Event::Stepped { .. } | Event::TurnBegan { .. } => false,
+            _ => stage.in_an_area,
+        };
+        let is_brisk = stage.in_an_area
+            && matches!(event, Event::Saved { .. } | Event::Damaged { .. } | Event::LifeChanged { .. });
+        stage.hold = if is_brisk { 0.06 } else { seconds(&event) };
         beats.write(Beat { seconds: stage.hold, event });
     }
 }

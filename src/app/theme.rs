@@ -101,7 +101,7 @@ fn dress(mut contexts: EguiContexts) -> Result {
     Ok(())
 }
 
-fn fonts() -> FontDefinitions {
+pub(super) fn fonts() -> FontDefinitions {
     let inter = |weight: f32| {
         let mut font = FontData::from_static(damascene_fonts_inter::INTER_VARIABLE);
         font.tweak.coords = VariationCoords::new([(b"wght", weight)]);

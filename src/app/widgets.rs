@@ -304,3 +304,11 @@ pub fn pips(left: u32, all: u32) -> String {
         (0..all).map(|pip| if pip < left { '●' } else { '○' }).collect()
     }
 }
+
+/// A row that is as high as a button from the start, so that labels and menus line up with them.
+pub fn controls(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
+    ui.scope(|ui| {
+        ui.spacing_mut().interact_size.y = 28.0;
+        ui.horizontal_wrapped(add);
+    });
+}

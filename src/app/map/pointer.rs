@@ -219,7 +219,10 @@ fn act(
     }
     if std::mem::take(&mut pointer.clicked) {
         match plan {
-            Ok(plan) if let Some(more) = wants_more_targets(plan) => aim.aiming = Some(more),
+            Ok(plan) if let Some((walk, more)) = wants_more_targets(plan) => {
+                intents.write_batch(walk.iter().cloned().map(Intent::from));
+                aim.aiming = Some(more);
+            }
             Ok(plan) => {
                 intents.write(Intent::Play(plan.commands.clone()));
                 aim.waypoints.clear();
@@ -231,12 +234,13 @@ fn act(
     Ok(())
 }
 
-/// The aim with one more target in it, if the spell can take others still.
-fn wants_more_targets(plan: &Plan) -> Option<Aiming> {
-    let [Command::Act(_, act @ (Act::Use(call) | Act::Cast(call)))] = &plan.commands[..] else { return None };
-    let has_room =
-        call.targets.len() < plan.forecast.as_ref()?.working.most_picked() && !call.targets.is_empty();
-    has_room.then(|| Aiming::Power { call: call.clone(), is_spell: matches!(act, Act::Cast(_)) })
+/// If the spell can take other targets still: the walk into range, and the aim with one more in it.
+fn wants_more_targets(plan: &Plan) -> Option<(&[Command], Aiming)> {
+    let [walk @ .., Command::Act(_, act @ (Act::Use(call) | Act::Cast(call)))] = &plan.commands[..] else {
+        return None;
+    };
+    let has_room = (1..plan.forecast.as_ref()?.working.most_picked()).contains(&call.targets.len());
+    has_room.then(|| (walk, Aiming::Power { call: call.clone(), is_spell: matches!(act, Act::Cast(_)) }))
 }
 
 /// A click that did nothing else picks a token, or lets go of one.

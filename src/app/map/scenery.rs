@@ -72,9 +72,9 @@ fn gloom(world: &World, map: MapId) -> Vec<Color32> {
         }
     }
     let shade = |(light, tint): (Light, Color32)| match light {
-        Light::Bright => tint.gamma_multiply(0.1),
-        Light::Dim => NIGHT.lerp_to_gamma(tint, 0.1).gamma_multiply(0.42),
-        Light::Dark => NIGHT.gamma_multiply(0.76),
+        Light::Bright => tint.gamma_multiply(0.13),
+        Light::Dim => NIGHT.lerp_to_gamma(tint, 0.08).gamma_multiply(0.58),
+        Light::Dark => NIGHT.gamma_multiply(0.9),
     };
     lit.into_iter().map(shade).collect()
 }

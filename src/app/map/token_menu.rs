@@ -122,7 +122,7 @@ fn rows(ui: &mut Ui, who: Creature, tools: &mut GmTools, TokenMenu { entries, fe
                 .for_each(|name| tools.edit(ui, &format!("End {name}"), Edit::Dispel(name.clone())))
         });
     }
-    ui.horizontal(|ui| {
+    controls(ui, |ui| {
         let injuries = who.world.rules().lingering_injuries.then_some(Ailment::Injury);
         for ailment in [Ailment::Exhaustion].into_iter().chain(injuries) {
             ui.label(muted(capitalize(&ailment.to_string())));
@@ -130,7 +130,7 @@ fn rows(ui: &mut Ui, who: Creature, tools: &mut GmTools, TokenMenu { entries, fe
             tools.edit(ui, "+", Edit::Give(ailment));
         }
     });
-    ui.horizontal(|ui| {
+    controls(ui, |ui| {
         let feet = feet.get_or_insert(10);
         ui.add(DragValue::new(feet).range(5..=1_000_000).suffix(" ft"));
         let pushed =
@@ -139,7 +139,7 @@ fn rows(ui: &mut Ui, who: Creature, tools: &mut GmTools, TokenMenu { entries, fe
         tools.edit(ui, "Lift", Edit::Lift(Feet(*feet)));
         tools.edit(ui, "Send away", Edit::Send(Feet(*feet)));
     });
-    ui.horizontal(|ui| {
+    controls(ui, |ui| {
         tools.edit(ui, "Give back slots and uses", Edit::Refresh);
         tools.edit(ui, "Remove", Edit::Remove);
     });

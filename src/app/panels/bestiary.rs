@@ -8,11 +8,12 @@ use itertools::Itertools;
 use super::sheet::show_sheet;
 use crate::{
     app::{icons, theme::*, widgets::*},
-    battle::{Battle, CreatureState, Identity, Lookup, Snapshot},
+    battle::{CreatureState, Identity, Lookup, Sides, Snapshot, WorldState},
     command::CreatureId,
     content::{Challenge, Library, StatBlock, Written, bestiary},
     grid::Place,
     names::{Name, capitalize, fold},
+    rules::Referee,
 };
 
 const ROW: f32 = 34.0;
@@ -23,7 +24,7 @@ pub(super) struct Bestiary {
     kind: Option<Name>,
     challenge: Option<Written<Challenge>>,
     /// One creature by itself, so that it has a sheet like any other.
-    open: Option<Battle>,
+    open: Option<Referee>,
 }
 
 impl Bestiary {
@@ -50,7 +51,7 @@ impl Bestiary {
                 .margin(6)
                 .desired_width(f32::INFINITY),
         );
-        ui.horizontal(|ui| {
+        controls(ui, |ui| {
             let kinds = all()
                 .map(|stats| stats.kind.clone())
                 .unique_by(|kind| kind.folded().to_owned())
@@ -101,7 +102,7 @@ fn entry(ui: &mut Ui, name: &str, stats: &StatBlock) -> bool {
     response.clicked()
 }
 
-fn alone(stats: &StatBlock, scene: Snapshot) -> Battle {
+fn alone(stats: &StatBlock, scene: Snapshot) -> Referee {
     let mut stats = stats.clone();
     Library::default().complete(&mut stats).expect("the tests read every built-in asset");
     let identity = Identity {
@@ -115,10 +116,29 @@ fn alone(stats: &StatBlock, scene: Snapshot) -> Battle {
         Arc::new(stats),
         Place { map: Default::default(), square: Default::default() }.into(),
     );
-    let world = crate::battle::WorldState::new(
-        scene.world.rules,
-        crate::battle::Sides(vec![Name::new("bestiary")]),
-        scene.world.boards,
-    );
-    Battle::new(&Snapshot { creatures: vec![creature], items: Vec::new(), world })
+    let world = WorldState::new(scene.world.rules, Sides(vec![Name::new("bestiary")]), scene.world.boards);
+    Referee::new(&Snapshot { creatures: vec![creature], items: Vec::new(), world })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        files::{Scene, Source},
+        table::Table,
+    };
+
+    #[test]
+    fn every_entry_has_a_sheet() {
+        let scene = Scene::read(Source::new("empty.toml", "map.size = [4, 4]")).unwrap();
+        let (table, ctx) = (Table::set(&scene, Some(1)), egui::Context::default());
+        ctx.set_fonts(fonts());
+        for entry in bestiary().entries() {
+            let mut panel =
+                Bestiary { open: Some(alone(entry.get(), table.snapshot())), ..Bestiary::default() };
+            let drawn = ctx.run_ui(Default::default(), |ui| panel.show(ui, || table.snapshot())).shapes;
+            let is_its_name = |shape: &egui::Shape| matches!(shape, egui::Shape::Text(text) if fold(text.galley.text()) == entry.name);
+            assert!(drawn.iter().any(|clipped| is_its_name(&clipped.shape)), "{}", entry.name);
+        }
+    }
 }

@@ -111,7 +111,7 @@ impl<'a> Sheet<'a> {
         } else {
             "When this comes within reach"
         }));
-        ui.horizontal_wrapped(|ui| {
+        controls(ui, |ui| {
             foes.iter().for_each(|foe| toggle(ui, foe.name().as_str(), foe.id, &mut self.draft.near))
         });
         let hint = muted("or something else, which the GM will call");
@@ -145,7 +145,7 @@ impl<'a> Sheet<'a> {
         } else {
             "Then attack or cast; a spell's slot is spent now"
         }));
-        ui.horizontal_wrapped(|ui| {
+        controls(ui, |ui| {
             for name in rules::weapons(who)
                 .map(|weapon| weapon.name())
                 .chain(powers.iter().map(|known| known.name))
@@ -162,7 +162,7 @@ impl<'a> Sheet<'a> {
             Some(known) if !known.power.is_harmful() => [vec![who], self.nearest(true)].concat(),
             _ => foes.to_vec(),
         };
-        ui.horizontal_wrapped(|ui| {
+        controls(ui, |ui| {
             for target in targets {
                 let act = match power {
                     Some(known) => {
@@ -175,7 +175,7 @@ impl<'a> Sheet<'a> {
             }
         });
         ui.label(muted("Or instead"));
-        ui.horizontal_wrapped(|ui| {
+        controls(ui, |ui| {
             if ui.button(if dash { "Dash to…" } else { "Move to…" }).clicked() {
                 self.aiming = Some(Aiming::Ready { triggers: triggers.clone(), dash });
             }
@@ -197,20 +197,20 @@ impl<'a> Sheet<'a> {
             ui.label(muted("There is nobody on its side to help."));
             return;
         };
-        ui.horizontal_wrapped(|ui| {
+        controls(ui, |ui| {
             for other in allies {
                 ally = if chip(ui, other.name().as_str(), other.id == ally) { other.id } else { ally };
             }
         });
         self.draft.ally = Some(ally);
         ui.label(muted("To attack a creature within 5 ft of the helper"));
-        ui.horizontal_wrapped(|ui| {
+        controls(ui, |ui| {
             for foe in self.nearest(false) {
                 self.offer(ui, &format!("→ {}", foe.name()), Act::Help { ally, aid: Aid::Against(foe.id) });
             }
         });
         ui.label(muted("Or with a check"));
-        ui.horizontal(|ui| {
+        controls(ui, |ui| {
             let aptitude = self.draft.aptitude.get_or_insert(Ability::Str.into());
             aptitude_menu(ui, aptitude);
             let aptitude = *aptitude;
@@ -236,7 +236,7 @@ impl<'a> Sheet<'a> {
         let near = [Feet(30), Feet(20), Feet(10), Feet(5)]
             .into_iter()
             .flat_map(|step| [height - step, height + step]);
-        ui.horizontal_wrapped(|ui| {
+        controls(ui, |ui| {
             for to in near.chain([Feet::ZERO]).filter(|&to| to != height).sorted().dedup() {
                 self.offer(ui, &if to == Feet::ZERO { "Land".into() } else { to.to_string() }, Act::Fly(to));
             }
@@ -248,7 +248,7 @@ impl<'a> Sheet<'a> {
         let count_of = |who: Creature| who.get::<Initiative>().map_or(0, |count| count.0 as i16);
         ui.label(strong(format!("{} delays", who.name()), 17.0));
         ui.label(muted("The new count lasts for the rest of the fight."));
-        ui.horizontal_wrapped(|ui| {
+        controls(ui, |ui| {
             let waiting = world.fight().waiting.iter().map(|&other| world.creature(other));
             let waiting = waiting.filter(|&other| other.is_alive() && rules::leader(other).is_none());
             // It goes after everyone on its new count, so each count is named by the last of them.
@@ -259,7 +259,7 @@ impl<'a> Sheet<'a> {
                 self.offer(ui, &format!("After {}", last.name()), Act::Delay(count));
             }
         });
-        ui.horizontal(|ui| {
+        controls(ui, |ui| {
             let count = self.draft.count.get_or_insert(count_of(who) - 1);
             ui.add(egui::DragValue::new(count).range(i16::MIN..=count_of(who) - 1));
             let count = *count;

@@ -23,6 +23,7 @@ pub(super) fn show_powers(ui: &mut Ui, who: Creature) {
         entry(ui, "In one action".into(), String::new(), routines);
     }
     rules::weapons(who)
+        .filter(|weapon| !matches!(weapon, Weapon::Unarmed) || rules::weapons(who).count() == 1)
         .unique_by(|weapon| (weapon.name().folded(), weapon.reach()))
         .for_each(|weapon| attack(ui, who, weapon));
 

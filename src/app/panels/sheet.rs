@@ -149,7 +149,7 @@ fn ties(who: Creature) -> impl Iterator<Item = String> {
         (who.position().height.0 > 0).then(|| format!("{} up", who.position().height)),
         Some(rules::light_on(world, who.space()))
             .filter(|&light| light < Light::Bright)
-            .map(|light| format!("where it is {light}")),
+            .map(|light| if light == Light::Dark { "in the dark" } else { "in dim light" }.into()),
         who.get::<Readied>().map(|readied| format!("ready to {}", readied.line)),
     ];
     ties.into_iter().flatten()

@@ -40,7 +40,12 @@ fn billing(who: Creature, choice: &Choice) -> Billing {
         },
         Choice::Form(Form::Spells) => Billing::Weapon,
         Choice::Act(Act::Dash(_) | Act::Disengage | Act::Dodge) => Billing::Common,
-        Choice::Act(Act::Hide) if rules::has_knack(who, Knack::QuickHide) => Billing::Common,
+        Choice::Act(Act::Hide) if rules::has_knack(who, Knack::QuickHide) => Billing::Special,
+        Choice::Aim(Aiming::Power { call, .. }) | Choice::Act(Act::Use(call))
+            if who.items().any(|item| *item.name() == call.name && !item.whereabouts().is_held()) =>
+        {
+            Billing::Occasional
+        }
         Choice::Form(Form::Fly) if !only_obeys => Billing::Special,
         Choice::Aim(Aiming::Attack(name)) if name.folded().ends_with(')') => Billing::Occasional,
         Choice::Aim(Aiming::Shove(_)) | Choice::Act(Act::Hide | Act::Search | Act::Dismiss(_)) => {

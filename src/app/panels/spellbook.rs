@@ -30,7 +30,7 @@ pub(super) fn spellbook(ui: &mut Ui, who: Creature, slot: &mut Option<u8>) -> Op
         .filter(|(_, all)| **all > 0)
         .collect_vec();
     if !slots.is_empty() {
-        ui.horizontal_wrapped(|ui| {
+        controls(ui, |ui| {
             ui.label(muted("Slot"));
             *slot = if chip(ui, "Lowest", slot.is_none()) { None } else { *slot };
             for &((level, &left), &all) in &slots {

@@ -214,6 +214,8 @@ pub struct Budget {
     /// It has cast a spell as a bonus action; and one that may not go with such a spell.
     pub cast_quickly: bool,
     pub cast_at_length: bool,
+    /// Its last turn was lost to surprise.
+    pub was_surprised: bool,
 }
 
 /// The attacks of one action so far, as places in a stat block counted from 1.

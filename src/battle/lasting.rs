@@ -59,6 +59,9 @@ pub struct Status {
     /// What takes its place if that save fails.
     #[serde(default, skip_serializing_if = "is_default")]
     pub worsens: Vec<Effect>,
+    /// It worsens, and came in its bearer's present turn, so the second save waits for the next.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_new: bool,
     pub escape: Option<Aptitude>,
     pub rests_on: Option<Footing>,
     /// Outlasting it makes the bearer safe from its source for a day.

@@ -59,7 +59,9 @@ fn next_act(who: Creature) -> Option<Act> {
             blows.map(|blow| (powers::worth_of_blow(foe, &blow), blow)).min_by(|a, b| b.0.total_cmp(&a.0))
         })
     };
-    if let Some(act) = powers::best(who, &foes, || usual_damage(who, best_attack().map(|(worth, _)| worth))) {
+    if let Some(act) =
+        powers::best(who, &foes, || usual_damage(who, &foes, best_attack().map(|(worth, _)| worth)))
+    {
         return Some(act);
     }
     let has_attacks = !budget.spent.contains(Cost::Action) || budget.attacks_left + budget.extra_attacks > 0;
@@ -106,14 +108,18 @@ fn next_act(who: Creature) -> Option<Act> {
 
 /// What its Attack action is worth, for comparing with anything else. If nobody is in reach, it
 /// may be about to walk up to someone.
-fn usual_damage(who: Creature, of_one_attack: Option<f32>) -> f32 {
+fn usual_damage(who: Creature, foes: &[Creature], of_one_attack: Option<f32>) -> f32 {
     const USUAL_CHANCE: f32 = 0.5;
     let stats = who.stats();
     let attacks =
         stats.multiattack.iter().map(|routine| routine.length()).fold(rules::attacks(who), usize::max);
     let hardest =
         || rules::weapons(who).map(|weapon| average(&weapon.damage(who, false))).fold(0.0, f32::max);
-    attacks as f32 * of_one_attack.unwrap_or_else(|| USUAL_CHANCE * hardest())
+    let toughest = || foes.iter().map(|foe| foe.health().hp).max().unwrap_or_default() as f32;
+    of_one_attack.map_or_else(
+        || USUAL_CHANCE * (attacks as f32 * hardest()).min(toughest()),
+        |one| attacks as f32 * one,
+    )
 }
 
 fn is_allowed(who: Creature, act: &Act) -> bool {
@@ -193,6 +199,14 @@ mod tests {
         assert_eq!(first_turn(&facing("orc", "F1"), "start"), ["move It E1", "attack It Ana greataxe"]);
         assert_eq!(first_turn(&facing("orc", "L1"), "start"), ["move It G1", "attack It Ana javelin"]);
         assert_eq!(first_turn(&facing("wolf", "T1"), "start"), ["move It I1", "dash It", "move It Q1"]);
+    }
+
+    #[test]
+    fn it_spends_a_cantrip_on_a_foe_that_is_nearly_dead() {
+        let trial = Trial::new("")
+            .foe("It A1", "spells = 'fire bolt'; holding = ['quarterstaff']")
+            .hero("Ana P1", "hp = 1");
+        assert_eq!(first_turn(&trial, "start"), ["cast It 'fire bolt' Ana"]);
     }
 
     #[test]

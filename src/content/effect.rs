@@ -25,6 +25,9 @@ pub struct Effect {
     pub contest: Option<Aptitude>,
     /// For the save, and for `escape`. With none, it is the user's spell DC.
     pub dc: Option<Written<Amount>>,
+    /// When the save has either.
+    pub advantage: Option<Written<Proviso>>,
+    pub disadvantage: Option<Written<Proviso>>,
     /// A save halves the damage, where otherwise it avoids it.
     pub half: bool,
     #[serde(deserialize_with = "one_or_more")]
@@ -152,7 +155,7 @@ keywords! {
         Stabilise, Revive,
         /// Takes it out of the scene.
         Destroy,
-        Disarm,
+        Disarm, LoseTempHp,
         /// To the square that was aimed at.
         Teleport,
         /// Ends the spells on it, or foils the one that it is casting, with a check for any above the slot.

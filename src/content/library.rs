@@ -9,7 +9,7 @@ use super::{
     catalogue::{Catalogue, Entry},
     equipment, spells, traits,
 };
-use crate::names::{Name, UnknownName, likeness, look_up};
+use crate::names::{Name, UnknownName, fold, likeness, look_up};
 
 #[derive(Clone, Debug, Default)]
 pub struct Library {
@@ -21,7 +21,14 @@ pub struct Library {
 
 impl Library {
     pub fn monster(&self, name: &str) -> Result<Arc<StatBlock>, UnknownName> {
-        find("monster", name, &self.monsters, bestiary())
+        let named = |name: &str| find("monster", name, &self.monsters, bestiary());
+        // A shapechanger's plain name means the form that it fights in.
+        named(name).or_else(|unknown| {
+            let name = fold(name);
+            let forms = ["hybrid", &name].map(|form| format!("{name}, {form} form"));
+            let form = bestiary().entries().find(|entry| forms.iter().any(|form| form == entry.name));
+            form.map(|entry| entry.get().clone()).ok_or(unknown)
+        })
     }
 
     pub fn spell(&self, name: &str) -> Result<Arc<Power>, UnknownName> {

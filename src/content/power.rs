@@ -42,6 +42,8 @@ pub struct Power {
 
     /// A number, or "spell".
     pub to_hit: Option<Written<ToHit>>,
+    /// When the attack has advantage.
+    pub advantage: Option<Written<Proviso>>,
     /// An attack with neither reach nor range reaches 5 ft. Anything else with neither is on its user.
     pub reach: Option<Feet>,
     pub range: Option<Range>,
@@ -52,6 +54,10 @@ pub struct Power {
     pub around_corners: bool,
     /// How many may be picked. In an area, the most that are affected.
     pub targets: Option<Written<Amount>>,
+    /// Each must be this near to the first.
+    pub together: Option<Feet>,
+    /// Its targets need not be seen.
+    pub unseen: bool,
     /// A target may be picked more than once.
     pub repeats: bool,
     /// Whom it can affect.
@@ -77,6 +83,8 @@ pub struct Power {
     pub stays: bool,
     pub concentration: bool,
     pub lasts: Option<Written<Lasts>>,
+    /// Using it again ends the last one.
+    pub sole: bool,
     /// Whoever saves against it is safe from it for a day; so is whoever outlasts what a save could end.
     pub inures: bool,
     /// What is left for the GM to resolve.
@@ -107,6 +115,7 @@ impl Power {
     /// Whether it is a roll to hit and damage, and nothing else.
     pub fn is_plain_attack(&self) -> bool {
         self.effects.is_empty()
+            && self.advantage.is_none()
             && self.only.is_none()
             && self.uses.is_none()
             && self.note.is_none()
@@ -137,7 +146,9 @@ impl Power {
 
     pub fn aimed(&self) -> Aimed {
         match (self.area.as_deref(), self.furthest()) {
-            (None | Some(Area { shape: Shape::Sphere | Shape::Cylinder, .. }), None) => Aimed::Nowhere,
+            (None | Some(Area { shape: Shape::Sphere | Shape::Cylinder | Shape::Within, .. }), None) => {
+                Aimed::Nowhere
+            }
             (None, _) if !self.does(Deed::Teleport) && self.zone.is_none() && !self.from_zone => {
                 Aimed::AtCreatures
             }
@@ -318,6 +329,8 @@ keywords! {
         Hurt, FailedSave,
         /// Damage is about to leave it at 0 HP.
         Dropping,
+        /// Something is about to kill it outright.
+        Slain,
         Death,
         /// Anyone within range begins a turn, casts a spell, or falls.
         NearTurnStart, NearCasting, NearFall,

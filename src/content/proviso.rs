@@ -48,6 +48,7 @@ keywords! {
     /// What can be true of an attack, a save or damage.
     pub enum Mark as "fact" {
         Melee, Ranged, Weapon, Finesse, Critical, Advantage, Disadvantage, Magic, Spell, Silvered, Adamantine,
+        TwoHanded,
     }
 }
 
@@ -55,7 +56,9 @@ keywords! {
     /// What can be true of a creature, as seen by another.
     pub enum State as "fact" {
         Foe, Ally, Myself, Wounded, Bloodied, Down, Dead, Flying, InWater, InShadow, YetToAct,
-        Seen, SeesMe, Hears,
+        Seen, SeesMe, Hears, Always, Fighting, InTurn, YetToAttack,
+        /// It is the first round, and the fight took it by surprise.
+        Ambushed,
         /// One of my allies is within 5 ft of it, and able to act.
         AllyBeside,
         /// I have grappled it.
@@ -78,7 +81,7 @@ keywords! {
 
 keywords! {
     pub enum Measure as "measure" {
-        HpUpTo, DamageUpTo, HitByUnder, FailedBy, SaveUpTo, Within, Charged, Holds, Swallowed, DeadForUpTo,
+        HpUpTo, IntUpTo, DamageUpTo, HitByUnder, FailedBy, SaveUpTo, Within, Charged, Holds, Swallowed, DeadForUpTo,
     }
 }
 

@@ -148,4 +148,13 @@ mod tests {
         test.advantage.clear();
         assert_eq!(test.chance(|face, _| face >= 11), 0.25);
     }
+
+    #[test]
+    fn extra_dice_count_in_a_chance() {
+        for (sign, chance) in [(1, 0.625), (-1, 0.375)] {
+            let mut test = D20Test::default();
+            test.extra.push(ExtraDice { source: "a spell".into(), sign, dice: "1d4".parse().unwrap() });
+            assert!((test.chance(|_, total| total >= 11) - chance).abs() < 1e-6);
+        }
+    }
 }

@@ -2,8 +2,9 @@ use std::fs;
 
 use super::*;
 use crate::{
+    battle::Lookup,
     content::{Ability, Flanking},
-    grid::{Board, Square},
+    grid::{Board, Feet, Lamp, Light, MapId, Point, Square},
 };
 
 const SCENE: &str = r#"rules = "srd5"
@@ -144,4 +145,49 @@ fn an_exported_map_is_shifted_clipped_and_cleaned() {
     let across = |board: &Board, y| board.in_sight(Square::new(1, y).into(), Square::new(2, y).into());
     assert_eq!([0, 2].map(|y| across(&board, y)), [false, false]);
     assert_eq!([0, 2].map(|y| across(&board.unlocked(), y)), [false, true]);
+}
+
+#[test]
+fn an_exported_maps_lights_are_shifted_and_keep_their_colours() {
+    let export = r#"{
+        "resolution": { "map_origin": { "x": 10, "y": 20 }, "map_size": { "x": 4, "y": 4 } },
+        "lights": [
+            { "position": { "x": 11.5, "y": 22.5 }, "range": 4, "color": "ff102030" },
+            { "position": { "x": 1.5, "y": 2.5 }, "range": 4 }
+        ]
+    }"#;
+    let scene = Scene::read(Source::new("room.uvtt", export)).unwrap();
+    let table = crate::table::Table::set(&scene, None);
+    let region = table.world().region(MapId::default());
+    let lamp = Lamp {
+        at: Point::centre_of(Square::new(1, 2)),
+        bright: Feet(10),
+        dim: Feet(20),
+        colour: [16, 32, 48],
+    };
+    assert_eq!(table.world().board(MapId::default()).map().lamps, [lamp]);
+    assert_eq!(region.light, Light::Bright);
+}
+
+#[test]
+fn a_scene_draws_on_the_files_it_includes_and_names_their_faults() {
+    let folder = tempfile::tempdir().unwrap();
+    let read_with = |library: &str| {
+        fs::write(folder.path().join("ours.toml"), library).unwrap();
+        let scene = format!("include = ['ours.toml']\n{}", SCENE.replace("goblin", "imp king"));
+        Scene::read(Source::new(folder.path().join("scene.toml"), &scene))
+    };
+    let monster = "[[monster]]\nname = 'Imp King'\nbase = 'imp'\n";
+    let king = &read_with(&format!("{monster}hp = 77")).unwrap().opening.creatures[1].stats;
+    assert_eq!((king.hp.get(), king.ac), (77, 13));
+    for (library, message) in [
+        (format!("{monster}spells = ['firebal']"), "fireball"),
+        (format!("{monster}traits = ['pack tactic']"), "pack tactics"),
+        (format!("{monster}multiattack = '2 kick'"), "kick"),
+        (format!("{monster}actions = {{ name = 'hex', effects = {{ give = 'poisond' }} }}"), "poisoned"),
+        (format!("{monster}{monster}"), "two of these are named"),
+    ] {
+        let fault = read_with(&library).unwrap_err().to_string();
+        assert!(fault.contains("ours.toml:") && fault.contains(message), "{fault}");
+    }
 }

@@ -1,15 +1,19 @@
 //! Spheres, cubes, cones, lines and cylinders. A square is inside one when its centre is.
 
-use std::str::FromStr;
+use std::{fmt, str::FromStr};
 
 use pathfinding::prelude::bfs_reach;
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Direction, Feet, Footprint, Square, Step};
+use super::{Board, Diagonals, Direction, Feet, Footprint, Square, Step};
 use crate::names::keywords;
 
 keywords! {
-    pub enum Shape as "shape" { Sphere, Cube, Cone, Line, Cylinder }
+    pub enum Shape as "shape" {
+        Sphere, Cube, Cone, Line, Cylinder,
+        /// Counted on the grid, as any distance is.
+        Within,
+    }
 }
 
 /// Written `sphere 20`, `cone 15`, `line 60 by 10` or `cylinder 10 by 40`.
@@ -20,6 +24,15 @@ pub struct Area {
     pub size: Feet,
     /// A line's width, or a cylinder's height.
     pub breadth: Feet,
+}
+
+impl fmt::Display for Area {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.shape {
+            Shape::Within => write!(f, "{} around", self.size),
+            shape => write!(f, "{} {shape}", self.size),
+        }
+    }
 }
 
 impl FromStr for Area {
@@ -74,6 +87,7 @@ pub struct Template {
     pub towards: Option<Cell>,
     pub centred: bool,
     pub around_corners: bool,
+    pub diagonals: Diagonals,
 }
 
 impl Template {
@@ -98,8 +112,13 @@ impl Template {
         };
         let (gap_x, gap_y) = self.source().offset_to(cell.square.into());
         let flat = 25 * (i128::from(gap_x).pow(2) + i128::from(gap_y).pow(2));
+        let rise = z - z.clamp(0, 5 * i128::from(self.core - 1));
         match self.area.shape {
-            Shape::Sphere => flat + (z - z.clamp(0, 5 * i128::from(self.core - 1))).pow(2) <= size * size,
+            Shape::Within => {
+                self.diagonals.distance(self.source(), cell.square.into()) <= self.area.size
+                    && rise.abs() <= size
+            }
+            Shape::Sphere => flat + rise * rise <= size * size,
             Shape::Cylinder => flat <= size * size && (0..breadth.max(1)).contains(&z),
             Shape::Cone => ahead && 4 * across_squared <= along * along,
             Shape::Line if self.centred => {
@@ -176,6 +195,7 @@ mod tests {
             towards: towards.map(cell),
             centred: false,
             around_corners: false,
+            diagonals: Diagonals::Equal,
         }
     }
 
@@ -192,6 +212,11 @@ mod tests {
         assert_eq!(listed(laid("cube 10", "C3", None)), "C3 D3 C4 D4");
         assert_eq!(listed(laid("cube 15", "A2", Some("F2"))), "B1 C1 D1 B2 C2 D2 B3 C3 D3");
         assert_eq!(open(laid("sphere 20", "M13", None)).len(), 49);
+        let within = laid("within 10", "M13", None);
+        assert_eq!(
+            [within, Template { diagonals: Diagonals::Alternating, ..within }].map(|each| open(each).len()),
+            [25, 21]
+        );
         assert_eq!(open(laid("line 60 by 10", "A13", Some("Z13"))).len(), 24);
         assert_eq!(open(Template { centred: true, ..laid("line 30", "M13", Some("A13")) }).len(), 6);
     }

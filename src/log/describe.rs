@@ -38,11 +38,7 @@ pub fn describe(power: &Power) -> String {
         power.uses.as_ref().map(ToString::to_string),
         power.reach.map(|reach| format!("reach {reach}")),
         range,
-        power
-            .area
-            .as_ref()
-            .filter(|area| area.size > Feet::ZERO)
-            .map(|area| format!("{} {}", area.size, area.shape)),
+        power.area.as_ref().filter(|area| area.size > Feet::ZERO).map(|area| (**area).to_string()),
         power.targets.as_ref().map(|count| format!("{count} targets")),
         power.only.as_ref().map(|only| format!("only if {only}")),
         power.hp_pool.as_ref().map(|pool| format!("affects {pool} HP")),

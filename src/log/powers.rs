@@ -36,12 +36,7 @@ fn level(usage: &Usage) -> Option<String> {
 pub fn card(world: &World, usage: &Usage) -> Card {
     let caught = usage.area.map(|(_, template)| {
         let names = usage.targets.iter().map(|&target| world.name_of(target)).join(", ");
-        format!(
-            "In the {} {}: {}",
-            template.area.size,
-            template.area.shape,
-            if names.is_empty() { "nobody" } else { &names }
-        )
+        format!("In the {}: {}", template.area, if names.is_empty() { "nobody" } else { &names })
     });
     Card::new(Tone::Magic, deed(world, usage))
         .verdict(crate::names::capitalize(&level(usage).unwrap_or_default()))

@@ -141,7 +141,9 @@ fn judge_act(who: Creature, act: &Act) -> Verdict {
         Act::Hide => hiding::hide(who),
         Act::Search => hiding::search(who),
         Act::Stand => movement::stand(who),
-        Act::Attack { target, weapon } => attack::attack(who, world.creature(*target), weapon.as_ref()),
+        Act::Attack { target, weapon } => {
+            powers::perform::attack_or_follow_up(who, world.creature(*target), weapon.as_ref())
+        }
         Act::Dash(to) => stances::dash(who, *to),
         Act::Disengage => stances::take(who, Stance::Disengaging),
         Act::Dodge => stances::take(who, Stance::Dodging),

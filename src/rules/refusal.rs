@@ -86,6 +86,8 @@ pub enum Refusal {
     Aim(Name, &'static str),
     #[error("{0} takes at most {1} at this level")]
     TooManyTargets(Name, usize),
+    #[error("the targets of {0} must be within {1} of the first")]
+    Apart(Name, Feet),
     #[error("{0} takes no spell slot")]
     TakesNoSlot(Name),
     #[error("{0} needs a slot of level {1} or more")]

@@ -172,7 +172,11 @@ impl Fact {
             Self::Last(LastField::Dc) => {
                 Vec::from_iter(world.resource::<LastCheck>().dc.map(|dc| dc.to_string()))
             }
-            Self::Creature(who, _) if !world.creature(who).is_present() => vec!["removed".into()],
+            Self::Creature(who, _) if !world.creature(who).is_present() => {
+                let is_dead = matches!(self, Self::Creature(_, Aspect::Field(Field::Life)))
+                    && world.creature(who).health().life == Life::Dead;
+                vec![if is_dead { "dead" } else { "removed" }.into()]
+            }
             Self::Creature(who, Aspect::Condition(_)) => {
                 world.creature(who).conditions().iter().map(|each| each.to_string()).collect()
             }

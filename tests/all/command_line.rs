@@ -181,3 +181,37 @@ fn bots_can_finish_every_bundled_scene() {
         assert!(serde_json::from_str::<Value>(&run.out).unwrap()["turn"].is_null(), "{}", scene.display());
     }
 }
+
+#[test]
+fn import_reports_and_writes_a_file_that_a_scene_can_include() {
+    let folder = Folder::new();
+    let monster = serde_json::json!([{
+        "name": "Mire Hare", "size": "Small", "type": "beast", "challenge_rating": 0, "hit_points": 7,
+        "armor_class": [{ "type": "dex", "value": 12 }],
+        "strength": 6, "dexterity": 14, "constitution": 10, "intelligence": 2, "wisdom": 12, "charisma": 4,
+        "actions": [
+            { "name": "Kick", "desc": "Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 4 (1d4 + 2) bludgeoning damage." },
+            { "name": "Thump", "desc": "Every hare in the mire learns of the danger." },
+        ],
+    }]);
+    folder.write("hares.json", &monster.to_string());
+    let report: Value = serde_json::from_str(&folder.run("import hares.json --json --out lib").out).unwrap();
+    assert_eq!(["creatures", "actions", "automated"].map(|key| &report[key]), [1, 2, 1]);
+
+    let scene = DUEL.replace("name = 'Orc',", "name = 'Orc', base = 'mire hare',");
+    folder.write("scene.toml", &format!("include = ['lib/hares.toml']\nscript = 'expect Orc hp 7'\n{scene}"));
+    assert_eq!(folder.run("run scene.toml").status, 0);
+
+    folder.write("lib/hares.toml", "# edited");
+    assert_fails(folder.run("import hares.json --out lib"), 2, "cannot be written");
+    assert_eq!(folder.read("lib/hares.toml"), "# edited");
+}
+
+#[test]
+fn the_example_in_the_manual_of_content_does_what_it_says() {
+    let (folder, manual) = (Folder::new(), include_str!("../../docs/content.md"));
+    folder.write("example.toml", manual.split("```").nth(1).unwrap().trim_start_matches("toml"));
+    let run = folder.run("run example.toml");
+    assert_eq!(run.status, 0, "{}", run.err);
+    assert!(run.out.contains("Ana casts frost nova"), "{}", run.out);
+}

@@ -54,7 +54,7 @@ pub(super) fn wish(actor: Creature, map: MapId, aim: &Aim, pointer: &Pointer) ->
         let (act, at) = match (working.power.aimed(), over) {
             (Aimed::Nowhere, _) => (call.clone().into_act(*is_spell), actor.space()),
             (Aimed::AtCreatures, Some(target)) => (aiming.at_creature(target.id)?, target.space()),
-            (Aimed::AtCreatures, None) if !working.is_free_form() => return None,
+            (Aimed::AtCreatures, None) if !working.may_aim_at_nobody() => return None,
             // Aiming at a flyer aims at its height.
             (Aimed::AtSquare, Some(target)) if target.position().height.0 > 0 => {
                 (aiming.at_creature(target.id)?, target.space())

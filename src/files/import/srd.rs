@@ -73,6 +73,17 @@ struct Armor {
     #[serde(rename = "type")]
     kind: String,
     value: u8,
+    #[serde(default)]
+    armor: Vec<Named>,
+}
+
+impl Armor {
+    fn tags(&self) -> impl Iterator<Item = &str> {
+        const METAL: [&str; 4] = ["mail", "chain", "plate", "splint"];
+        let is_metal =
+            self.armor.iter().any(|piece| METAL.iter().any(|word| fold(&piece.name).contains(word)));
+        (self.kind == "armor").then_some("armored").into_iter().chain(is_metal.then_some("metal armored"))
+    }
 }
 
 #[derive(Deserialize)]
@@ -226,7 +237,7 @@ impl Conversion<'_> {
 
     fn figures(&mut self) -> Converted<StatBlock> {
         let monster = self.monster;
-        let (kind, tags) = match monster.kind.starts_with("swarm") {
+        let (kind, mut tags) = match monster.kind.starts_with("swarm") {
             true => ("beast", vec!["swarm"]),
             false => (
                 monster.kind.as_str(),
@@ -238,6 +249,7 @@ impl Conversion<'_> {
                     .collect(),
             ),
         };
+        tags.extend(monster.armor_class.iter().flat_map(Armor::tags).unique());
         // An AC that rests on a spell or a condition is not the one that it starts with.
         let usual =
             monster.armor_class.iter().filter(|armor| !matches!(armor.kind.as_str(), "spell" | "condition"));

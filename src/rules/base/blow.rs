@@ -164,6 +164,12 @@ pub fn aim_from(
     rolls::adjust(who, Tested::Attack(weapon.ability(who)), &mut test);
     influence::affect(who, Stat::Attacks, Some(target), &facts, &mut test);
     influence::affect(target, Stat::Attackers, Some(who), &facts, &mut test);
+    test.advantage.extend(
+        working
+            .iter()
+            .filter(|working| working.has_advantage_on(target))
+            .map(|working| working.origin.name.to_string().into()),
+    );
     test.disadvantage_if(ranged && distance > weapon.comfortable_range(), "long range");
     test.disadvantage_if(ranged && is_crowded(who), "a foe is within 5 ft");
     test.disadvantage_if(weapon.has(Property::Heavy) && who.stats().size <= Size::Small, "heavy weapon");
@@ -237,6 +243,7 @@ fn describe(who: Creature, weapon: Weapon, ranged: bool, working: Option<&Workin
     facts.aptitude = is_weapon.then(|| weapon.ability(who).into());
     facts.mark(if ranged { Mark::Ranged } else { Mark::Melee }, true);
     facts.mark(Mark::Weapon, is_weapon);
+    facts.mark(Mark::TwoHanded, weapon.is_in_both_hands(who, ranged));
     facts.mark(
         Mark::Magic,
         weapon.item().is_some_and(|item| item.kind().is_magical())

@@ -10,10 +10,11 @@ use super::{
 use crate::{
     battle::{Concentrating, Creature, Event, Focus, Identity, Lookup},
     command::CreatureId,
-    content::Ability,
+    content::{Ability, Knack},
     rules::{
         Ctx, Flow,
         hooks::{Rank, Rulebook},
+        powers::influence,
     },
 };
 
@@ -46,7 +47,7 @@ fn lose(ctx: &mut Ctx, who: CreatureId) {
 }
 
 fn can_concentrate(who: Creature) -> bool {
-    who.is_alive() && !conditions::is_incapacitated(who)
+    who.is_alive() && !conditions::is_incapacitated(who) && !influence::has(who, Knack::NoSpells)
 }
 
 fn senseless(casters: Query<&Identity, With<Concentrating>>, world: &World) -> Option<CreatureId> {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::conditions;
 use crate::{
-    battle::{Lookup, Until},
+    battle::{Budget, Event, Lookup, Until},
     content::Condition,
     rules::{Ctx, Flow, Refusal, hooks::Rulebook},
 };
@@ -17,7 +17,13 @@ pub(super) fn install(book: &mut Rulebook) {
     });
     book.hooks.fight_began.push(ambush);
     book.hooks.turn_ended.push(|ctx, who| {
-        conditions::clear(ctx, who, Condition::Surprised);
+        if ctx.creature(who).is(Condition::Surprised) {
+            ctx.account(Event::BudgetSet {
+                who,
+                budget: Budget { was_surprised: true, ..ctx.creature(who).budget() },
+            });
+            conditions::clear(ctx, who, Condition::Surprised);
+        }
         Ok(())
     });
 }

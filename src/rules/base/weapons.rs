@@ -97,6 +97,11 @@ impl<'w> Weapon<'w> {
         !needs_both || self.other_hand_is_free(who)
     }
 
+    pub(super) fn is_in_both_hands(self, who: Creature, ranged: bool) -> bool {
+        let is_versatile = self.item().is_some_and(|item| item.kind().versatile.is_some());
+        self.has(Property::TwoHanded) || is_versatile && !ranged && self.other_hand_is_free(who)
+    }
+
     fn other_hand_is_free(self, who: Creature) -> bool {
         let only_this =
             who.hands().into_iter().flatten().all(|held| self.item().is_some_and(|item| item.id == held.id));
@@ -126,7 +131,7 @@ impl<'w> Weapon<'w> {
             Self::Unarmed => smallvec![main(Dice::flat(1), Some(DamageType::Bludgeoning))],
             Self::Item(item) => {
                 let kind = item.kind();
-                let two_handed = kind.versatile.filter(|_| !ranged && self.other_hand_is_free(who));
+                let two_handed = kind.versatile.filter(|_| self.is_in_both_hands(who, ranged));
                 let own = kind.damage.as_ref().map(|damage| {
                     main(two_handed.unwrap_or(damage.amount.dice(Figures::default())), damage.kind)
                 });

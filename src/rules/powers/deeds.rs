@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{casting, effects::Subject, influence::Vessel, known::Working, statuses, triggers, zones};
 use crate::{
-    battle::{Budget, Cost, Displacement, Event, Life, Lookup, Origin, Stance},
+    battle::{Budget, Cost, Displacement, Event, Life, Lookup, Origin, Space, Stance},
     command::CreatureId,
     content::{Cue, Deed, Effect, Property, Share},
     grid::Feet,
@@ -51,6 +51,7 @@ fn perform(
             forced::remove(ctx, who)?;
         }
         _ if life == Life::Dead => {}
+        Deed::Kill if triggers::fire(ctx, who, Cue::Slain, None, facts)? => {}
         Deed::Kill => {
             dying::die(ctx, who, cause);
             triggers::fire(ctx, who, Cue::Death, None, facts)?;
@@ -74,10 +75,13 @@ fn perform(
                 .into_iter()
                 .try_for_each(|item| hands::let_fall(ctx, item))?;
         }
+        Deed::LoseTempHp if ctx.creature(who).health().temp_hp > 0 => {
+            ctx.emit(Event::TempHpSet { who, temp_hp: 0 })
+        }
         Deed::Teleport => {
             working.point.map_or(Ok(()), |to| forced::transport(ctx, who, to, Displacement::Teleported))?
         }
-        Deed::Dispel => dispel(ctx, working, who)?,
+        Deed::Dispel => dispel(ctx, working, ctx.creature(who).space(), Some(who))?,
         Deed::Dash => stances::adopt(ctx, who, Stance::Dashing),
         Deed::Disengage => stances::adopt(ctx, who, Stance::Disengaging),
         Deed::Dodge => stances::adopt(ctx, who, Stance::Dodging),
@@ -99,7 +103,7 @@ fn perform(
             });
             ctx.note(format!("{} has another attack", ctx.name(who)));
         }
-        Deed::Revive | Deed::Fell | Deed::Stabilise => {}
+        Deed::Revive | Deed::Fell | Deed::Stabilise | Deed::LoseTempHp => {}
     }
     Ok(false)
 }
@@ -130,23 +134,24 @@ fn overpowers(ctx: &mut Ctx, working: &Working, level: u8) -> Flow<bool> {
     Ok(rolls::check(ctx, working.user, ability.into(), Some(dc), Vec::new())?.meets(dc))
 }
 
-/// The spells on a creature, and those that it stands in.
-fn dispel(ctx: &mut Ctx, working: &Working, who: CreatureId) -> Flow {
-    let target = ctx.creature(who);
-    let zones = ctx
-        .world()
-        .zones()
-        .iter()
-        .filter(|zone| zones::holds(zone, target.world, target.space()))
-        .map(|zone| &zone.origin);
-    let origins = target.statuses().iter().map(|status| &status.origin).chain(zones);
+/// The spells that cover a space, and those on whoever is in it.
+pub fn dispel(ctx: &mut Ctx, working: &Working, space: Space, who: Option<CreatureId>) -> Flow {
+    let world = ctx.world();
+    let zones = world.zones().iter().filter(|zone| zones::holds(zone, world, space)).map(|zone| &zone.origin);
+    let origins = who
+        .into_iter()
+        .flat_map(|who| world.creature(who).statuses())
+        .map(|status| &status.origin)
+        .chain(zones);
     let spells = origins
         .filter_map(|&Origin { casting, slot, .. }| Some((casting, slot?)))
         .unique_by(|spell| spell.0.0)
         .collect_vec();
     for (casting, level) in spells {
         if overpowers(ctx, working, level)? {
-            statuses::end_where(ctx, who, "dispelled", |status| status.origin.casting == casting)?;
+            who.map_or(Ok(()), |who| {
+                statuses::end_where(ctx, who, "dispelled", |status| status.origin.casting == casting)
+            })?;
             zones::end(ctx, casting, "dispelled");
         }
     }

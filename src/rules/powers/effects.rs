@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::{
     deeds,
-    facts::{Facts, Situation},
+    facts::Facts,
     influence::{self, Vessel},
     known::Working,
     statuses, zones,
@@ -67,13 +67,7 @@ fn apply(ctx: &mut Ctx, working: &Working, effect: &Effect, subjects: &[Subject]
 }
 
 pub fn concerns(working: &Working, effect: &Effect, target: Creature, facts: &Facts) -> bool {
-    Situation {
-        me: target.world.creature(working.user),
-        other: Some(target),
-        facts,
-        origin: Some(&working.origin),
-    }
-    .allows(&effect.when)
+    working.situation(target, facts).allows(&effect.when)
 }
 
 fn eligible(ctx: &Ctx, working: &Working, effect: &Effect, subjects: &[Subject]) -> Vec<Subject> {
@@ -113,6 +107,9 @@ fn threat(effect: &Effect, facts: &Facts) -> Facts {
 pub fn saving_throw(working: &Working, effect: &Effect, target: Creature, facts: &Facts) -> Option<D20Test> {
     let (ability, power, world) = (effect.save?, &working.power, target.world);
     let mut test = rolls::test_against(target, Tested::Save(ability), &threat(effect, facts));
+    let (situation, name) = (working.situation(target, facts), || working.origin.name.to_string().into());
+    test.advantage.extend(situation.calls_for(&effect.advantage).then(name));
+    test.disadvantage.extend(situation.calls_for(&effect.disadvantage).then(name));
     if ability == Ability::Dex && !power.around_corners && power.on.is_empty() && power.to_hit.is_none() {
         let cover = match (&power.area, working.point.filter(|_| power.furthest().is_some())) {
             (Some(_), Some(point)) => {
@@ -191,7 +188,8 @@ fn wound(
                 ["nothing", "half"][share as usize]
             ));
         }
-        match share > 0 && is_alive {
+        // Darts strike together, so those after the fatal one are still rolled.
+        match share > 0 && (is_alive || working.power.repeats) {
             true => victims.push((subject, share)),
             false => subject.facts.taken.clear(),
         }

@@ -7,10 +7,12 @@ use super::influence;
 use crate::{
     battle::{Creature, Grappled, Life, Lookup, Origin, Until},
     command::CreatureId,
-    content::{Aptitude, Claim, Condition, DamageType, Fact, Knack, Mark, Measure, Proviso, State, Written},
+    content::{
+        Ability, Aptitude, Claim, Condition, DamageType, Fact, Knack, Mark, Measure, Proviso, State, Written,
+    },
     grid::{Feet, Light, Terrain},
     names::Name,
-    rules::base::{conditions, damage::Dealt, light, sight},
+    rules::base::{conditions, damage::Dealt, light, sight, turns},
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -74,6 +76,11 @@ impl Situation<'_> {
         proviso.as_deref().is_none_or(|proviso| self.meets(proviso))
     }
 
+    /// Unlike [`Self::allows`], false when there is none.
+    pub fn calls_for(self, proviso: &Option<Written<Proviso>>) -> bool {
+        proviso.as_deref().is_some_and(|proviso| self.meets(proviso))
+    }
+
     fn bears_out(self, claim: &Claim) -> bool {
         let facts = self.facts;
         let (subject, viewer) = if claim.about_self {
@@ -113,6 +120,9 @@ impl Situation<'_> {
         );
         match measure {
             Measure::HpUpTo => subject.is_some_and(|subject| subject.health().hp <= count),
+            Measure::IntUpTo => {
+                subject.is_some_and(|subject| u32::from(subject.score(Ability::Int)) <= count)
+            }
             Measure::DamageUpTo => self.facts.damage(None) <= count,
             Measure::HitByUnder => roll.is_some_and(|(total, needed)| total - needed < count.into()),
             Measure::FailedBy => roll.is_some_and(|(total, needed)| needed - total >= count.into()),
@@ -149,6 +159,13 @@ impl Situation<'_> {
             State::InWater => it.board().map().terrain_at(it.position().square) == Some(Terrain::Water),
             State::InShadow => light::light_on(world, it.space()) < Light::Bright,
             State::YetToAct => world.fight().is_on() && it.budget().lap == 0,
+            State::Always => true,
+            State::Fighting => world.fight().is_on(),
+            State::InTurn => !world.fight().is_on() || turns::has_the_turn(it),
+            State::YetToAttack => it.budget().last_target.is_none(),
+            State::Ambushed => {
+                it.is(Condition::Surprised) || it.budget().was_surprised && world.fight().round == 1
+            }
             State::Seen => sight::sees(viewer, it),
             State::SeesMe => sight::sees(it, viewer),
             State::Hears => sight::can_hear(it),
@@ -185,6 +202,6 @@ pub fn sources(who: Creature<'_>, condition: Condition) -> impl Iterator<Item = 
 /// How much nearer its present straight run has brought it. A rider does not share its mount's.
 fn ground_gained(who: Creature, target: Creature) -> Feet {
     let distance = |from| who.world.distance(from, target.space()).unwrap_or_default();
-    let run_from = who.budget().run_from.filter(|_| crate::rules::has_the_turn(who));
+    let run_from = who.budget().run_from.filter(|_| turns::has_the_turn(who));
     run_from.map_or(Feet::ZERO, |start| distance(who.space().at(start)) - distance(who.space()))
 }

@@ -64,6 +64,12 @@ pub fn callable(owner: Creature<'_>) -> impl Iterator<Item = Known<'_>> {
 pub fn named<'w>(owner: Creature<'w>, name: &Name, as_spell: bool) -> Result<Vec<Known<'w>>, Refusal> {
     let mut found: Vec<_> =
         callable(owner).filter(|known| known.name == name || known.item_name() == Some(name)).collect();
+    if !as_spell && found.iter().all(|known| known.power.level.is_some()) {
+        // To `use` a spell that is running is to use what it grants.
+        found.extend(
+            callable(owner).filter(|known| known.inherited.is_some_and(|origin| origin.name == *name)),
+        );
+    }
     if found.iter().any(|known| known.power.level.is_some() == as_spell) {
         found.retain(|known| known.power.level.is_some() == as_spell);
     }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{
-    casting, chanting,
+    casting, chanting, deeds,
     effects::{self, Subject},
     facts::Facts,
     influence::Vessel,
@@ -13,12 +13,13 @@ use super::{
     triggers, zones,
 };
 use crate::{
-    battle::{Creature, Event, Focus, Lookup, Unresolved, Usage},
+    battle::{Creature, Event, Focus, Lookup, Space, Unresolved, Usage},
     command::{Act, Call, CreatureId, Purpose, Target},
     content::{Cue, Deed, Effect, Ending, Takes},
+    names::Name,
     rules::{
         Ctx, Flow, Refusal, Verdict,
-        base::{attack, concentration},
+        base::{attack, concentration, hiding},
         then,
     },
 };
@@ -46,8 +47,24 @@ pub fn is_out_of_turn(who: Creature, act: &Act) -> bool {
 pub fn call(who: Creature, call: &Call, as_spell: bool) -> Verdict {
     let weapon = who.stats().actions.iter().find(|action| action.name == call.name && action.is_weapon());
     if let (Some(weapon), &[Target::Creature(target)], false) = (weapon, &call.targets[..], as_spell) {
-        return attack::attack(who, who.world.creature(target), Some(&weapon.name));
+        return attack_or_follow_up(who, who.world.creature(target), Some(&weapon.name));
     }
+    begin(who, call, as_spell)
+}
+
+/// An attack that the Attack action does not allow may still have been granted, as by a pounce.
+pub fn attack_or_follow_up(who: Creature, target: Creature, weapon: Option<&Name>) -> Verdict {
+    attack::attack(who, target, weapon).or_else(|refusal| {
+        let mut granted =
+            known::callable(who).filter(|known| known.inherited.is_some() && known.power.to_hit.is_some());
+        let same = granted
+            .find(|known| weapon.is_some_and(|weapon| weapon.folded() == known.power.family()))
+            .ok_or(refusal)?;
+        begin(who, &Call { name: same.name.clone(), targets: vec![target.id.into()], slot: None }, false)
+    })
+}
+
+fn begin(who: Creature, call: &Call, as_spell: bool) -> Verdict {
     let (working, is_paid) = prepare(who, call, as_spell)?;
     let targets = targets::aim(who, &working, &call.targets)?;
     if let Takes::Time(time) = working.power.takes()
@@ -103,7 +120,7 @@ pub fn cast(ctx: &mut Ctx, working: &Working, goes_off: impl FnOnce(&mut Ctx) ->
     let prevented = casting::goes_off(ctx, working)? && goes_off(ctx)?;
     doomed.into_iter().try_for_each(|id| statuses::end(ctx, caster, id, "it cast a spell"))?;
     if betrayed {
-        crate::rules::base::hiding::reveal(ctx, caster, "casting gives it away");
+        hiding::reveal(ctx, caster, "casting gives it away");
     }
     Ok(prevented)
 }
@@ -119,7 +136,16 @@ fn take_effect(ctx: &mut Ctx, working: Working, targets: Targets, trigger: &Fact
     if power.is_harmful() && power.to_hit.is_none() && power.on.is_empty() {
         statuses::befall(ctx, user, Ending::Harms)?;
     }
+    if power.sole && is_new_casting {
+        let earlier =
+            statuses::made_by(ctx.creature(user)).filter(|origin| origin.name == working.origin.name);
+        statuses::end_castings(ctx, earlier.map(|origin| origin.casting).collect(), "it is cast anew")?;
+    }
     zones::raise(ctx, &working, &targets);
+    if let Some(position) = targets.point.filter(|_| targets.creatures.is_empty() && power.does(Deed::Dispel))
+    {
+        deeds::dispel(ctx, &working, Space { position, side: 1 }, None)?;
+    }
     if !power.grants.is_empty() {
         effects::apply_all(
             ctx,

@@ -77,6 +77,7 @@ fn plain(world: &World, origin: &Origin, gives: Trait) -> Status {
         ends: EnumSet::new(),
         save: None,
         worsens: Vec::new(),
+        is_new: false,
         escape: None,
         rests_on: None,
         inures: false,
@@ -112,6 +113,7 @@ pub fn give(ctx: &mut Ctx, working: &Working, effect: &Effect, subject: &mut Sub
         ends: effect.ends.iter().copied().collect(),
         save: effect.save,
         worsens: effect.worsens.clone(),
+        is_new: !effect.worsens.is_empty() && turns::has_the_turn(ctx.creature(who)),
         escape: effect.escape,
         rests_on,
         inures: working.power.inures && effect.ends.contains(&Ending::Save),
@@ -281,7 +283,16 @@ fn save_again(ctx: &mut Ctx, who: CreatureId, occasion: Ending) -> Flow {
         else {
             continue;
         };
-        let Some(ability) = status.save else { continue };
+        if status.is_new {
+            ctx.account(Event::StatusSet {
+                who,
+                status: Box::new(Status { is_new: false, ..status.clone() }),
+            });
+            continue;
+        }
+        let can_get_no_worse =
+            status.worsens.iter().flat_map(Effect::conditions).any(|worse| bearer.is(worse));
+        let Some(ability) = status.save.filter(|_| !can_get_no_worse) else { continue };
         let against = bearer
             .causes()
             .iter()

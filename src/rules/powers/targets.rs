@@ -11,7 +11,8 @@ use crate::{
     battle::{Creature, Lookup, Position, Space},
     command::{CreatureId, Target},
     content::{Aimed, Deed, Knack},
-    grid::{Area, Cell, Feet, MapId, Point, Shape, Template},
+    grid::{Area, Cell, Feet, MapId, Place, Point, Shape, Template},
+    names::Name,
     rules::{
         Blow, Refusal, Weapon,
         base::{blow, budget, conditions, routes, sight},
@@ -48,14 +49,26 @@ impl Working {
         self.power.effects.is_empty() && self.power.to_hit.is_none() && self.power.zone.is_none()
     }
 
-    pub fn can_affect(&self, target: Creature) -> bool {
-        let situation = Situation {
+    /// Though meant for a creature, it has a use on an empty square.
+    pub fn may_aim_at_nobody(&self) -> bool {
+        self.is_free_form()
+            || self.power.zone.is_some()
+            || self.power.from_zone
+            || self.power.does(Deed::Dispel)
+    }
+
+    /// As its user sees it.
+    pub(super) fn situation<'a>(&'a self, target: Creature<'a>, facts: &'a Facts) -> Situation<'a> {
+        Situation {
             me: target.world.creature(self.user),
             other: Some(target),
-            facts: &Facts::of(&self.origin),
+            facts,
             origin: Some(&self.origin),
-        };
-        situation.allows(&self.power.only)
+        }
+    }
+
+    pub fn can_affect(&self, target: Creature) -> bool {
+        self.situation(target, &Facts::of(&self.origin)).allows(&self.power.only)
     }
 
     pub fn spares(&self, target: Creature) -> bool {
@@ -69,6 +82,10 @@ impl Working {
         let from =
             if self.power.from_zone || self.power.zone.is_some() { target.space() } else { who.space() };
         blow::aim_from(who, from, target, Weapon::Action(&self.power), Some(self.clone()))
+    }
+
+    pub fn has_advantage_on(&self, target: Creature) -> bool {
+        self.situation(target, &Facts::of(&self.origin)).calls_for(&self.power.advantage)
     }
 }
 
@@ -85,15 +102,15 @@ pub fn aim(who: Creature, working: &Working, named: &[Target]) -> Result<Targets
         (_, []) if working.is_free_form() || working.power.does(Deed::Counter) => Ok(Targets::default()),
         (Aimed::AtCreatures, []) if !working.power.is_harmful() => pick(who, working, vec![who]),
         (Aimed::AtCreatures, []) => Err(Refusal::Aim(name(), "needs a target")),
-        (Aimed::AtCreatures, &[square @ Target::Square(_)]) if working.is_free_form() => {
+        (Aimed::AtCreatures, &[square @ Target::Square(place)])
+            if working.is_free_form() || working.may_aim_at_nobody() && standing_at(who, place).is_none() =>
+        {
             at_square(who, working, square)
         }
         (Aimed::AtCreatures, _) => {
             let creatures = named.iter().map(|&target| match target {
                 Target::Creature(id) => Some(who.world.creature(id)),
-                Target::Square(place) => {
-                    who.world.living().find(|other| other.space().overlaps(place.into()))
-                }
+                Target::Square(place) => standing_at(who, place),
             });
             pick(
                 who,
@@ -102,8 +119,24 @@ pub fn aim(who: Creature, working: &Working, named: &[Target]) -> Result<Targets
             )
         }
         (Aimed::AtSquare, &[target]) => at_square(who, working, target),
+        (Aimed::AtSquare, &[first, ..]) if let Some(most) = working.most_targets() => {
+            Refusal::unless(named.len() <= most, || Refusal::TooManyTargets(name(), most))?;
+            let mut targets = at_square(who, working, first)?;
+            targets.creatures = in_area(who, working, targets.area)
+                .map(|other| other.id)
+                .filter(|&id| named.contains(&id.into()))
+                .collect();
+            let has_all = targets.creatures.len() == named.len();
+            has_all
+                .then_some(targets)
+                .ok_or(Refusal::Aim(name(), "takes only those that it can affect round the first named"))
+        }
         (Aimed::AtSquare, _) => Err(Refusal::Aim(name(), "is aimed at one square or creature")),
     }
+}
+
+fn standing_at(who: Creature<'_>, place: Place) -> Option<Creature<'_>> {
+    who.world.living().find(|other| other.space().overlaps(place.into()))
 }
 
 fn pick(who: Creature, working: &Working, picked: Vec<Creature>) -> Result<Targets, Refusal> {
@@ -120,14 +153,18 @@ fn pick(who: Creature, working: &Working, picked: Vec<Creature>) -> Result<Targe
             budget::must_be_alive(target)
         }?;
         must_be_in_range(who, working, target.space(), || target.name().clone())?;
+        if let Some(near) =
+            power.together.filter(|&near| !who.world.within(near, picked[0].space(), target.space()))
+        {
+            return Err(Refusal::Apart(name(), near));
+        }
         if power.to_hit.is_some() {
             working.blow(target)?;
             continue;
         }
         let is_touch = power.furthest() <= Some(Feet::SQUARE) || target.id == who.id;
-        // Whoever may counter a spell has noticed its caster, by whatever means.
         Refusal::unless(
-            is_touch || working.is_free_form() || power.does(Deed::Counter) || sight::sees(who, target),
+            is_touch || working.is_free_form() || power.unseen || sight::sees(who, target),
             || Refusal::Unseen(who.name().clone(), target.name().clone()),
         )?;
         must_be_fit(working, target)?;
@@ -162,12 +199,11 @@ fn must_be_in_range(
     who: Creature,
     working: &Working,
     space: Space,
-    name: impl Fn() -> crate::names::Name,
+    name: impl Fn() -> Name,
 ) -> Result<(), Refusal> {
     let zone = zones::of(who.world, working.origin.casting).filter(|_| working.power.from_zone);
-    let from = zone.map_or(who.space(), |zone| {
-        crate::grid::Place { map: zone.map, square: zone.template.origin.square }.into()
-    });
+    let from =
+        zone.map_or(who.space(), |zone| Place { map: zone.map, square: zone.template.origin.square }.into());
     let range = working.power.furthest().unwrap_or_default();
     Refusal::unless(who.world.within(range, from, space), || Refusal::Beyond(name(), range))?;
     let is_blind_leap = working.power.around_corners && working.power.does(Deed::Teleport);
@@ -188,7 +224,7 @@ fn at_square(who: Creature, working: &Working, target: Target) -> Result<Targets
     let square = space.position.square;
     Refusal::unless(world.board(space.position.map).map().contains(square), || Refusal::OffTheMap(square))?;
     if power.furthest().is_some() {
-        must_be_in_range(who, working, space, || crate::names::Name::new(&square.to_string()))?;
+        must_be_in_range(who, working, space, || Name::new(&square.to_string()))?;
     } else {
         let has_a_heading = space.shares_map(who.space()) && !space.overlaps(who.space());
         Refusal::unless(has_a_heading, || {
@@ -220,20 +256,10 @@ fn lay(who: Creature, working: &Working, at: Space) -> Targets {
     let (power, world, map) = (&working.power, who.world, at.position.map);
     let template = Template {
         around_corners: power.around_corners,
+        diagonals: world.rules().diagonals,
         ..template(area, who.space(), at, power.furthest().is_some())
     };
-    let spares_the_user = power.furthest().is_none() && (power.is_harmful() || template.towards.is_some());
-    let caught = world.living().filter(|&other| {
-        let is_inside = match who.position().inside {
-            Some(host) => other.id == host && host != who.id,
-            None => zones::takes_in(world, (map, template), other.space()),
-        };
-        is_inside
-            && !(spares_the_user && other.id == who.id)
-            && working.can_affect(other)
-            && !working.spares(other)
-    });
-    let mut creatures = caught.collect_vec();
+    let mut creatures = in_area(who, working, Some((map, template))).collect_vec();
     if let Some(most) = working.most_targets() {
         creatures.sort_by_key(|other| world.distance(at, other.space()));
         creatures.truncate(most);
@@ -243,6 +269,26 @@ fn lay(who: Creature, working: &Working, at: Space) -> Targets {
         area: Some((map, template)),
         point: Some(at.position),
     }
+}
+
+fn in_area<'w>(
+    who: Creature<'w>,
+    working: &Working,
+    area: Option<(MapId, Template)>,
+) -> impl Iterator<Item = Creature<'w>> {
+    who.world.living().filter(move |&other| {
+        let Some((map, template)) = area else { return false };
+        let spares_the_user =
+            working.power.furthest().is_none() && (working.power.is_harmful() || template.towards.is_some());
+        let is_inside = match who.position().inside {
+            Some(host) => other.id == host && host != who.id,
+            None => zones::takes_in(who.world, (map, template), other.space()),
+        };
+        is_inside
+            && !(spares_the_user && other.id == who.id)
+            && working.can_affect(other)
+            && !working.spares(other)
+    })
 }
 
 fn template(area: Area, user: Space, at: Space, is_thrown: bool) -> Template {
@@ -256,10 +302,17 @@ fn template(area: Area, user: Space, at: Space, is_thrown: bool) -> Template {
         }
     };
     let (mouth, mark) = (nearest(user, at), nearest(at, user));
-    let placed =
-        Template { area, origin: mark, core: 1, towards: None, centred: false, around_corners: false };
+    let placed = Template {
+        area,
+        origin: mark,
+        core: 1,
+        towards: None,
+        centred: false,
+        around_corners: false,
+        diagonals: Default::default(),
+    };
     match (area.shape, is_thrown) {
-        (Shape::Sphere | Shape::Cylinder, false) => {
+        (Shape::Sphere | Shape::Cylinder | Shape::Within, false) => {
             Template { origin: user.position.cell(), core: user.side, ..placed }
         }
         (Shape::Cylinder, true) => Template { origin: Cell { level: 0, ..mark }, ..placed },
@@ -267,7 +320,7 @@ fn template(area: Area, user: Space, at: Space, is_thrown: bool) -> Template {
         (Shape::Line, true) => {
             Template { towards: (mouth.square != mark.square).then_some(mouth), centred: true, ..placed }
         }
-        (Shape::Sphere | Shape::Cube, true) => placed,
+        (Shape::Sphere | Shape::Cube | Shape::Within, true) => placed,
         (Shape::Cone | Shape::Line | Shape::Cube, _) => {
             Template { origin: mouth, towards: Some(mark), ..placed }
         }

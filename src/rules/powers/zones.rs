@@ -14,12 +14,13 @@ use super::{
     triggers,
 };
 use crate::{
-    battle::{Creature, Event, Lookup, Serial, Space, Zone, Zones},
+    battle::{Creature, Event, Focus, Lookup, Serial, Space, Zone, Zones},
     command::CreatureId,
     content::{Cue, Knack, Trait},
     grid::{MapId, Shape, Template},
     rules::{
         Ctx, Flow,
+        base::concentration,
         hooks::{Rank, Rulebook},
     },
 };
@@ -96,7 +97,9 @@ pub fn raise(ctx: &mut Ctx, Working { user, power, origin, .. }: &Working, targe
             only: power.only.clone(),
             map,
             template,
-            follows: power.furthest().is_none() && template.area.shape == Shape::Sphere && !power.stays,
+            follows: power.furthest().is_none()
+                && matches!(template.area.shape, Shape::Sphere | Shape::Within)
+                && !power.stays,
             until: power
                 .lasts
                 .as_ref()
@@ -111,7 +114,7 @@ pub fn end(ctx: &mut Ctx, casting: Serial, cause: &'static str) {
     if let Some(origin) = of(ctx.world(), casting).map(|zone| zone.origin.clone()) {
         ctx.emit(Event::ZoneEnded { casting, name: origin.name.clone(), cause: cause.into() });
         if origin.concentration {
-            crate::rules::base::concentration::finish(ctx, origin.by, crate::battle::Focus::Casting(casting));
+            concentration::finish(ctx, origin.by, Focus::Casting(casting));
         }
     }
 }

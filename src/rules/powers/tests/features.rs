@@ -96,3 +96,13 @@ fn an_item_works_once_it_is_attuned() {
     ring(hero("carrying = ['ring']; attuned = ['ring']"))
         .logs("expect Ana ac 11; save Ana dex 10", &["ring +1"]);
 }
+
+#[test]
+fn a_feature_keeps_to_its_conditions() {
+    let with = |keys: &str| Trial::new("").hero("Ana A1", keys).foe("Orc B1", "hp = 60");
+    with("traits = ['rage']; spells = 'bless'; slots = [1]")
+        .run("cast Ana bless; use Ana rage; expect Ana not has bless");
+    with("traits = ['dueling']; holding = ['greatsword']")
+        .run("dice Ana attack 15; dice Ana damage 1 1; attack Ana Orc; expect Orc hp 58");
+    with("base = 'barbarian 5'").run("start; attack Ana Orc; refuse use Ana 'reckless attack'");
+}

@@ -136,7 +136,7 @@ fn a_charge_needs_a_straight_run() {
 #[test]
 fn a_pounce_that_fells_gives_a_bite_for_the_bonus_action() {
     Trial::new("").foe("It F2", "base = 'panther'").hero("Ana A2", "hp = 30").run(
-        "start; move It B2; dice It attack 10; dice Ana save 1; attack It Ana claw; use It 'follow-up bite' Ana; expect It bonus no; until round 2; refuse use It 'follow-up bite' Ana",
+        "start; move It B2; dice It attack 10; dice Ana save 1; attack It Ana claw; attack It Ana bite; expect It bonus no; refuse attack It Ana bite; until round 2; refuse use It 'bite (follow-up)' Ana",
     );
 }
 
@@ -201,4 +201,34 @@ fn two_thorny_things_that_hurt_each_other_come_to_a_stop() {
         .foe("B A2", thorns)
         .foe("C B1", thorns)
         .table("damage A 1; expect B not hp 4000000");
+}
+
+#[test]
+fn within_so_many_feet_is_counted_on_the_grid() {
+    let trial = Trial::new("").hero("Ana C3", "hp = 99").foe("It E5", "base = 'adult red dragon'");
+    trial.run("start; dice Ana save 1; use It 'wing attack'; expect Ana prone");
+}
+
+#[test]
+fn a_gaze_at_the_start_of_a_turn_is_saved_against_again_in_the_next() {
+    against("basilisk")
+        .run("start; dice Ana save 1; until round 2; expect Ana restrained; expect Ana not petrified");
+    let log = against("medusa").run("start; dice Ana save 1; until round 3; expect Ana petrified");
+    assert!(!log.contains("shake off"), "{log}");
+}
+
+#[test]
+fn a_surprise_attack_holds_for_the_whole_first_round() {
+    let trial =
+        Trial::new("").hero("Ana A2", "hp = 99; conditions = ['surprised']").foe("It B2", "base = 'bugbear'");
+    trial.run(
+        "start; until turn It; dice It attack 15 15; dice It damage 1 1 6 6 1 1; attack It Ana; expect Ana hp 83
+         until round 2; until turn It; attack It Ana; expect Ana hp 79",
+    );
+}
+
+#[test]
+fn a_shapechanger_answers_to_its_plain_name() {
+    against("werewolf").run("expect It hp 58");
+    against("Vampire").run("expect It hp 144");
 }

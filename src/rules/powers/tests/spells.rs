@@ -254,3 +254,89 @@ fn a_user_can_write_a_spell_with_no_code() {
         effects = { save = 'con', half = true, damage = '2d6 + 1d6/slot cold', give = 'half speed' }";
     duel("'frost nova'").table_of_keys(spell).run("place Orc C5; dice Orc save 1; dice Ana damage 1 2 3; cast Ana 'frost nova' --slot 3; expect Orc hp 54; expect Orc speed 15; expect Ana hp 30");
 }
+
+#[test]
+fn using_a_running_spell_uses_what_it_grants_and_no_slot() {
+    duel("'spiritual weapon'").run(
+        "start; cast Ana 'spiritual weapon' C7; expect Orc hp 60; until round 2; dice Ana attack 15; dice Ana damage 2
+         use Ana 'spiritual weapon' Orc; expect Orc hp 55; expect Ana slots 2 1 2 1 1",
+    );
+}
+
+#[test]
+fn only_a_spell_that_says_so_needs_sight_of_its_target() {
+    duel("'bless', 'healing word'")
+        .hero("Ben A7", "conditions = ['invisible']")
+        .run("refuse cast Ana 'healing word' Ben; cast Ana bless Ben; expect Ben has bless");
+}
+
+#[test]
+fn death_ward_turns_one_instant_death() {
+    let trial =
+        duel("'death ward'").foe("Lich A9", "spells = { name = 'power word kill', uses = 'at will' }");
+    trial.run("cast Ana 'death ward'; cast Lich 'power word kill' Ana; expect Ana hp 30; cast Lich 'power word kill' Ana; expect Ana life dead");
+}
+
+#[test]
+fn sleep_passes_over_those_whom_it_cannot_take() {
+    duel("'sleep'").foe("Drow K5", "base = 'drow'; hp = 3").foe("Guard K6", "hp = 9").run(
+        "dice Ana damage 2 2 2 2 2; cast Ana sleep K5; expect Guard unconscious; expect Drow not unconscious",
+    );
+}
+
+#[test]
+fn dispel_magic_ends_a_zone_at_an_empty_square() {
+    duel("'dispel magic'").foe("Mage T5", &caster("'darkness'"))
+        .run("cast Mage darkness M5; expect Mage concentrating yes; cast Ana 'dispel magic' K5; expect Mage concentrating no");
+}
+
+#[test]
+fn several_targets_keep_together_where_the_spell_asks_it() {
+    let trial = duel("'acid splash', 'slow'").foe("Near E6", "").foe("Far E9", "");
+    trial.run("refuse cast Ana 'acid splash' Orc Far; cast Ana 'acid splash' Orc Near");
+    trial.run("dice Orc save 1; dice Far save 1; cast Ana slow Orc Far; expect Far has slow; expect Near not has slow; refuse cast Ana slow Orc Ana");
+}
+
+#[test]
+fn a_spell_can_give_its_own_rolls_an_edge() {
+    let trial = duel("'shatter', 'shocking grasp', 'hideous laughter'");
+    let armor = trial.clone().foe("Suit B5", "base = 'animated armor'");
+    armor.logs("dice Suit save 20 1; cast Ana shatter B6", &["Suit fails"]);
+    trial
+        .clone()
+        .foe("Knight B5", "base = 'knight'")
+        .logs("cast Ana 'shocking grasp' Knight", &["Advantage: shocking grasp"]);
+    trial.foe("Wolf B5", "base = 'wolf'").run(
+        "refuse cast Ana 'hideous laughter' Wolf; dice Orc save 1 1 20; cast Ana 'hideous laughter' Orc
+         expect Orc incapacitated; damage Orc 1; expect Orc not incapacitated",
+    );
+}
+
+#[test]
+fn what_a_spell_gave_goes_with_it() {
+    duel("'false life'").run(
+        "dice Ana healing 1; cast Ana 'false life'; expect Ana temp-hp 5; wait 1h; expect Ana temp-hp 0",
+    );
+    duel("'light'")
+        .hero("Ben A6", "")
+        .run("cast Ana light; cast Ana light Ben; expect Ben has light; expect Ana not has light");
+}
+
+#[test]
+fn true_strike_helps_only_in_the_next_turn() {
+    let trial = Trial::new("")
+        .hero("Ana A1", "spells = 'true strike'; traits = ['action surge']")
+        .foe("Orc B1", "hp = 60");
+    trial.logs(
+        "start; cast Ana 'true strike' Orc; use Ana 'action surge'; dice Ana attack 2; attack Ana Orc; expect Orc hp 60
+         until round 2; dice Ana attack 2 19; attack Ana Orc; expect Orc hp 59",
+        &["Advantage: true aim"],
+    );
+}
+
+#[test]
+fn every_dart_is_rolled_though_the_first_kills() {
+    duel("'magic missile'")
+        .foe("Rat A9", "hp = 1")
+        .logs("dice Ana damage 1 2 3; cast Ana 'magic missile' Rat", &["1d4 [3]"]);
+}

@@ -3,7 +3,7 @@
 
 use enumset::EnumSet;
 
-use crate::content::{Change, Cue, Knack, Power, Quality, Rating, Stat, Trait, Written};
+use crate::content::{Change, Cue, Knack, Power, Quality, Rating, Stat, Takes, Trait, Written};
 
 /// It only grows, so it may list what has since gone.
 #[derive(Clone, Copy, Default)]
@@ -35,7 +35,7 @@ impl Repertoire {
         }
         for power in powers {
             self.cues.extend(power.on.iter().copied());
-            self.legendary |= matches!(power.takes(), crate::content::Takes::Legendary(_));
+            self.legendary |= matches!(power.takes(), Takes::Legendary(_));
         }
     }
 

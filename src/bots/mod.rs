@@ -172,9 +172,7 @@ fn average(damage: &[DamagePart]) -> f32 {
 
 #[cfg(test)]
 mod tests {
-    use crate::trial::Trial;
-
-    use crate::table::Seat;
+    use crate::{table::Seat, trial::Trial};
 
     /// The commands of the first creature's first turn.
     fn first_turn(trial: &Trial, script: &str) -> Vec<String> {

@@ -9,7 +9,10 @@ use super::{
     Written, is_default,
     written::{Misread, one_or_more},
 };
-use crate::{grid::Feet, names::keywords};
+use crate::{
+    grid::Feet,
+    names::{Name, keywords},
+};
 
 /// To each target that meets `when` and fails `save`, all the rest happens, in the order here.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
@@ -48,7 +51,7 @@ pub struct Effect {
     #[serde(deserialize_with = "one_or_more")]
     pub actions: Vec<Arc<Power>>,
     /// What the lasting thing is called, if not after the action.
-    pub called: Option<crate::names::Name>,
+    pub called: Option<Name>,
     pub lasts: Option<Written<Lasts>>,
     #[serde(deserialize_with = "one_or_more")]
     pub ends: Vec<Ending>,

@@ -3,8 +3,9 @@ use std::fs;
 use super::*;
 use crate::{
     battle::Lookup,
-    content::{Ability, Flanking},
+    content::{Ability, Flanking, RuleSet},
     grid::{Board, Feet, Lamp, Light, MapId, Point, Square},
+    table::Table,
 };
 
 const SCENE: &str = r#"rules = "srd5"
@@ -122,7 +123,7 @@ fn rule_sets_extend_presets_and_files_but_not_themselves() {
 #[test]
 fn a_saved_rule_set_holds_only_what_differs() {
     let base = named_rule_set("rukh").unwrap();
-    let mut ours = crate::content::RuleSet { name: "ours".into(), ..base.clone() };
+    let mut ours = RuleSet { name: "ours".into(), ..base.clone() };
     ours.flip("flanking", "to-hit".into());
     ours.flip("blast-radius", 15.into());
     let text = write_rule_set(&ours, Some(&base));
@@ -157,7 +158,7 @@ fn an_exported_maps_lights_are_shifted_and_keep_their_colours() {
         ]
     }"#;
     let scene = Scene::read(Source::new("room.uvtt", export)).unwrap();
-    let table = crate::table::Table::set(&scene, None);
+    let table = Table::set(&scene, None);
     let region = table.world().region(MapId::default());
     let lamp = Lamp {
         at: Point::centre_of(Square::new(1, 2)),

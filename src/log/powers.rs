@@ -6,8 +6,10 @@ use itertools::Itertools;
 use super::{Card, Tone};
 use crate::{
     battle::{Status, Usage},
-    command::Cast,
+    command::{Cast, CreatureId},
     content::{Change, Ending, Knack, Rating},
+    grid::Place,
+    names::capitalize,
 };
 
 fn deed(world: &World, usage: &Usage) -> String {
@@ -17,7 +19,7 @@ fn deed(world: &World, usage: &Usage) -> String {
     let aim = match usage.area {
         Some((map, template)) => {
             let square = template.towards.filter(|_| !template.centred).unwrap_or(template.origin).square;
-            format!(" at {}", world.place_name(crate::grid::Place { map, square }))
+            format!(" at {}", world.place_name(Place { map, square }))
         }
         None if others.is_empty() => String::new(),
         None => format!(" on {others}"),
@@ -39,7 +41,7 @@ pub fn card(world: &World, usage: &Usage) -> Card {
         format!("In the {}: {}", template.area, if names.is_empty() { "nobody" } else { &names })
     });
     Card::new(Tone::Magic, deed(world, usage))
-        .verdict(crate::names::capitalize(&level(usage).unwrap_or_default()))
+        .verdict(capitalize(&level(usage).unwrap_or_default()))
         .lines(caught)
 }
 
@@ -67,7 +69,7 @@ pub fn terms(status: &Status) -> String {
     qualities.chain(save).chain(escape).join("; ")
 }
 
-pub fn gained(world: &World, who: crate::command::CreatureId, status: &Status) -> Option<String> {
+pub fn gained(world: &World, who: CreatureId, status: &Status) -> Option<String> {
     let lasts = status
         .until
         .map(|until| until.at - status.since)

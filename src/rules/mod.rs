@@ -47,8 +47,8 @@ pub use powers::{
     known::{Known, Working, callable, known},
     legendary::{actions_left as legendary_actions_left, command as legendary_command},
     price::{afford, slots_for},
-    statuses::{made_by, remains},
     tally::uses_left,
+    upkeep::{made_by, remains},
     zones::with as zones_with,
 };
 pub use referee::{Referee, Stop};
@@ -134,10 +134,10 @@ fn judge_act(who: Creature, act: &Act) -> Verdict {
         Act::Shove(target, how) => shoving::shove(who, world.creature(*target), *how),
         Act::Release(held) => holds::let_go(who, world.creature(*held)),
         Act::Escape => holds::escape(who),
-        Act::Free(victim) => powers::statuses::free(who, world.creature(*victim)),
+        Act::Free(victim) => powers::recovery::free(who, world.creature(*victim)),
         Act::Use(call) => powers::perform::call(who, call, false),
         Act::Cast(call) => powers::perform::call(who, call, true),
-        Act::Dismiss(spell) => powers::statuses::dismiss(who, spell.as_ref()),
+        Act::Dismiss(spell) => powers::upkeep::dismiss(who, spell.as_ref()),
         Act::Hide => hiding::hide(who),
         Act::Search => hiding::search(who),
         Act::Stand => movement::stand(who),

@@ -10,7 +10,7 @@ use super::{
     check,
     powers::{
         known::{self, Known},
-        perform, statuses,
+        perform, recovery, upkeep,
     },
     weapons,
 };
@@ -178,7 +178,7 @@ pub fn offers(who: Creature) -> Vec<Offer> {
         ));
     }
     for victim in who.world.living().filter(|&other| {
-        statuses::snare(other).is_some()
+        recovery::snare(other).is_some()
             && !other.is(Condition::Unconscious)
             && other.space().adjoins(who.space())
     }) {
@@ -227,7 +227,7 @@ fn offer_powers(who: Creature, offers: &mut Vec<Offer>) {
             refusal: budget::bar(who, None),
         });
     }
-    for origin in statuses::made_by(who)
+    for origin in upkeep::made_by(who)
         .filter(|origin| origin.slot.is_some() || origin.concentration)
         .unique_by(|origin| origin.name.folded())
     {

@@ -225,9 +225,8 @@ impl Table {
 
 #[cfg(test)]
 mod tests {
-    use crate::{command::CreatureId, trial::Trial};
-
     use super::*;
+    use crate::{command::CreatureId, trial::Trial};
 
     #[test]
     fn undo_gives_the_same_dice_again_unless_new_ones_are_queued() {

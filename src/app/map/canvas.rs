@@ -10,7 +10,6 @@ use bevy_egui::{
     EguiContexts,
     egui::{Align2, Color32, LayerId, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2},
 };
-
 use itertools::iproduct;
 
 use super::view::View;

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     app::{
-        Layer,
+        Layer, icons,
         keys::tapped,
         session::{Intent, in_play},
         stage::Stage,
@@ -155,7 +155,7 @@ fn prompt(
             canvas.badge(
                 block(world.creature(who).space().footprint()).right_top(),
                 0.2,
-                crate::app::icons::CROSSHAIR,
+                icons::CROSSHAIR,
                 VIOLET,
             );
         }

@@ -5,7 +5,6 @@ use bevy_egui::{
     EguiContexts, EguiPrimaryContextPass,
     egui::{self, Align2, DragValue, Key, Pos2, Ui},
 };
-
 use itertools::Itertools;
 
 use super::Aim;

@@ -5,7 +5,6 @@ use bevy_egui::{
     EguiContexts, EguiPrimaryContextPass,
     egui::{self, Align2, Key, Ui, vec2},
 };
-
 use itertools::Itertools;
 
 use crate::{

@@ -3,6 +3,7 @@
 mod multiattack;
 mod phrases;
 mod prose;
+mod schema;
 mod srd;
 #[cfg(test)]
 mod tests;

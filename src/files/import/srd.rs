@@ -1,20 +1,20 @@
-//! Monsters as the 5e-bits database stores them. Its fields give the plain figures; for anything
-//! that a creature does, its text is trusted over them.
+//! Converting a 5e-bits monster. Its fields give the plain figures; for anything that it does, its
+//! text is trusted over them.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 use itertools::Itertools;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{
     Imported, Kind, Manual, Prose,
     multiattack::Routines,
     phrases::{self, Reading},
     prose::Speaker,
+    schema::{Armor, Feature, Monster, Proficiency, Spell, Spellcasting},
 };
 use crate::{
-    content::{Ability, Aptitude, DamageType, Library, Power, Skill, StatBlock, Trait},
+    content::{Ability, Aptitude, DamageType, Library, Power, Quality, Skill, StatBlock, Trait},
     files::{Fault, Source},
     names::{Name, fold},
 };
@@ -22,120 +22,6 @@ use crate::{
 /// The mounts that the SRD sells, which it takes to be trained.
 const DOMESTICATED: [&str; 8] =
     ["camel", "draft horse", "elephant", "mastiff", "mule", "pony", "riding horse", "warhorse"];
-
-#[derive(Deserialize)]
-struct Monster {
-    name: Name,
-    size: String,
-    #[serde(rename = "type")]
-    kind: String,
-    subtype: Option<String>,
-    armor_class: Vec<Armor>,
-    hit_points: u32,
-    #[serde(default)]
-    speed: BTreeMap<String, Value>,
-    #[serde(default)]
-    senses: BTreeMap<String, Value>,
-    strength: u8,
-    dexterity: u8,
-    constitution: u8,
-    intelligence: u8,
-    wisdom: u8,
-    charisma: u8,
-    challenge_rating: f32,
-    proficiency_bonus: Option<u8>,
-    #[serde(flatten)]
-    lists: Lists,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Lists {
-    proficiencies: Vec<Proficiency>,
-    damage_vulnerabilities: Vec<String>,
-    damage_resistances: Vec<String>,
-    damage_immunities: Vec<String>,
-    condition_immunities: Vec<Named>,
-    languages: String,
-    special_abilities: Vec<Feature>,
-    actions: Vec<Feature>,
-    legendary_actions: Vec<Feature>,
-    reactions: Vec<Feature>,
-}
-
-#[derive(Deserialize)]
-struct Named {
-    name: String,
-}
-
-#[derive(Deserialize)]
-struct Armor {
-    #[serde(rename = "type")]
-    kind: String,
-    value: u8,
-    #[serde(default)]
-    armor: Vec<Named>,
-}
-
-impl Armor {
-    fn tags(&self) -> impl Iterator<Item = &str> {
-        const METAL: [&str; 4] = ["mail", "chain", "plate", "splint"];
-        let is_metal =
-            self.armor.iter().any(|piece| METAL.iter().any(|word| fold(&piece.name).contains(word)));
-        (self.kind == "armor").then_some("armored").into_iter().chain(is_metal.then_some("metal armored"))
-    }
-}
-
-#[derive(Deserialize)]
-struct Proficiency {
-    value: i8,
-    proficiency: Named,
-}
-
-#[derive(Deserialize)]
-struct Feature {
-    name: Name,
-    desc: String,
-    usage: Option<Usage>,
-    spellcasting: Option<Spellcasting>,
-}
-
-#[derive(Deserialize)]
-struct Usage {
-    #[serde(rename = "type")]
-    kind: String,
-    times: Option<u8>,
-    min_value: Option<u8>,
-}
-
-#[derive(Deserialize)]
-struct Spellcasting {
-    level: Option<u8>,
-    ability: Named,
-    dc: Option<u8>,
-    modifier: Option<i8>,
-    #[serde(default)]
-    slots: BTreeMap<String, u8>,
-    spells: Vec<Spell>,
-}
-
-#[derive(Deserialize)]
-struct Spell {
-    name: String,
-    level: u8,
-    usage: Option<Usage>,
-}
-
-impl Usage {
-    fn written(&self) -> String {
-        match (self.times, self.min_value) {
-            (Some(times), _) => format!("{times}/day"),
-            (_, Some(least)) => format!("recharge {least}"),
-            _ if self.kind == "at will" => self.kind.clone(),
-            _ => "1/rest".into(),
-        }
-    }
-}
 
 pub fn read(source: &Source, prose: Prose) -> Result<Imported, Fault> {
     let is_one = source.is_json();
@@ -343,7 +229,7 @@ impl Conversion<'_> {
                 };
                 let quality =
                     format!("{defence} {} if {proviso}", if kinds == "damage" { "all" } else { kinds });
-                if quality.parse::<crate::content::Quality>().is_ok() {
+                if quality.parse::<Quality>().is_ok() {
                     self.give("defences", &quality)?;
                 } else {
                     let feature = Feature {

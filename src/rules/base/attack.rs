@@ -11,7 +11,7 @@ use super::{
 use crate::{
     battle::{AttackRoll, Creature, DamagePart, Event, Lookup, Outcome, Unresolved, Whereabouts},
     command::Purpose,
-    content::{Cue, Ending, Knack, Mark, Property},
+    content::{Ability, Cue, Ending, Knack, Mark, Property},
     dice::Label,
     names::Name,
     rules::{
@@ -260,8 +260,8 @@ fn deal(
         blow.worsen(ctx.world(), &mut parts);
     }
     let mut dealt = damage::roll(ctx, blow.who, parts, rule)?;
-    let uses_strength = blow.facts.marks.contains(Mark::Weapon)
-        && blow.facts.aptitude == Some(crate::content::Ability::Str.into());
+    let uses_strength =
+        blow.facts.marks.contains(Mark::Weapon) && blow.facts.aptitude == Some(Ability::Str.into());
     if let Some(cause) =
         influence::source_of(ctx.creature(blow.who), Knack::HalfDamage).filter(|_| uses_strength)
     {

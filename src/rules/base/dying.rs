@@ -8,15 +8,14 @@ use super::{
 use crate::{
     battle::{Cost, Creature, DeathSaves, Event, Life, Until},
     command::{CreatureId, Purpose},
-    content::{Condition, Skill},
-    dice::D20Roll,
+    content::{Condition, Ending, Knack, Skill},
+    dice::{D20Roll, Label},
     grid::Feet,
-    rules::{Ctx, Flow, Verdict, require, then},
-};
-use crate::{
-    content::{Ending, Knack},
-    dice::Label,
-    rules::powers::{influence, statuses},
+    rules::{
+        Ctx, Flow, Verdict,
+        powers::{influence, statuses},
+        require, then,
+    },
 };
 
 const DEATH_SAVE_DC: i32 = 10;

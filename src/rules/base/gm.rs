@@ -10,7 +10,7 @@ use crate::{
     grid::{Light, MapId},
     rules::{
         Ctx, Flow, Refusal, Verdict,
-        powers::{statuses, tally},
+        powers::{statuses, tally, upkeep},
         then,
     },
 };
@@ -55,7 +55,7 @@ fn check(who: Creature, edit: &Edit) -> Result<(), Refusal> {
         Edit::Lift(height) => flying::must_be_a_height(height),
         Edit::Dispel(ref effect) => {
             let is_there = who.statuses().iter().any(|status| status.gives.name == *effect)
-                || statuses::made_by(who).any(|origin| origin.name == *effect);
+                || upkeep::made_by(who).any(|origin| origin.name == *effect);
             Refusal::unless(is_there, || Refusal::Lacks(name, effect.clone()))
         }
         Edit::Damage(..)
@@ -91,8 +91,8 @@ fn resolve(ctx: &mut Ctx, who: CreatureId, edit: Edit) -> Flow {
         Edit::Save(ability, dc) => drop(rolls::save(ctx, who, ability, dc.into(), "the GM's call")?),
         Edit::Dispel(name) => {
             statuses::end_where(ctx, who, CAUSE, |status| status.gives.name == name)?;
-            let made = statuses::made_by(ctx.creature(who)).filter(|origin| origin.name == name);
-            statuses::end_castings(ctx, made.map(|origin| origin.casting).collect(), CAUSE)?;
+            let made = upkeep::made_by(ctx.creature(who)).filter(|origin| origin.name == name);
+            upkeep::end_castings(ctx, made.map(|origin| origin.casting).collect(), CAUSE)?;
         }
         Edit::Refresh => {
             tally::regain(ctx, who, |_| true);

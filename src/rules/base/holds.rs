@@ -11,7 +11,7 @@ use crate::{
     rules::{
         Ctx, Flow, Offer, Refusal, Verdict,
         hooks::{Rank, Rulebook},
-        powers::{facts::Facts, statuses},
+        powers::{facts::Facts, recovery},
         require, then,
     },
 };
@@ -30,7 +30,7 @@ pub(super) fn install(book: &mut Rulebook) {
 }
 
 fn offer(who: Creature, offers: &mut Vec<Offer>) {
-    if who.get::<Grappled>().is_some() || statuses::snare(who).is_some() {
+    if who.get::<Grappled>().is_some() || recovery::snare(who).is_some() {
         offers.insert(0, Offer::act(who, "Escape", Act::Escape));
     }
     offers.extend(
@@ -79,8 +79,8 @@ pub fn let_go(who: Creature, held: Creature) -> Verdict {
 }
 
 pub fn escape(who: Creature) -> Verdict {
-    if who.get::<Grappled>().is_none() && statuses::snare(who).is_some() {
-        return statuses::free(who, who);
+    if who.get::<Grappled>().is_none() && recovery::snare(who).is_some() {
+        return recovery::free(who, who);
     }
     let &hold =
         who.get::<Grappled>().ok_or_else(|| Refusal::Because(who.name().clone(), "is not held by anyone"))?;

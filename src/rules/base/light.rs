@@ -5,7 +5,7 @@ use bevy_ecs::world::World;
 use crate::{
     battle::{Lookup, Space, Whereabouts},
     content::{Knack, Rating},
-    grid::{Feet, Footprint, Lamp, Light, MapId, Point},
+    grid::{Feet, Footprint, Lamp, Light, MapId, Place, Point},
     rules::{
         Hooks,
         powers::{influence, zones},
@@ -45,10 +45,7 @@ pub fn lamps(world: &World, map: MapId) -> Vec<Lamp> {
         for (zone, (map, template)) in
             world.zones().iter().filter_map(|zone| Some((zone, zone.placed(world)?)))
         {
-            let space = Space {
-                side: template.core,
-                ..crate::grid::Place { map, square: template.origin.square }.into()
-            };
+            let space = Space { side: template.core, ..Place { map, square: template.origin.square }.into() };
             shine(space, &|rating| influence::rating_in(&zone.gives.give, rating));
         }
     }

@@ -5,6 +5,7 @@ use crate::{
     battle::{Budget, Cost, Creature, Hand, Whereabouts},
     command::CreatureId,
     content::{Knack, Power, Property, Rating},
+    names::Name,
     rules::{Refusal, powers::influence},
 };
 
@@ -63,7 +64,7 @@ fn after(who: Creature, place: u8, is_single: bool, target: Option<CreatureId>) 
     (before.attacks_left > 0 && !is_single).then(|| add(before)).flatten().or_else(anew)
 }
 
-fn refusal(who: Creature, name: &crate::names::Name) -> Refusal {
+fn refusal(who: Creature, name: &Name) -> Refusal {
     match budget::afford(who, Cost::Action) {
         Err(Refusal::Spent(..)) if who.budget().attacks_left > 0 => Refusal::NotInThisAction(name.clone()),
         refused => refused.err().unwrap_or(Refusal::NotInThisAction(name.clone())),

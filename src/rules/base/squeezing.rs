@@ -3,7 +3,7 @@
 
 use super::{rolls::Tested, routes};
 use crate::{
-    battle::{Creature, Event, Lookup, Position, Squeezed},
+    battle::{Creature, Event, Lookup, Position, Space, Squeezed},
     command::CreatureId,
     content::Ability,
     grid::{Footprint, Square},
@@ -36,8 +36,8 @@ pub fn roomier(squeezed: Footprint) -> impl Iterator<Item = Footprint> {
 }
 
 fn room_to_spread(who: Creature) -> Option<Position> {
-    let whole = roomier(who.space().footprint())
-        .map(|body| crate::battle::Space { side: body.side, ..who.space().at(body.origin) });
+    let whole =
+        roomier(who.space().footprint()).map(|body| Space { side: body.side, ..who.space().at(body.origin) });
     whole.into_iter().find(|&space| routes::must_have_room(who, space).is_ok()).map(|space| space.position)
 }
 

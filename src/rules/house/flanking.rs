@@ -98,9 +98,10 @@ fn aid_flankers(world: &World, blow: &mut Blow) {
 
 #[cfg(test)]
 mod tests {
-    use crate::trial::Trial;
-
-    use crate::grid::{Footprint, Point, Segment, Square};
+    use crate::{
+        grid::{Footprint, Point, Segment, Square},
+        trial::Trial,
+    };
 
     fn pincer(form: &str) -> Trial {
         Trial::new(&format!("flanking = '{form}'"))

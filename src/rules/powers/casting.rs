@@ -9,7 +9,7 @@ use super::{
 use crate::{
     battle::{Budget, Creature, Event, Focus, Lookup, Origin, Readied, Serial},
     command::CreatureId,
-    content::{Ability, Cue, Knack, Power, Takes},
+    content::{Ability, Cue, Knack, Power, Property, Takes},
     rules::{
         Ctx, Flow, Hooks, Refusal,
         base::{concentration, rolls, sight, turns},
@@ -99,7 +99,8 @@ pub fn goes_off(ctx: &mut Ctx, working: &Working) -> Flow<bool> {
 /// In the SRD, a scroll above its reader's slots takes a check at DC 10 + its level.
 fn is_beyond_its_reader(ctx: &mut Ctx, working: &Working, level: u8) -> Flow<bool> {
     let (world, stats) = (ctx.world(), ctx.creature(working.user).stats());
-    let is_scroll = matches!(working.vessel, Vessel::Item(item) if world.item(item).kind().has(crate::content::Property::Scroll));
+    let is_scroll =
+        matches!(working.vessel, Vessel::Item(item) if world.item(item).kind().has(Property::Scroll));
     if !(is_scroll && Hooks::of(world).casting.reading_tests_skill && usize::from(level) > stats.slots.len())
     {
         return Ok(false);

@@ -2,7 +2,7 @@
 
 use super::{influence, statuses, tally};
 use crate::{
-    battle::Regained,
+    battle::{Regained, Status},
     command::Purpose,
     content::{Ability, Rating},
     dice::Dice,
@@ -15,7 +15,7 @@ const NEEDED: [u16; 3] = [11, 8, 6];
 /// Whether an attack that came to `total` was made on a double instead.
 pub fn draw(ctx: &mut Ctx, blow: &Blow, total: i32) -> Flow<bool> {
     let (attacker, target) = (ctx.creature(blow.who), ctx.creature(blow.target));
-    let doubles = |status: &crate::battle::Status| influence::rating_in(&status.gives.give, Rating::Decoys).0;
+    let doubles = |status: &Status| influence::rating_in(&status.gives.give, Rating::Decoys).0;
     let Some(status) = target.statuses().iter().find(|status| doubles(status) > 0) else { return Ok(false) };
     if sight::sees_through_illusions(attacker, target) || !sight::sees(attacker, target) {
         return Ok(false);

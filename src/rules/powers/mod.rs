@@ -4,11 +4,13 @@
 //! is [paid for](price), [aimed](targets) and [performed](perform), by a command or by a
 //! [trigger](triggers). Its [`effects`] may leave [`statuses`] on creatures and [`zones`] on the map.
 
+mod areas;
 pub mod casting;
 mod chanting;
 pub mod decoys;
 mod deeds;
 pub mod effects;
+mod expiry;
 pub mod facts;
 pub mod influence;
 pub mod known;
@@ -16,18 +18,20 @@ pub mod legendary;
 pub mod perform;
 mod pockets;
 pub mod price;
+pub mod recovery;
 pub mod statuses;
 pub mod tally;
 pub mod targets;
 #[cfg(test)]
 mod tests;
 pub mod triggers;
+pub mod upkeep;
 pub mod zones;
 
 use super::hooks::Rulebook;
 
 pub(super) fn install(book: &mut Rulebook) {
-    statuses::install(book);
+    expiry::install(book);
     zones::install(book);
     tally::install(book);
     triggers::install(book);

@@ -10,7 +10,7 @@ use super::{
     known::{self, Known, Working},
     price, statuses,
     targets::{self, Targets},
-    triggers, zones,
+    triggers, upkeep, zones,
 };
 use crate::{
     battle::{Creature, Event, Focus, Lookup, Space, Unresolved, Usage},
@@ -137,9 +137,8 @@ fn take_effect(ctx: &mut Ctx, working: Working, targets: Targets, trigger: &Fact
         statuses::befall(ctx, user, Ending::Harms)?;
     }
     if power.sole && is_new_casting {
-        let earlier =
-            statuses::made_by(ctx.creature(user)).filter(|origin| origin.name == working.origin.name);
-        statuses::end_castings(ctx, earlier.map(|origin| origin.casting).collect(), "it is cast anew")?;
+        let earlier = upkeep::made_by(ctx.creature(user)).filter(|origin| origin.name == working.origin.name);
+        upkeep::end_castings(ctx, earlier.map(|origin| origin.casting).collect(), "it is cast anew")?;
     }
     zones::raise(ctx, &working, &targets);
     if let Some(position) = targets.point.filter(|_| targets.creatures.is_empty() && power.does(Deed::Dispel))
@@ -188,9 +187,9 @@ fn take_effect(ctx: &mut Ctx, working: Working, targets: Targets, trigger: &Fact
         })));
     }
     if is_new_casting {
-        statuses::mark_time(ctx, &working, &targets);
+        upkeep::mark_time(ctx, &working, &targets);
     }
-    statuses::let_go_if_spent(ctx, &working.origin);
+    upkeep::let_go_if_spent(ctx, &working.origin);
     ctx.settle().map(|()| prevented)
 }
 

@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::{
+    expiry,
     facts::{Facts, Situation},
     influence::Vessel,
     known::{Known, Working, known},
-    perform, price, statuses,
+    perform, price,
     targets::{self, Targets},
 };
 use crate::{
@@ -34,7 +35,7 @@ pub(super) fn install(book: &mut Rulebook) {
 }
 
 fn turn_began(ctx: &mut Ctx, who: CreatureId) -> Flow {
-    statuses::sweep(ctx, who)?;
+    expiry::sweep(ctx, who)?;
     fire_from(ctx, who, Cue::TurnStart, |_| true)?;
     if ctx.world().repertoire().cues.contains(Cue::SourceTurnStart) {
         let theirs = ctx.world().living().flat_map(|bearer| {

@@ -11,7 +11,7 @@ use super::{
     known::Working,
     statuses,
     targets::Targets,
-    triggers,
+    triggers, upkeep,
 };
 use crate::{
     battle::{Creature, Event, Focus, Lookup, Serial, Space, Zone, Zones},
@@ -141,7 +141,7 @@ pub fn arrive(ctx: &mut Ctx, (who, left_behind): (CreatureId, Space)) -> Flow {
 
 fn watch(zones: Res<Zones>, world: &World) -> Option<(Serial, &'static str)> {
     zones.iter().find_map(|zone| match () {
-        _ if statuses::is_abandoned(world, &zone.origin) => Some((zone.origin.casting, "concentration ends")),
+        _ if upkeep::is_abandoned(world, &zone.origin) => Some((zone.origin.casting, "concentration ends")),
         _ => {
             zone.until.filter(|until| until.has_come(world)).map(|_| (zone.origin.casting, "its time is up"))
         }

@@ -17,7 +17,7 @@ use crate::{
 pub(super) struct Entries {
     points: u32,
     kind: Option<DamageType>,
-    aptitude: Aptitude,
+    pub aptitude: Aptitude,
     pub dc: i16,
     lasts: Option<Seconds>,
 }

@@ -17,6 +17,7 @@ pub struct Creature<'w> {
     pub id: CreatureId,
     pub world: &'w World,
     pub(super) entity: EntityRef<'w>,
+    pub(super) roster: &'w Roster,
 }
 
 impl<'w> Creature<'w> {
@@ -27,6 +28,11 @@ impl<'w> Creature<'w> {
 
     fn part<C: Component>(self) -> &'w C {
         self.get().expect("a snapshot gives every creature its required components")
+    }
+
+    /// The whole battle's, without the cost of finding a resource.
+    pub fn repertoire(self) -> &'w Repertoire {
+        &self.roster.repertoire
     }
 
     pub fn identity(self) -> &'w Identity {
@@ -157,7 +163,7 @@ impl<'w> Creature<'w> {
 
     /// What it holds and what it carries.
     pub fn items(self) -> impl Iterator<Item = Item<'w>> {
-        let belongings = &self.world.resource::<Roster>().belongings[self.id.index()];
+        let belongings = &self.roster.belongings[self.id.index()];
         belongings.iter().map(move |&item| self.world.item(item))
     }
 

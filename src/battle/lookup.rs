@@ -44,7 +44,7 @@ pub trait Lookup {
 
 impl Lookup for World {
     fn creature(&self, id: CreatureId) -> Creature<'_> {
-        Creature { id, world: self, entity: self.entity(self.resource::<Roster>().creatures[id.index()]) }
+        handle(self, self.resource(), id)
     }
 
     fn creatures(&self) -> impl Iterator<Item = Creature<'_>> {
@@ -53,11 +53,7 @@ impl Lookup for World {
 
     fn living(&self) -> impl Iterator<Item = Creature<'_>> {
         let roster = self.resource::<Roster>();
-        roster.living.iter().map(|&id| Creature {
-            id,
-            world: self,
-            entity: self.entity(roster.creatures[id.index()]),
-        })
+        roster.living.iter().map(|&id| handle(self, roster, id))
     }
 
     fn acting(&self) -> Option<Creature<'_>> {
@@ -131,13 +127,13 @@ impl Lookup for World {
     }
 }
 
+fn handle<'w>(world: &'w World, roster: &'w Roster, id: CreatureId) -> Creature<'w> {
+    Creature { id, world, entity: world.entity(roster.creatures[id.index()]), roster }
+}
+
 pub(super) fn everyone(world: &World) -> impl Iterator<Item = Creature<'_>> {
-    let entities = world.resource::<Roster>().creatures.iter().enumerate();
-    entities.map(|(index, &entity)| Creature {
-        id: CreatureId::new(index),
-        world,
-        entity: world.entity(entity),
-    })
+    let roster = world.resource::<Roster>();
+    (0..roster.creatures.len()).map(|index| handle(world, roster, CreatureId::new(index)))
 }
 
 impl Cast for World {

@@ -120,6 +120,7 @@ pub enum Act {
         stowed: Name,
     },
     Drop(Name),
+    Stow(Name),
     Take(Name),
 
     Activate(Name),

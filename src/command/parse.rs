@@ -16,7 +16,7 @@ keywords! {
         Fly, Squeeze, Free, Shove, Use, Cast, Dismiss, Hide, Search, Temp, Save, Dispel, Refresh, Lift,
         Move, Stand, Mount, Dismount, Control,
         Attack, Offhand, Grapple, Release, Escape, Dash, Disengage, Dodge, Help, Ready, Delay, Wake, Bind,
-        Interact, Swap, Drop, Take,
+        Interact, Swap, Stow, Drop, Take,
         Activate, Deactivate, Warg, Unwarg, Portal, Close,
         Damage, Heal, Revive, Give, Clear, Place, Push, Send, Remove, Trigger,
     }
@@ -113,6 +113,7 @@ impl Command {
                 words.creature()?,
                 Act::Swap { held: words.parse("an item")?, stowed: item(words)? },
             ),
+            Verb::Stow => Self::Act(words.creature()?, Act::Stow(item(words)?)),
             Verb::Drop => Self::Act(words.creature()?, Act::Drop(item(words)?)),
             Verb::Take => Self::Act(words.creature()?, Act::Take(item(words)?)),
 

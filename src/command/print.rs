@@ -100,6 +100,7 @@ impl Act {
             Self::Interact(Thing::Door(at)) => words![Verb::Interact, who, place(at)],
             Self::Interact(Thing::Other(thing)) => words![Verb::Interact, who, thing],
             Self::Swap { held, stowed } => words![Verb::Swap, who, held, stowed],
+            Self::Stow(item) => words![Verb::Stow, who, item],
             Self::Drop(item) => words![Verb::Drop, who, item],
             Self::Take(item) => words![Verb::Take, who, item],
 

@@ -26,9 +26,9 @@ impl Seconds {
         });
         let shown = parts.skip_while(|&(count, unit)| count == 0 && unit != 's').take(2).enumerate();
         itertools::join(
-            shown
-                .filter(|&(index, (count, _))| index == 0 || count > 0)
-                .map(|(_, (count, unit))| format!("{count}{unit}")),
+            shown.filter(|&(index, (count, _))| index == 0 || count > 0).map(|(_, (count, unit))| {
+                if unit == 'm' { format!("{count} min") } else { format!("{count} {unit}") }
+            }),
             " ",
         )
     }

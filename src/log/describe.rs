@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::{
-    content::{Effect, Power, Takes, Trait},
+    content::{Boundary, Effect, Lasts, Power, Takes, Trait},
     grid::Feet,
     names::fold,
 };
@@ -24,23 +24,22 @@ pub fn describe(power: &Power) -> String {
             format!("range {}/{}", range.normal.0, range.long)
         }
     });
-    let lasts = power
-        .lasts
-        .as_ref()
-        .map(|lasts| format!("{} {lasts}", if power.concentration { "concentration," } else { "lasts" }));
+    let lasts = power.lasts.as_ref().map(|lasts| {
+        format!("{}{}", if power.concentration { "concentration, " } else { "" }, duration(**lasts))
+    });
     let hit = power.to_hit.as_ref().map(|bonus| {
         format!("attack {}{bonus}", if bonus.to_string().starts_with(char::is_numeric) { "+" } else { "" })
     });
     let heading = [
         takes,
         cue,
-        power.when.as_ref().map(|when| format!("if {when}")),
+        power.when.as_ref().map(|when| plainly(format!("if {when}"))),
         power.uses.as_ref().map(ToString::to_string),
         power.reach.map(|reach| format!("reach {reach}")),
         range,
         power.area.as_ref().filter(|area| area.size > Feet::ZERO).map(|area| (**area).to_string()),
         power.targets.as_ref().map(|count| format!("{count} targets")),
-        power.only.as_ref().map(|only| format!("only if {only}")),
+        power.only.as_ref().map(|only| plainly(format!("only if {only}"))),
         power.hp_pool.as_ref().map(|pool| format!("affects {pool} HP")),
         lasts,
         hit,
@@ -62,19 +61,41 @@ pub fn describe(power: &Power) -> String {
         .join(" · ")
 }
 
+fn duration(lasts: Lasts) -> String {
+    match lasts {
+        Lasts::Time(time) => return format!("for {}", time.roughly()),
+        Lasts::Until(Boundary::ThisTurn) => "for this turn",
+        Lasts::Until(Boundary::MyTurnStart) => "until the user's next turn",
+        Lasts::Until(Boundary::MyTurnEnd) => "until the user's next turn ends",
+        Lasts::Until(Boundary::ItsTurnStart) => "until its next turn",
+        Lasts::Until(Boundary::ItsTurnEnd) => "until its next turn ends",
+        Lasts::Until(Boundary::Dispelled) => "until dispelled",
+    }
+    .into()
+}
+
+/// A quality or proviso, with its shorthand smoothed out.
+pub(super) fn plainly(written: impl ToString) -> String {
+    const SMOOTHED: [(&str, &str); 7] = [
+        ("disadvantage on attackers", "attackers have disadvantage"),
+        ("advantage on attackers", "attackers have advantage"),
+        (" if with ", " against "),
+        (" if against ", " against being "),
+        (" not has ", " without "),
+        (" is ", " "),
+        (" self ", " itself "),
+    ];
+    SMOOTHED.iter().fold(written.to_string(), |text, (terse, plain)| text.replace(terse, plain))
+}
+
 pub fn describe_trait(feature: &Trait) -> String {
-    feature
-        .give
-        .iter()
-        .map(ToString::to_string)
-        .chain(feature.actions.iter().map(|action| describe(action)))
-        .join("; ")
+    feature.give.iter().map(plainly).chain(feature.actions.iter().map(|action| describe(action))).join("; ")
 }
 
 pub fn describe_effect(this: &Effect) -> String {
     let dc = this.dc.iter().map(|dc| format!(" DC {dc}")).join("");
     let gate = [
-        this.when.as_ref().map(|when| format!("if {when}")),
+        this.when.as_ref().map(|when| plainly(format!("if {when}"))),
         this.on_self.then(|| "itself".into()),
         this.save.map(|ability| {
             format!("{} save{dc}{}", ability.label(), if this.half { " for half" } else { "" })
@@ -100,7 +121,7 @@ pub fn describe_effect(this: &Effect) -> String {
         }
     });
     let ending = [
-        this.lasts.as_ref().map(|lasts| format!("lasts {lasts}")),
+        this.lasts.as_deref().copied().map(duration),
         (!this.ends.is_empty())
             .then(|| format!("ends on {}", this.ends.iter().map(|&ending| fold(ending.into())).join(" or "))),
         this.escape.map(|aptitude| format!("escape with {}", aptitude.label())),
@@ -112,7 +133,7 @@ pub fn describe_effect(this: &Effect) -> String {
     let outcome = itertools::chain!(
         this.damage.iter().map(ToString::to_string),
         single.into_iter().flatten(),
-        this.give.iter().map(ToString::to_string),
+        this.give.iter().map(plainly),
         actions,
         this.does.iter().map(|&deed| fold(deed.into())),
         ending.into_iter().flatten(),
@@ -132,6 +153,6 @@ mod tests {
     fn a_spell_reads_as_its_figures() {
         let spell = |name| super::describe(&Library::default().spell(name).unwrap());
         assert_eq!(spell("fireball"), "range 150 ft · 20 ft sphere · DEX save for half: 8d6 + 1d6/slot fire");
-        assert!(spell("hold person").ends_with("concentration, 1m · WIS save: paralyzed, ends on save"));
+        assert!(spell("hold person").ends_with("concentration, for 1 min · WIS save: paralyzed, ends on save"));
     }
 }

@@ -3,7 +3,7 @@
 use bevy_ecs::world::World;
 use itertools::Itertools;
 
-use super::{Card, Tone};
+use super::{Card, Tone, describe::plainly};
 use crate::{
     battle::{Status, Usage},
     command::{Cast, CreatureId},
@@ -14,15 +14,14 @@ use crate::{
 
 fn deed(world: &World, usage: &Usage) -> String {
     let Usage { who, origin, targets, .. } = usage;
-    let others =
-        targets.iter().filter(|&target| target != who).map(|&target| world.name_of(target)).join(", ");
+    let named = targets.iter().map(|&target| world.name_of(target)).join(", ");
     let aim = match usage.area {
         Some((map, template)) => {
             let square = template.towards.filter(|_| !template.centred).unwrap_or(template.origin).square;
             format!(" at {}", world.place_name(Place { map, square }))
         }
-        None if others.is_empty() => String::new(),
-        None => format!(" on {others}"),
+        None if targets.iter().all(|target| target == who) => String::new(),
+        None => format!(" on {named}"),
     };
     match (usage.is_spell, origin.by == *who) {
         (true, _) => format!("{} casts {}{aim}", world.name_of(*who), origin.name),
@@ -36,7 +35,7 @@ fn level(usage: &Usage) -> Option<String> {
 }
 
 pub fn card(world: &World, usage: &Usage) -> Card {
-    let caught = usage.area.map(|(_, template)| {
+    let caught = usage.area.filter(|(_, template)| template.area.size.0 > 0).map(|(_, template)| {
         let names = usage.targets.iter().map(|&target| world.name_of(target)).join(", ");
         format!("In the {}: {}", template.area, if names.is_empty() { "nobody" } else { &names })
     });
@@ -59,8 +58,7 @@ pub fn terms(status: &Status) -> String {
                 | Change::Rate(Rating::Gullet | Rating::Retch, _)
         )
     };
-    let qualities =
-        status.gives.give.iter().filter(|quality| !is_plain(quality.change)).map(ToString::to_string);
+    let qualities = status.gives.give.iter().filter(|quality| !is_plain(quality.change)).map(plainly);
     let save = status.save.filter(|_| status.ends.contains(Ending::Save));
     let save = save.map(|ability| format!("a {} save at DC {} ends it", ability.label(), status.origin.dc));
     let escape = status

@@ -26,6 +26,7 @@ pub use base::{
     light::{lamps, light_on},
     multiattack::attacks,
     opportunity::parting_blow,
+    rolls::{Tested, test},
     routes::{Crowd, gates, walker, way_back},
     sight::{sees, unseen_because},
     turns::{followers, has_the_turn, leader},
@@ -152,6 +153,7 @@ fn judge_act(who: Creature, act: &Act) -> Verdict {
         Act::Interact(Thing::Door(place)) => objects::work_door(who, *place),
         Act::Interact(Thing::Other(thing)) => objects::interact(who, thing),
         Act::Swap { held, stowed } => hands::swap(who, held, stowed),
+        Act::Stow(item) => hands::stow(who, item),
         Act::Drop(item) => hands::drop(who, item),
         Act::Take(item) => hands::take(who, item),
         Act::Activate(item) | Act::Deactivate(item) => {

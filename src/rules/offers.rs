@@ -261,8 +261,19 @@ fn offer_items(who: Creature, offers: &mut Vec<Offer>) {
     for name in hands::within_reach(who).map(|item| item.name()).unique_by(|name| name.folded()) {
         offers.push(Offer::act(who, format!("Take {name}"), Act::Take(name.clone())));
     }
+    let is_wielded = |item: &Item| {
+        item.kind().damage.is_some()
+            || item.kind().has(Property::Strapped)
+            || item.kind().has(Property::HandHeld)
+    };
+    let to_draw = who
+        .items()
+        .filter(|item| !item.whereabouts().is_held() && is_wielded(item) && hands::free_hand(who).is_ok());
+    for name in to_draw.map(Item::name).unique_by(|name| name.folded()) {
+        offers.push(Offer::act(who, format!("Draw {name}"), Act::Take(name.clone())));
+    }
     for held in names(true) {
-        let is_wielded = |item: &Item| item.kind().damage.is_some() || item.kind().has(Property::Strapped);
+        offers.push(Offer::act(who, format!("Stow {held}"), Act::Stow(held.clone())));
         let spares = who
             .items()
             .filter(|item| !item.whereabouts().is_held() && item.name() != held && is_wielded(item));

@@ -23,7 +23,7 @@ use crate::{
         theme::*,
         widgets::*,
     },
-    battle::{Creature, Lookup},
+    battle::{Concentrating, Creature, Lookup},
     command::{Cast, Command, Target},
     content::Aimed,
     log::describe,
@@ -176,14 +176,20 @@ fn prompt(
     dialog(
         canvas.painter.ctx(),
         "aiming",
-        Align2::CENTER_TOP,
-        canvas.view.frame.center_top() + vec2(0.0, 10.0),
+        // Over the turn order, where it hides nothing that could be aimed at.
+        Align2::CENTER_BOTTOM,
+        canvas.view.frame.center_top() - vec2(0.0, 18.0),
         VIOLET,
         |ui| {
-            ui.set_max_width(620.0);
-            ui.horizontal(|ui| {
+            ui.set_max_width(760.0);
+            controls(ui, |ui| {
                 ui.add(egui::Label::new(strong(format!("{}: {wanted}", call.name.title()), 14.0)).extend())
                     .on_hover_text(describe(&working.power));
+                if working.power.concentration && actor.get::<Concentrating>().is_some() {
+                    ui.add(
+                        egui::Label::new(strong("Ends its present concentration", 12.5).color(GOLD)).extend(),
+                    );
+                }
                 if !picked.is_empty()
                     && (chip(ui, format!("Enough: {picked} (Enter)"), true) || tapped(ui.ctx(), Key::Enter))
                 {

@@ -26,6 +26,8 @@ pub(in crate::app) struct Plan {
     pub blow: Option<Blow>,
     pub forecast: Option<Forecast>,
     pub squeezes: bool,
+    /// The path ends at a roll, which will decide whether it goes on.
+    pub is_cut_short: bool,
 }
 
 #[derive(Resource, Default)]
@@ -127,6 +129,9 @@ impl Basis {
         match *wish {
             Wish::Go { ref through } => {
                 self.rehearse([Act::Move(through.clone())]).or_else(|refusal| match refusal {
+                    Refusal::TooFar { .. } if let Some(plan) = self.shaking_off_a_zone(actor, through) => {
+                        Ok(plan)
+                    }
                     Refusal::TooFar { .. } => {
                         let dash = match through[..] {
                             [to] => self.rehearse([Act::Dash(Some(to))]),
@@ -196,6 +201,14 @@ impl Basis {
                     .unwrap_or_else(|| Err(Refusal::NotAWeapon(actor.name().clone())))
             }
         }
+    }
+
+    /// Two moves go further than one when the first leaves a zone that slows it.
+    fn shaking_off_a_zone(&mut self, actor: Creature, through: &[Place]) -> Option<Plan> {
+        let (&[to], false) = (through, actor.world.zones().is_empty()) else { return None };
+        let path = self.rehearse([Act::Dash(Some(to))]).ok()?.path;
+        let &halt = path.iter().rfind(|step| self.reachable.contains(&step.square))?;
+        self.rehearse([Act::Move(vec![halt]), Act::Move(vec![to])]).ok()
     }
 
     fn strike(
@@ -279,6 +292,11 @@ impl Basis {
             }
             plan.provokes.extend(rehearsal.provokes);
             if rehearsal.halted_at.is_some() {
+                if let Command::Act(_, Act::Move(through)) = command
+                    && through.last() != plan.path.last()
+                {
+                    (plan.is_cut_short, plan.mark) = (true, through.last().copied());
+                }
                 plan.sets_off_artifacts = rehearsal.halted_at == Some(Purpose::Blast);
                 break;
             }

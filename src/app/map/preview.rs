@@ -140,6 +140,7 @@ fn draw_warnings(
             _ if plan.path.last().is_some_and(|last| last.map != stage.map()) => {
                 format!("Through the portal, {}", plan.cost)
             }
+            Plan { is_cut_short: true, .. } => format!("A roll at {end}, and then on to the flag"),
             Plan { squeezes: true, .. } => format!("Squeeze to {end}, {}", plan.cost),
             Plan { dashes: true, .. } => format!("Dash to {end}, {}", plan.cost),
             _ => format!("{end}, {}", plan.cost),

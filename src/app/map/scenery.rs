@@ -91,7 +91,7 @@ fn patch(world: &World, map: MapId, zone: &Zone) -> Option<Patch> {
     let (fill, edge) = match damage {
         _ if zone.gives.has(Knack::Darkness) => (Color32::from_black_alpha(205), VIOLET),
         None if zone.gives.has(Knack::Fog) => (Color32::from_rgba_unmultiplied(205, 210, 220, 150), TEXT),
-        None if zone.gives.has(Knack::Difficult) => (TEXT.gamma_multiply(0.22), TEXT),
+        None if zone.gives.has(Knack::Difficult) => (TEXT.gamma_multiply(0.36), TEXT),
         _ => {
             let colour = element_colour(damage.and_then(|damage| damage.kind));
             (colour.gamma_multiply(0.24), colour)

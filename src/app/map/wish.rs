@@ -14,7 +14,7 @@ use crate::{
     battle::{Creature, Lookup, Space},
     command::{Act, CreatureId},
     content::Aimed,
-    grid::{DoorId, MapId, Place, Square},
+    grid::{DoorId, Footprint, MapId, Place, Square},
     names::Name,
     rules::{self, Aiming},
 };
@@ -67,7 +67,12 @@ pub(super) fn wish(actor: Creature, map: MapId, aim: &Aim, pointer: &Pointer) ->
         return Some(Wish::At(place, act));
     }
     let other = pointer.over.map(|who| world.creature(who)).filter(|other| other.is_alive());
-    let to = place.at(square_at(spot - egui::Vec2::splat((actor.space().side - 1) as f32 / 2.0)));
+    let centred =
+        |side: i32| Footprint::new(square_at(spot - egui::Vec2::splat((side - 1) as f32 / 2.0)), side);
+    // Where only a squeezed body fits, that is the one under the pointer.
+    let bodies = [actor.space().side, (actor.on_foot().side - 1).max(1)].map(centred);
+    let to =
+        place.at(bodies.into_iter().find(|&body| world.board(map).fits(body)).unwrap_or(bodies[0]).origin);
     let elsewhere = actor.position().over(to) != actor.position() || !aim.waypoints.is_empty();
     match (fixture(actor, place, spot), other) {
         (Some(wish), _)

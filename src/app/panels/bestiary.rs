@@ -9,9 +9,9 @@ use super::sheet::show_sheet;
 use crate::{
     app::{icons, theme::*, widgets::*},
     battle::{CreatureState, Identity, Lookup, Sides, Snapshot, WorldState},
-    command::CreatureId,
+    command::{CreatureId, SideId},
     content::{Challenge, Library, StatBlock, Written, bestiary},
-    grid::Place,
+    grid::{Light, Place},
     names::{Name, capitalize, fold},
     rules::Referee,
 };
@@ -102,13 +102,14 @@ fn entry(ui: &mut Ui, name: &str, stats: &StatBlock) -> bool {
     response.clicked()
 }
 
-fn alone(stats: &StatBlock, scene: Snapshot) -> Referee {
+fn alone(stats: &StatBlock, mut scene: Snapshot) -> Referee {
+    scene.world.boards.0.iter_mut().for_each(|region| region.light = Light::Bright);
     let mut stats = stats.clone();
     Library::default().complete(&mut stats).expect("the tests read every built-in asset");
     let identity = Identity {
         id: CreatureId::default(),
         name: Name::new(&stats.name.clone().unwrap_or_default().title()),
-        side: Default::default(),
+        side: SideId::new(stats.cr.is_some().into()),
         hero: false,
     };
     let creature = CreatureState::fresh(
@@ -116,7 +117,11 @@ fn alone(stats: &StatBlock, scene: Snapshot) -> Referee {
         Arc::new(stats),
         Place { map: Default::default(), square: Default::default() }.into(),
     );
-    let world = WorldState::new(scene.world.rules, Sides(vec![Name::new("bestiary")]), scene.world.boards);
+    let world = WorldState::new(
+        scene.world.rules,
+        Sides(["party", "foes"].map(Name::new).into()),
+        scene.world.boards,
+    );
     Referee::new(&Snapshot { creatures: vec![creature], items: Vec::new(), world })
 }
 

@@ -52,9 +52,7 @@ fn ask(
         let intent = match question {
             Some(question) if question.topic == Topic::Legendary => {
                 let answer = legendary(ui, world, question).map(Intent::Answer);
-                let by_hand = ui
-                    .add(egui::Button::new(muted("Aim it on the map, or move after it")).frame(false))
-                    .clicked();
+                let by_hand = chip(ui, "Aim it on the map, or move after it", false);
                 if by_hand {
                     *aim = Aim::stepping_in(question.who);
                 }
@@ -146,7 +144,7 @@ fn choices(ui: &mut Ui, stage: &Stage, question: &Question) -> Option<Answer> {
                 .log
                 .cards
                 .last()
-                .map(|card| format!("{}. {}.", card.title, card.lines.last().unwrap_or(&card.verdict)));
+                .map(|card| [&card.title].into_iter().chain(card.lines.iter().tail(2)).join(". ") + ".");
             (format!("{name}?"), cause.unwrap_or_default() + &left.unwrap_or_default())
         }
     };

@@ -15,7 +15,7 @@ use crate::{
     grid::Light,
     log::terms,
     names::capitalize,
-    rules,
+    rules::{self, Tested},
 };
 
 pub(super) fn show_sheet(ui: &mut Ui, who: Creature) {
@@ -28,7 +28,11 @@ pub(super) fn show_sheet(ui: &mut Ui, who: Creature) {
             ui.label(muted(format!(
                 "{} {}, {}",
                 capitalize(stats.size.into()),
-                stats.kind,
+                stats
+                    .class
+                    .as_ref()
+                    .zip(stats.level)
+                    .map_or(stats.kind.to_string(), |(class, level)| format!("{class} {level}")),
                 stats
                     .cr
                     .as_ref()
@@ -112,8 +116,21 @@ pub(super) fn show_sheet(ui: &mut Ui, who: Creature) {
         "Senses",
         senses.chain([format!("passive Perception {}", rules::passive(who, Skill::Perception.into()))]),
     );
-    list(ui, "Saves", stats.saves.iter().map(Ability::label));
-    list(ui, "Skills", who.mind().skills.iter().map(|skill| Aptitude::Skill(skill).label()));
+    let bonus = |tested| signed(rules::test(who, tested).modifiers.total());
+    list(
+        ui,
+        "Saves",
+        stats.saves.iter().map(|save| format!("{} {}", save.label(), bonus(Tested::Save(save)))),
+    );
+    list(
+        ui,
+        "Skills",
+        who.mind()
+            .skills
+            .iter()
+            .map(Aptitude::Skill)
+            .map(|skill| format!("{} {}", skill.label(), bonus(Tested::Check(skill)))),
+    );
     list(ui, "Languages", &stats.languages);
     let notes = who.items().filter_map(|item| Some((item.name(), item.kind().note.as_ref()?)));
     let notes = stats.traits.iter().filter_map(|each| Some((&each.name, each.note.as_ref()?))).chain(notes);

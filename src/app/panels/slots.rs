@@ -26,12 +26,16 @@ enum Billing {
     Common,
     Occasional,
     MenuOnly,
+    /// In a menu of its own, inside that one.
+    Luggage,
 }
 
 fn billing(who: Creature, choice: &Choice) -> Billing {
     let only_obeys = who.rider().is_some() && rules::bar(who, None).is_some();
     match choice {
         Choice::Act(Act::Stand | Act::Escape | Act::Unwarg) => Billing::Pressing,
+        Choice::Act(Act::Drop(_) | Act::Stow(_) | Act::Swap { .. }) => Billing::Luggage,
+        Choice::Act(Act::Take(name)) if who.items().any(|item| item.name() == name) => Billing::Luggage,
         _ if is_out_of_turn(who) => match choice {
             Choice::Form(Form::Spells) | Choice::Aim(Aiming::Power { .. }) | Choice::Act(Act::Use(_)) => {
                 Billing::Special
@@ -62,7 +66,7 @@ fn billing(who: Creature, choice: &Choice) -> Billing {
         Choice::Aim(Aiming::Grapple) | Choice::Form(_) | Choice::Act(Act::Deactivate(_)) => {
             Billing::Occasional
         }
-        Choice::Act(Act::Drop(_) | Act::Swap { .. } | Act::Interact(Thing::Other(_))) => Billing::MenuOnly,
+        Choice::Act(Act::Interact(Thing::Other(_))) => Billing::MenuOnly,
         _ => Billing::Special,
     }
 }
@@ -88,9 +92,8 @@ pub(super) fn slots(ui: &mut Ui, who: Creature, lit: Option<&Choice>) -> Option<
     offers.sort_by_cached_key(|offer| billing(who, &offer.choice));
     ui.spacing_mut().item_spacing.x = GAP;
     let room = ((ui.available_width() / (SLOT.x + GAP)) as usize).clamp(1, NUMBER_KEYS.len() + 1) - 1;
-    let rest = offers.split_off(
-        offers.partition_point(|offer| billing(who, &offer.choice) != Billing::MenuOnly).min(room),
-    );
+    let rest = offers
+        .split_off(offers.partition_point(|offer| billing(who, &offer.choice) < Billing::MenuOnly).min(room));
 
     let mut picked = None;
     for (index, offer) in offers.into_iter().enumerate() {
@@ -112,16 +115,29 @@ pub(super) fn slots(ui: &mut Ui, who: Creature, lit: Option<&Choice>) -> Option<
     let more =
         slot(ui, "", icons::DOTS_THREE, "More", true, rest.iter().any(|offer| lit == Some(&offer.choice)));
     egui::Popup::menu(&more).align(egui::RectAlign::TOP).show(|ui| {
-        egui::ScrollArea::vertical().max_height(520.0).show(ui, |ui| {
-            for offer in rest {
-                let button = ui.add_enabled(offer.refusal.is_none(), egui::Button::new(&offer.label));
-                if button.on_hover_text(tip(who, &offer)).on_disabled_hover_text(tip(who, &offer)).clicked() {
-                    picked = Some(offer.choice);
-                }
-            }
-        });
+        let (others, luggage) =
+            rest.split_at(rest.partition_point(|offer| billing(who, &offer.choice) != Billing::Luggage));
+        picked = menu(ui, who, others).or(picked.take());
+        if !luggage.is_empty() {
+            picked = ui
+                .menu_button("Draw, stow or drop", |ui| menu(ui, who, luggage))
+                .inner
+                .flatten()
+                .or(picked.take());
+        }
     });
     picked
+}
+
+fn menu(ui: &mut Ui, who: Creature, offers: &[Offer]) -> Option<Choice> {
+    let entry = |ui: &mut Ui, offer: &Offer| {
+        let button = ui.add_enabled(offer.refusal.is_none(), egui::Button::new(&offer.label));
+        button.on_hover_text(tip(who, offer)).on_disabled_hover_text(tip(who, offer)).clicked()
+    };
+    let list = egui::ScrollArea::vertical().max_height(520.0);
+    list.show(ui, |ui| offers.iter().filter(|offer| entry(ui, offer)).last())
+        .inner
+        .map(|offer| offer.choice.clone())
 }
 
 fn tip(who: Creature, offer: &Offer) -> String {

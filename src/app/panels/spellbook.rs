@@ -5,7 +5,8 @@ use itertools::Itertools;
 
 use crate::{
     app::{theme::*, widgets::*},
-    battle::{Creature, Lookup, Slots},
+    battle::{Concentrating, Creature, Lookup, Slots},
+    content::Takes,
     log::describe,
     names::capitalize,
     rules::{self, Choice, Known, Offer, SPELL_BUDGET},
@@ -43,8 +44,11 @@ pub(super) fn spellbook(ui: &mut Ui, who: Creature, slot: &mut Option<u8>) -> Op
             }
         });
     }
+    if who.get::<Concentrating>().is_some() {
+        ui.label(strong("It is concentrating, and a spell marked C will end that", 12.5).color(GOLD));
+    }
     let mut picked = None;
-    egui::ScrollArea::vertical().max_height(330.0).show(ui, |ui| {
+    egui::ScrollArea::vertical().max_height(330.0).min_scrolled_height(330.0).show(ui, |ui| {
         for (level, spells) in &spells.into_iter().chunk_by(|known| known.power.level.unwrap_or_default()) {
             ui.label(
                 strong(if level == 0 { "Cantrips".into() } else { format!("Level {level}") }, 12.0)
@@ -66,8 +70,18 @@ fn entry(ui: &mut Ui, known: Known, slot: Option<u8>) -> Option<Choice> {
     let by_hand = known.power.note.as_ref().map(|note| {
         if note.is_empty() { "The GM resolves it.".into() } else { format!("The GM resolves: {note}") }
     });
-    let label =
-        format!("{label}{}{}", uses.unwrap_or_default(), if by_hand.is_some() { " · GM" } else { "" });
+    let marks = [
+        (known.power.takes() == Takes::Bonus, "bonus"),
+        (known.power.takes() == Takes::Reaction, "reaction"),
+        (known.power.concentration, "C"),
+        (by_hand.is_some(), "GM"),
+    ];
+    let marks = marks.into_iter().filter_map(|(applies, mark)| applies.then_some(mark)).join(" · ");
+    let mut button =
+        egui::Button::new(label + &uses.unwrap_or_default()).wrap_mode(egui::TextWrapMode::Extend);
+    if !marks.is_empty() {
+        button = button.right_text(muted(marks).size(10.5));
+    }
     let tip = refusal
         .iter()
         .map(ToString::to_string)
@@ -75,7 +89,6 @@ fn entry(ui: &mut Ui, known: Known, slot: Option<u8>) -> Option<Choice> {
         .chain(by_hand)
         .map(|line| capitalize(&line))
         .join("\n");
-    let button =
-        ui.add_enabled(refusal.is_none(), egui::Button::new(label).wrap_mode(egui::TextWrapMode::Extend));
+    let button = ui.add_enabled(refusal.is_none(), button);
     button.on_hover_text(&tip).on_disabled_hover_text(&tip).clicked().then_some(choice)
 }

@@ -15,7 +15,8 @@ use crate::{
         widgets::*,
     },
     battle::{Lookup, Unresolved},
-    command::CreatureId,
+    command::{CreatureId, Edit},
+    content::Ability,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -34,6 +35,12 @@ struct Desk {
     entries: Entries,
 }
 
+/// As in "WIS save" or "Wisdom saving throw".
+fn save_named_in(note: &str) -> Option<Ability> {
+    let (ability, _) = note.split(' ').tuple_windows().find(|(_, next)| next.starts_with("sav"))?;
+    ability.get(..3)?.parse().ok()
+}
+
 fn show(
     mut contexts: EguiContexts,
     view: Res<View>,
@@ -48,6 +55,10 @@ fn show(
     if latest != desk.matter.as_ref().map(|(place, matter)| (*place, matter)) {
         desk.matter = latest.map(|(place, matter)| (place, matter.clone()));
         desk.targets = latest.map(|(_, matter)| matter.targets.clone()).unwrap_or_default();
+        desk.targets.retain(|&who| world.creature(who).is_alive());
+        desk.entries.aptitude = latest
+            .and_then(|(_, matter)| save_named_in(&matter.note))
+            .map_or(desk.entries.aptitude, Into::into);
         desk.entries.dc = latest.and_then(|(_, matter)| matter.dc).map_or(desk.entries.dc, |dc| dc as i16);
         desk.done = false;
     }
@@ -61,7 +72,7 @@ fn show(
         ui.set_width(380.0);
         ui.label(strong(format!("GM resolves: {}", matter.name), 17.0));
         ui.label(muted(if matter.note.is_empty() {
-            "Wargrid has kept the accounts. What it does is yours to say."
+            "Its cost and duration are kept. The rest is in the book."
         } else {
             &matter.note
         }));
@@ -78,6 +89,13 @@ fn show(
         tools.rolls(ui, &mut desk.entries);
         tools.hit_points(ui, &mut desk.entries);
         tools.conditions(ui, &mut desk.entries);
+        if desk
+            .targets
+            .iter()
+            .any(|&who| world.creature(who).statuses().iter().any(|status| status.gives.name == matter.name))
+        {
+            tools.edit(ui, &format!("End {}", matter.name), Edit::Dispel(matter.name.clone()));
+        }
         intents.write_batch((!tools.chosen.is_empty()).then_some(Intent::PlayAll(tools.chosen)));
         if main_button(ui, "Done", 36.0).clicked() {
             desk.done = true;

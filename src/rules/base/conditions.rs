@@ -212,7 +212,7 @@ pub fn shrugs_off(who: Creature, condition: Condition, cause: &Facts) -> bool {
     };
     who.stats().shrugs_off(condition.into())
         || condition == Condition::Poisoned && who.is(Condition::Petrified)
-        || who.world.repertoire().defences && is_guarded()
+        || who.repertoire().defences && is_guarded()
 }
 
 /// Says so in the log, if it is.

@@ -148,7 +148,7 @@ pub fn defences(who: Creature, kind: DamageType, cause: &Facts) -> EnumSet<Defen
     ];
     let mut defences: EnumSet<_> =
         innate.into_iter().filter_map(|(defence, has)| has.then_some(defence)).collect();
-    if who.world.repertoire().defences {
+    if who.repertoire().defences {
         let (by, guards) = (
             cause.by.map(|by| who.world.creature(by)),
             |change| matches!(change, Change::Defend(_, kinds) if kinds.contains(kind)),

@@ -131,6 +131,19 @@ pub fn swap(who: Creature, held: &Name, stowed: &Name) -> Verdict {
     })
 }
 
+pub fn stow(who: Creature, name: &Name) -> Verdict {
+    let item = find(who, name)?;
+    Refusal::unless(item.whereabouts().is_held(), || {
+        Refusal::NotHolding(who.name().clone(), item.name().clone())
+    })?;
+    let (cost, by, item) = (budget::afford_interaction(who)?, who.id, item.id);
+    then(move |ctx| {
+        put(ctx, item, Whereabouts::Stowed { by });
+        pay(ctx, by, &[cost]);
+        Ok(())
+    })
+}
+
 /// Letting go is free, but digging something out of a pack is not.
 pub fn drop(who: Creature, name: &Name) -> Verdict {
     let item = find(who, name)?;
@@ -170,6 +183,18 @@ pub fn take(who: Creature, name: &Name) -> Verdict {
 #[cfg(test)]
 mod tests {
     use crate::trial::Trial;
+
+    #[test]
+    fn stowing_frees_a_hand_for_a_torch() {
+        Trial::new("")
+            .hero("Ana A1", "holding = ['mace', 'dagger']; carrying = ['torch']")
+            .foe("Orc B1", "")
+            .logs(
+                "start; refuse take Ana torch; refuse stow Ana torch; stow Ana dagger; take Ana torch
+             expect Ana holding torch; expect Ana action no",
+                &["Ana stows the dagger"],
+            );
+    }
 
     #[test]
     fn drawing_is_free_once_and_swapping_takes_the_action() {

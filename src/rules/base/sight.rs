@@ -1,8 +1,10 @@
 //! Who can see whom, by light and by every other sense.
 
+use bevy_ecs::world::World;
+
 use super::{conditions, light};
 use crate::{
-    battle::{Creature, Lookup},
+    battle::{Creature, Lookup, Space},
     content::{Condition, Knack, Rating},
     grid::{Feet, Footprint, Light, Segment, Square},
     rules::powers::{influence, zones},
@@ -22,32 +24,38 @@ pub fn unseen_because(who: Creature, other: Creature) -> Option<&'static str> {
 
 /// How well lit the other looks to it, if it is not for hiding that it is unseen.
 pub fn view(who: Creature, other: Creature) -> Result<Light, &'static str> {
-    let (world, own, space) = (who.world, who.conditions(), other.space());
-    let has = |sense| senses(who, sense, other);
+    if who.id == other.id {
+        return Ok(Light::Bright);
+    }
+    look(who, other.space(), other.is(Condition::Invisible) && !influence::has(other, Knack::Outlined))
+}
+
+pub fn sees_into(who: Creature, space: Space) -> bool {
+    look(who, space, false).is_ok()
+}
+
+fn look(who: Creature, space: Space, at_the_invisible: bool) -> Result<Light, &'static str> {
+    let (world, own, from) = (who.world, who.conditions(), who.space());
+    let has = |sense| senses(who, sense, space);
+    let is_veiled = |veil| who.repertoire().knacks.contains(veil) && is_behind(world, veil, from, space);
     match () {
-        _ if who.id == other.id => return Ok(Light::Bright),
         _ if !own.is_disjoint(conditions::UNAWARE) => return Err(UNAWARE),
-        _ if !world.in_sight(who.space(), space) => return Err("out of sight"),
+        _ if !world.in_sight(from, space) => return Err("out of sight"),
         _ if has(Rating::Blindsight) || has(Rating::Tremorsense) && space.position.height == Feet::ZERO => {
             return Ok(Light::Bright);
         }
         _ if own.contains(Condition::Blinded) || influence::has(who, Knack::Eyeless) => {
             return Err("blinded");
         }
-        _ if is_veiled(who, other, Knack::Fog) => return Err("fog"),
+        _ if is_veiled(Knack::Fog) => return Err("fog"),
         _ if has(Rating::Truesight) => return Ok(Light::Bright),
+        _ if at_the_invisible && !influence::has(who, Knack::SeeInvisible) => return Err("invisible"),
+        _ if is_veiled(Knack::Darkness)
+            && !(has(Rating::Darkvision) && influence::has(who, Knack::DevilsSight)) =>
+        {
+            return Err("magical darkness");
+        }
         _ => {}
-    }
-    if other.is(Condition::Invisible)
-        && !influence::has(who, Knack::SeeInvisible)
-        && !influence::has(other, Knack::Outlined)
-    {
-        return Err("invisible");
-    }
-    if is_veiled(who, other, Knack::Darkness)
-        && !(has(Rating::Darkvision) && influence::has(who, Knack::DevilsSight))
-    {
-        return Err("magical darkness");
     }
     match light::light_on(world, space) {
         Light::Bright => Ok(Light::Bright),
@@ -58,12 +66,8 @@ pub fn view(who: Creature, other: Creature) -> Result<Light, &'static str> {
 }
 
 /// Whether every line between them crosses a zone of this kind.
-fn is_veiled(who: Creature, other: Creature, veil: Knack) -> bool {
-    let (world, from, to) = (who.world, who.space(), other.space());
-    if !world.repertoire().knacks.contains(veil) {
-        return false;
-    }
-    let (map, board) = (from.position.map, who.board());
+fn is_behind(world: &World, veil: Knack, from: Space, to: Space) -> bool {
+    let (map, board) = (from.position.map, world.board(from.position.map));
     let levels = from.levels().start.min(to.levels().start)..from.levels().end.max(to.levels().end);
     let is_thick = |square: Square| {
         zones::with(world, map, veil).any(|(_, template)| template.covers(board, square, levels.clone()))
@@ -82,13 +86,13 @@ pub fn can_hear(who: Creature) -> bool {
 }
 
 pub fn sees_through_illusions(who: Creature, other: Creature) -> bool {
-    senses(who, Rating::Blindsight, other) || senses(who, Rating::Truesight, other)
+    [Rating::Blindsight, Rating::Truesight].into_iter().any(|sense| senses(who, sense, other.space()))
 }
 
-/// Whether it has a sense, and the other is within its range.
-pub fn senses(who: Creature, sense: Rating, other: Creature) -> bool {
+/// Whether it has a sense, and this is within its range.
+pub fn senses(who: Creature, sense: Rating, space: Space) -> bool {
     let range = influence::rating(who, sense);
-    range > Feet::ZERO && who.world.within(range, who.space(), other.space())
+    range > Feet::ZERO && who.world.within(range, who.space(), space)
 }
 
 #[cfg(test)]

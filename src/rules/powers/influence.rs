@@ -8,7 +8,7 @@ use super::{
     zones,
 };
 use crate::{
-    battle::{Creature, Item, ItemId, Lookup, Origin, Serial, Status},
+    battle::{Creature, Item, ItemId, Origin, Serial, Status},
     content::{Change, Figures, Knack, Power, Property, Quality, Rating, Stat, Trait, Written},
     dice::{D20Test, ExtraDice, Modifiers},
     grid::Feet,
@@ -88,7 +88,7 @@ pub fn changes<'a>(
 
 /// The name of whatever gives it a knack.
 pub fn source_of(who: Creature, knack: Knack) -> Option<Name> {
-    if !who.world.repertoire().knacks.contains(knack) {
+    if !who.repertoire().knacks.contains(knack) {
         return None;
     }
     changes(who, None, &Facts::default(), |change| change == Change::Knack(knack))
@@ -102,14 +102,14 @@ pub fn has(who: Creature, knack: Knack) -> bool {
 
 /// For the few knacks that take a proviso.
 pub fn has_against(who: Creature, knack: Knack, other: Creature, facts: &Facts) -> bool {
-    who.world.repertoire().knacks.contains(knack)
+    who.repertoire().knacks.contains(knack)
         && changes(who, Some(other), facts, |change| change == Change::Knack(knack)).next().is_some()
 }
 
 /// The best that its stat block or anything else gives. A zone's light is the zone's own.
 pub fn rating(who: Creature, rating: Rating) -> Feet {
     let own = who.stats().rating(rating).unwrap_or_default();
-    if !who.world.repertoire().ratings.contains(rating) {
+    if !who.repertoire().ratings.contains(rating) {
         return own;
     }
     let borne = influences(who).filter(|influence| !matches!(influence.vessel, Vessel::Zone(_)));
@@ -135,7 +135,7 @@ pub fn additions(who: Creature, stat: Stat, other: Option<Creature>, facts: &Fac
 }
 
 pub fn affect(who: Creature, stat: Stat, other: Option<Creature>, facts: &Facts, test: &mut D20Test) {
-    if !who.world.repertoire().stats.contains(stat) {
+    if !who.repertoire().stats.contains(stat) {
         return;
     }
     let bears = |change| matches!(change, Change::Advantage(on) | Change::Disadvantage(on) | Change::Add(.., on) if on == stat);

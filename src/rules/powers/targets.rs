@@ -234,6 +234,9 @@ fn at_square(who: Creature, working: &Working, target: Target) -> Result<Targets
     }
     if power.does(Deed::Teleport) {
         routes::must_have_room(who, who.on_foot().moved_to(space.position))?;
+        Refusal::unless(power.around_corners || sight::sees_into(who, space), || {
+            Refusal::Unseen(who.name().clone(), Name::new(&square.to_string()))
+        })?;
     }
     Ok(match power.area {
         Some(_) => lay(who, working, space),

@@ -113,7 +113,7 @@ pub fn waiting<'w>(
     other: Option<Creature<'w>>,
     facts: &'w Facts,
 ) -> impl Iterator<Item = Known<'w>> {
-    let any = who.world.repertoire().cues.contains(cue) && (who.is_alive() || cue == Cue::Death);
+    let any = who.repertoire().cues.contains(cue) && (who.is_alive() || cue == Cue::Death);
     any.then(|| known(who)).into_iter().flatten().filter(move |known| {
         known.power.on.contains(&cue)
             && Situation { me: who, other, facts, origin: known.inherited }.allows(&known.power.when)

@@ -231,7 +231,7 @@ fn a_long_casting_takes_each_turns_action_and_costs_nothing_if_it_is_broken() {
 
 #[test]
 fn what_is_not_automated_says_so_and_is_still_timed() {
-    duel("'polymorph'").logs("cast Ana polymorph Orc; expect Orc has polymorph; expect Ana concentrating yes; wait 1h; expect Orc not has polymorph", &["GM resolves: polymorph"]);
+    duel("'polymorph'").logs("cast Ana polymorph Orc; expect Orc has polymorph; expect Ana concentrating yes; wait 1h; expect Orc not has polymorph", &["GM resolves: WIS save"]);
 }
 
 #[test]
@@ -339,4 +339,11 @@ fn every_dart_is_rolled_though_the_first_kills() {
     duel("'magic missile'")
         .foe("Rat A9", "hp = 1")
         .logs("dice Ana damage 1 2 3; cast Ana 'magic missile' Rat", &["1d4 [3]"]);
+}
+
+#[test]
+fn misty_step_needs_sight_of_where_it_lands() {
+    duel("'misty step', 'dimension door'").run(
+        "give Ana blinded; refuse cast Ana 'misty step' A9; cast Ana 'dimension door' A9; expect Ana at A9",
+    );
 }

@@ -153,6 +153,8 @@ mod tests {
     fn a_spell_reads_as_its_figures() {
         let spell = |name| super::describe(&Library::default().spell(name).unwrap());
         assert_eq!(spell("fireball"), "range 150 ft · 20 ft sphere · DEX save for half: 8d6 + 1d6/slot fire");
-        assert!(spell("hold person").ends_with("concentration, for 1 min · WIS save: paralyzed, ends on save"));
+        assert!(
+            spell("hold person").ends_with("concentration, for 1 min · WIS save: paralyzed, ends on save")
+        );
     }
 }

@@ -42,12 +42,12 @@ pub fn best(who: Creature, foes: &[Creature], attacking: impl Fn() -> f32) -> Op
         .peekable();
     affordable.peek()?;
     let (attacking, is_busy) = (attacking(), who.get::<Concentrating>().is_some());
-    let is_running =
-        |known: &Known| known.power.sole && rules::made_by(who).any(|origin| origin.name == *known.name);
+    let would_undo_itself = |known: &Known| {
+        known.power.concentration && is_busy
+            || known.power.sole && rules::made_by(who).any(|origin| origin.name == *known.name)
+    };
     let rated = affordable
-        .filter(|(known, _)| {
-            !(known.power.concentration && is_busy) && !is_running(known) && is_limited(known.power)
-        })
+        .filter(|(known, _)| !would_undo_itself(known) && is_limited(known.power))
         .flat_map(|(known, working)| {
             // What is part of its routine costs it no attack.
             let is_extra = who

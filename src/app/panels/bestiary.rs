@@ -141,9 +141,10 @@ mod tests {
         for entry in bestiary().entries() {
             let mut panel =
                 Bestiary { open: Some(alone(entry.get(), table.snapshot())), ..Bestiary::default() };
-            let drawn = ctx.run_ui(Default::default(), |ui| panel.show(ui, || table.snapshot())).shapes;
+            let mut drawn = ctx.run_ui(Default::default(), |ui| panel.show(ui, || table.snapshot()));
+            drawn.textures_delta.clear();
             let is_its_name = |shape: &egui::Shape| matches!(shape, egui::Shape::Text(text) if fold(text.galley.text()) == entry.name);
-            assert!(drawn.iter().any(|clipped| is_its_name(&clipped.shape)), "{}", entry.name);
+            assert!(drawn.shapes.iter().any(|clipped| is_its_name(&clipped.shape)), "{}", entry.name);
         }
     }
 }

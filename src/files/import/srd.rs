@@ -275,6 +275,7 @@ impl Conversion<'_> {
         {
             let Reading { mut powers, also, unread: rest } =
                 phrases::read(text, &self.speaker, &self.actions);
+            let rest = if text.trim().is_empty() { "It has no text.".into() } else { rest };
             powers.resize_with(powers.len().max(1), Power::default);
             let inherited = powers
                 .iter()

@@ -118,3 +118,8 @@ fn a_bad_file_is_refused_with_its_place_and_cause() {
         assert!(fault.contains(message), "{fault}");
     }
 }
+
+#[test]
+fn an_action_with_no_text_is_not_counted_as_automated() {
+    assert_eq!(import(&[("Peck", " ")]).automated(), 0);
+}

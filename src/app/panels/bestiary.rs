@@ -143,7 +143,7 @@ mod tests {
                 Bestiary { open: Some(alone(entry.get(), table.snapshot())), ..Bestiary::default() };
             let mut drawn = ctx.run_ui(Default::default(), |ui| panel.show(ui, || table.snapshot()));
             drawn.textures_delta.clear();
-            let is_its_name = |shape: &egui::Shape| matches!(shape, egui::Shape::Text(text) if fold(text.galley.text()) == entry.name);
+            let is_its_name = |shape: &egui::Shape| matches!(shape, egui::Shape::Text(text) if fold(text.galley.text()) == fold(entry.name));
             assert!(drawn.shapes.iter().any(|clipped| is_its_name(&clipped.shape)), "{}", entry.name);
         }
     }

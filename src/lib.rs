@@ -9,7 +9,7 @@
 //!     creature = [{ name = "Snag", base = "goblin", at = "H8" }]
 //! "#))?;
 //! let mut table = Table::set(&scene, Some(7));
-//! table.set_every_seat(Seat::Bot);
+//! table.seats.set_all(Seat::Bot);
 //! table.submit(Command::Start(vec![]))?;
 //! while let Some(command) = table.automatic_command() {
 //!     table.submit(command)?;

@@ -71,7 +71,7 @@ impl From<Command> for Intent {
 
 impl Session {
     pub fn new(mut table: Table, scene: Option<Scene>, journal: Option<Journal>) -> Self {
-        table.seat_people();
+        table.seats.fill_with_people();
         Self {
             saved: table.record().entries().len(),
             table,
@@ -93,8 +93,11 @@ impl Session {
 
     /// Whether it is for a person to give the next command.
     pub fn awaits_command(&self) -> bool {
-        let by_person =
-            self.table.world().acting().is_none_or(|acting| self.table.seat(acting.side()) == Seat::Person);
+        let by_person = self
+            .table
+            .world()
+            .acting()
+            .is_none_or(|acting| self.table.seats.of(acting.side()) == Seat::Person);
         by_person && self.table.question().is_none() && self.risky.is_none() && self.errand.is_empty()
     }
 
@@ -141,7 +144,7 @@ impl Session {
                 };
             }
             Intent::Seat(side, seat) => {
-                self.table.set_seat(side, seat);
+                self.table.seats.set(side, seat);
                 self.paused = false;
                 Ok(())
             }
@@ -179,7 +182,7 @@ impl Session {
     ) -> Result<(), TableError> {
         step(&mut self.table)?;
         let table = &mut self.table;
-        let has_people = table.world().side_names().any(|(_, side)| table.seat(side) == Seat::Person);
+        let has_people = table.world().side_names().any(|(_, side)| table.seats.of(side) == Seat::Person);
         while has_people && table.automatic_command().is_some() && step(table).is_ok() {}
         self.stop_here(stage);
         Ok(())

@@ -7,6 +7,7 @@ use bevy::{input::mouse::MouseButtonInput, prelude::*};
 use super::{AtTheMap, Step, redraw::Awake};
 use crate::{
     battle::{Creature, Displacement, Event, Lookup, Snapshot, WargLink},
+    command::Cast,
     grid::{Board, MapId},
     log::Log,
     record::Record,
@@ -52,6 +53,8 @@ pub(super) struct Beat {
 pub(super) enum Cut {
     SameMap,
     OtherMap,
+    /// Creatures that were added are gone again, so their ids mean nothing.
+    OtherCast,
     NewBattle,
 }
 
@@ -108,11 +111,13 @@ impl Stage {
 
     /// Jumps to the moment after `events`, counted from the record's opening.
     pub fn cut_to<'a>(&mut self, record: &Record, events: impl Iterator<Item = &'a Event>) {
+        let cast = self.world().names().count();
         self.referee.restore(&record.opening.state, []);
         self.log = Log::default();
         self.waiting.clear();
         self.revision += 1;
         events.for_each(|event| self.show(event));
+        self.cut = self.cut.max((self.world().names().count() < cast).then_some(Cut::OtherCast));
         self.skip();
     }
 
@@ -125,6 +130,7 @@ impl Stage {
     fn show(&mut self, event: &Event) {
         self.referee.catch_up([event]);
         self.log.add(self.referee.world(), event);
+        self.cut = self.cut.max(matches!(event, Event::Arrived { .. }).then_some(Cut::SameMap));
         if let Some(map) = focus(self.world(), event).map(|who| who.position().map) {
             self.look_at(map);
         }

@@ -40,6 +40,14 @@ impl Battle {
             }
             Event::ClockMoved { to } => self.world.resource_mut::<Clock>().0 = to,
 
+            Event::SideJoined { ref name } => self.world.resource_mut::<Sides>().0.push(name.clone()),
+            Event::Arrived { ref state, ref items } => {
+                let mut grown = self.snapshot();
+                grown.creatures.push((**state).clone());
+                grown.items.extend_from_slice(items);
+                self.restore(&grown);
+            }
+
             Event::BudgetSet { who, budget } => *self.part(who) = budget,
             Event::Spent { who, cost } => {
                 let mut budget = self.part::<Budget>(who);

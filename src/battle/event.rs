@@ -27,6 +27,9 @@ pub enum Event {
     Waited { time: Seconds },
     ClockMoved { to: Seconds },
 
+    SideJoined { name: Name },
+    Arrived { state: Box<CreatureState>, items: Vec<ItemState> },
+
     BudgetSet { who: CreatureId, budget: Budget },
     Spent { who: CreatureId, cost: Cost },
     MovementSpent { who: CreatureId, moved: Feet, stride: Stride, run_from: Option<Square> },

@@ -176,7 +176,20 @@ impl CreatureState {
     }
 }
 
+impl ItemState {
+    /// As it enters a scene, where an artifact is inactive.
+    pub fn fresh(make: Make, whereabouts: Whereabouts) -> Self {
+        Self {
+            artifact: make.kind.artifact.then_some(Artifact { active: false }),
+            ..Self::new(make, whereabouts)
+        }
+    }
+}
+
 impl Snapshot {
+    pub const MOST_CREATURES: usize = 2000;
+    pub const MOST_ITEMS: usize = 20_000;
+
     fn repertoire(&self) -> Repertoire {
         let mut repertoire = Repertoire::default();
         for CreatureState { stats, statuses, .. } in &self.creatures {

@@ -177,7 +177,7 @@ mod tests {
     /// The commands of the first creature's first turn.
     fn first_turn(trial: &Trial, script: &str) -> Vec<String> {
         let mut table = trial.table(script);
-        table.set_every_seat(Seat::Bot);
+        table.seats.set_all(Seat::Bot);
         let lines = std::iter::from_fn(|| {
             let command = table.automatic_command()?;
             let line = command.print(table.world());

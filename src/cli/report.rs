@@ -5,7 +5,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::{
-    battle::{Creature, Life, Lookup},
+    battle::{Battle, Creature, Event, Life, Lookup},
     command::Cast,
     log::Log,
     record::{Entry, Record},
@@ -38,10 +38,25 @@ pub fn state(world: &World) -> Value {
 
 /// The whole log, undos included, and then how everyone stands.
 pub fn story(record: &Record, world: &World) -> String {
-    let mut log = Log::default();
+    // The log needs only the names, of which an undo may take some away.
+    let (mut log, mut cast, mut earlier_casts) =
+        (Log::default(), Battle::new(&record.opening.state), Vec::new());
     for (entry, deed) in record.history() {
+        let mut arrivals = deed
+            .events
+            .iter()
+            .filter(|event| matches!(event, Event::Arrived { .. } | Event::SideJoined { .. }))
+            .peekable();
+        match (arrivals.peek(), entry) {
+            (None, _) => {}
+            (Some(_), Entry::Undo {}) => earlier_casts.pop().iter().for_each(|earlier| cast.restore(earlier)),
+            (Some(_), _) => {
+                earlier_casts.push(cast.snapshot());
+                arrivals.for_each(|event| cast.apply(event));
+            }
+        }
         match entry {
-            Entry::Do(_) => deed.events.iter().for_each(|event| log.add(world, event)),
+            Entry::Do(_) => deed.events.iter().for_each(|event| log.add(cast.world(), event)),
             Entry::Undo {} => log.remark(format!("Undo: {}", deed.command)),
             Entry::Redo {} => log.remark(format!("Redo: {}", deed.command)),
         }

@@ -79,7 +79,7 @@ fn play(path: &Path, rules: Option<RuleSet>, args: &Args) -> Result<(Table, Resu
     let outcome = script.run(&mut table);
     save(&table)?;
     if args.auto && outcome.is_ok() {
-        table.set_every_seat(Seat::Bot);
+        table.seats.set_all(Seat::Bot);
         while let Some(command) = next_command(&table) {
             table.submit(command).map_err(|error| Fault::new(path, error))?;
             save(&table)?;

@@ -38,12 +38,30 @@ pub enum Command {
     Wait(Seconds),
     /// Sets how well a map is lit where no lamp shines.
     Light(MapId, Light),
+    Add(Arrival),
     /// A check that the GM calls for, at any time.
     Check(CreatureId, Check),
     /// Something that a creature does, within its turn's budget.
     Act(CreatureId, Act),
     /// Something that the GM does to a creature, at any time.
     Edit(CreatureId, Edit),
+}
+
+/// Newcomers that the GM brings in.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Arrival {
+    pub base: Base,
+    /// They stand as near to this as they can.
+    pub at: Place,
+    pub count: u8,
+    /// It may be new. With none, they join their own kind.
+    pub side: Option<Name>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Base {
+    Bestiary(Name),
+    Copy(CreatureId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

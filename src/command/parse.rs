@@ -1,8 +1,8 @@
 //! Reading a command from its written form.
 
 use super::{
-    Act, Aid, Ailment, Call, Cast, Check, Command, CreatureId, Edit, Moment, Shove, SyntaxError, Target,
-    Thing, Trigger, Words, read_place,
+    Act, Aid, Ailment, Arrival, Base, Call, Cast, Check, Command, CreatureId, Edit, Moment, Shove,
+    SyntaxError, Target, Thing, Trigger, Words, read_place,
 };
 use crate::{
     grid::Feet,
@@ -12,7 +12,7 @@ use crate::{
 keywords! {
     /// The first word of a command.
     pub enum Verb as "command" {
-        Start, End, Stop, Until, Wait, Light, Check,
+        Start, End, Stop, Until, Wait, Light, Add, Copy, Check,
         Fly, Squeeze, Free, Shove, Use, Cast, Dismiss, Hide, Search, Temp, Save, Dispel, Refresh, Lift,
         Move, Stand, Mount, Dismount, Control,
         Attack, Offhand, Grapple, Release, Escape, Dash, Disengage, Dodge, Help, Ready, Delay, Wake, Bind,
@@ -53,6 +53,8 @@ impl Command {
                     light,
                 )
             }
+            Verb::Add => Self::Add(arrival(Base::Bestiary(words.parse("a monster")?), words)?),
+            Verb::Copy => Self::Add(arrival(Base::Copy(words.creature()?), words)?),
             Verb::Fly => Self::Act(words.creature()?, Act::Fly(feet(words)?)),
             Verb::Squeeze => Self::Act(words.creature()?, Act::Squeeze),
             Verb::Free => Self::Act(words.creature()?, Act::Free(words.creature()?)),
@@ -156,6 +158,17 @@ fn moment(words: &mut Words<impl Cast>) -> Parsed<Moment> {
         "turn" => words.creature().map(Moment::Turn),
         _ => words.number("a round").map(Moment::Round),
     }
+}
+
+fn arrival(base: Base, words: &mut Words<impl Cast>) -> Parsed<Arrival> {
+    let mut arrival = Arrival { base, at: words.place()?, count: 1, side: None };
+    while !words.is_empty() {
+        match words.among("option", ["--count", "--side"])? {
+            "--count" => arrival.count = words.number("how many")?,
+            _ => arrival.side = Some(words.parse("a side")?),
+        }
+    }
+    Ok(arrival)
 }
 
 fn call(words: &mut Words<impl Cast>) -> Parsed<Call> {

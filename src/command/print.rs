@@ -2,7 +2,10 @@
 
 use itertools::Itertools;
 
-use super::{Act, Aid, Call, Cast, Check, Command, CreatureId, Edit, Moment, Target, Thing, Trigger, Verb};
+use super::{
+    Act, Aid, Arrival, Base, Call, Cast, Check, Command, CreatureId, Edit, Moment, Target, Thing, Trigger,
+    Verb,
+};
 
 /// A list of words from values of any printable types, with `..` splicing in an iterator.
 macro_rules! words {
@@ -24,6 +27,17 @@ impl Command {
             Self::Wait(time) => words![Verb::Wait, time],
             Self::Light(map, light) => {
                 words![Verb::Light, light; ..cast.map_names().skip(1).find(|(_, id)| id == map).map(|(name, _)| name)]
+            }
+            Self::Add(Arrival { base, at, count, side }) => {
+                let options = [
+                    (*count != 1).then(|| words!["--count", count]),
+                    side.as_ref().map(|side| words!["--side", side]),
+                ];
+                let (verb, base) = match base {
+                    Base::Bestiary(monster) => (Verb::Add, monster),
+                    Base::Copy(original) => (Verb::Copy, name(original)),
+                };
+                words![verb, base, cast.place_name(*at); ..options.into_iter().flatten().flatten()]
             }
             Self::Check(who, check) => words![Verb::Check, name(who), check.aptitude; ..check.options(cast)],
             Self::Act(who, act) => act.words(*who, cast),

@@ -15,9 +15,6 @@ use crate::{
     rules::CEILING,
 };
 
-const MOST_CREATURES: usize = 2000;
-const MOST_ITEMS: usize = 20_000;
-
 pub(super) struct Casting {
     regions: Vec<Region>,
     sides: Vec<Name>,
@@ -42,8 +39,8 @@ impl Casting {
 
     pub fn add_creature(&mut self, mut entry: Section, hero: bool) -> Result<(), Fault> {
         let source = entry.source;
-        if self.creatures.len() == MOST_CREATURES {
-            return Err(entry.fault(format!("a scene has at most {MOST_CREATURES} creatures")));
+        if self.creatures.len() == Snapshot::MOST_CREATURES {
+            return Err(entry.fault(format!("a scene has at most {} creatures", Snapshot::MOST_CREATURES)));
         }
         let name: Spanned<Name> = entry.require("name")?;
         if self.creatures.iter().any(|other| other.identity.name == *name.get_ref()) {
@@ -115,16 +112,17 @@ impl Casting {
         let held = holding.iter().zip(Hand::ALL).map(|(name, &hand)| (name, Whereabouts::Held { by, hand }));
         for (name, whereabouts) in held.chain(carrying.iter().map(|name| (name, Whereabouts::Stowed { by })))
         {
-            if self.items.len() == MOST_ITEMS {
-                return Err(source.fault(name.span(), format!("a scene has at most {MOST_ITEMS} items")));
+            if self.items.len() == Snapshot::MOST_ITEMS {
+                return Err(
+                    source.fault(name.span(), format!("a scene has at most {} items", Snapshot::MOST_ITEMS))
+                );
             }
             let (name, kind) = self
                 .library
                 .item(name.get_ref().as_str())
                 .map_err(|unknown| source.fault(name.span(), unknown))?;
-            let artifact = kind.artifact.then_some(Artifact { active: false });
             let make = Make { id: ItemId::new(self.items.len()), name, kind: Arc::new(kind) };
-            self.items.push(ItemState { artifact, ..ItemState::new(make, whereabouts) });
+            self.items.push(ItemState::fresh(make, whereabouts));
         }
         let mut mark = |name: &Spanned<Name>, what: &str, set: &dyn Fn(&mut ItemState) -> bool| {
             let marked =

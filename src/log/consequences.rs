@@ -159,6 +159,9 @@ fn lines(world: &World, event: &Event) -> Vec<String> {
         Event::SqueezeSet { who, to, .. } => {
             format!("{} has room again {}", name(who), place(world, "at", to))
         }
+        Event::Arrived { ref state, .. } => {
+            format!("{} arrives {}", state.identity.name, place(world, "at", state.position))
+        }
         Event::Removed { who } => format!("{} leaves the scene", name(who)),
         Event::Noted { ref text } => text.to_string(),
         _ => return Vec::new(),

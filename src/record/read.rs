@@ -1,11 +1,14 @@
 //! Reading a record back, as far as it is whole.
 
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{
+    Deserialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
 use serde_json::Value;
 
-use super::{FORMAT, Header, Opening, Record};
+use super::{Entry, FORMAT, Header, Opening, Record};
 use crate::{
-    battle::{ItemId, Snapshot},
+    battle::{Event, ItemId, Snapshot},
     command::{CreatureId, SideId},
     files::{Fault, Source},
     grid::MapId,
@@ -29,8 +32,9 @@ impl Record {
             .ok_or_else(|| Fault::new(&source.path, "this is not a Wargrid record"))?;
         let mut record =
             Self::new(read_opening(header).map_err(|cause| Fault::on_line(&source.path, first, cause))?);
+        let mut census = Census::of(&record.opening.state);
         for (number, line) in lines {
-            let entry = read_checked(line, &record.opening.state);
+            let entry = census.read(line);
             if let Err(cause) = entry.and_then(|entry| record.push(entry).map_err(|error| error.to_string()))
             {
                 return Ok((
@@ -51,7 +55,7 @@ fn read_opening(line: &str) -> Result<Opening, String> {
     }
     let Header::<Opening> { opening, .. } = parse(line).map_err(damaged)?;
     let state = &opening.state;
-    read_checked::<IgnoredAny>(line, state).map_err(damaged)?;
+    parse(line).and_then(|value| check_ids(&value, &Census::of(state).now())).map_err(damaged)?;
     let in_order =
         state.creatures.iter().enumerate().all(|(index, creature)| creature.identity.id.index() == index)
             && state.items.iter().enumerate().all(|(index, item)| item.make.id.index() == index);
@@ -66,16 +70,65 @@ fn parse<T: DeserializeOwned>(line: &str) -> Result<T, String> {
     serde_json::from_str(line).map_err(|error| error.to_string().replace(" at line 1 column", " at column"))
 }
 
-fn read_checked<T: DeserializeOwned>(line: &str, state: &Snapshot) -> Result<T, String> {
-    let counts = [
-        (CreatureId::KIND, state.creatures.len()),
-        (ItemId::KIND, state.items.len()),
-        (SideId::KIND, state.world.sides.len()),
-        (MapId::KIND, state.world.boards.len()),
-    ];
-    let value = parse(line)?;
-    check_ids(&value, &counts)?;
-    T::deserialize(value).map_err(|error| error.to_string())
+/// How many of each kind of thing the battle has, as entries add to it and are undone.
+struct Census {
+    /// At the opening, and after each deed that is done or undone.
+    history: Vec<Counts>,
+    done: usize,
+}
+
+type Counts = [(&'static str, usize); 4];
+
+impl Census {
+    fn of(state: &Snapshot) -> Self {
+        let counts = [
+            (CreatureId::KIND, state.creatures.len()),
+            (ItemId::KIND, state.items.len()),
+            (SideId::KIND, state.world.sides.len()),
+            (MapId::KIND, state.world.boards.len()),
+        ];
+        Self { history: vec![counts], done: 0 }
+    }
+
+    fn now(&self) -> Counts {
+        self.history[self.done]
+    }
+
+    fn read(&mut self, line: &str) -> Result<Entry, String> {
+        let value: Value = parse(line)?;
+        let entry = Entry::deserialize(&value).map_err(|error| error.to_string())?;
+        match &entry {
+            Entry::Undo {} => self.done = self.done.saturating_sub(1),
+            Entry::Redo {} => self.done = (self.done + 1).min(self.history.len() - 1),
+            Entry::Do(deed) => {
+                let counts = after_arrivals(self.now(), &deed.events)?;
+                check_ids(&value, &counts)?;
+                self.done += 1;
+                self.history.splice(self.done.., [counts]);
+            }
+        }
+        Ok(entry)
+    }
+}
+
+fn after_arrivals(mut counts: Counts, events: &[Event]) -> Result<Counts, String> {
+    let last_arrival = events.iter().rposition(|event| matches!(event, Event::Arrived { .. }));
+    for event in &events[..last_arrival.map_or(0, |place| place + 1)] {
+        let [(_, creatures), (_, gear), (_, sides), _] = &mut counts;
+        match event {
+            Event::SideJoined { .. } => *sides += 1,
+            Event::Arrived { state, items } => {
+                let is_next = state.identity.id.index() == *creatures
+                    && items.iter().zip(*gear..).all(|(item, index)| item.make.id.index() == index);
+                (*creatures, *gear) = (*creatures + 1, *gear + items.len());
+                is_next.then_some(()).ok_or("an arrival is out of order")?;
+            }
+            _ => {}
+        }
+        // Nothing may speak of one that is still to come.
+        check_ids(&serde_json::json!(event), &counts)?;
+    }
+    Ok(counts)
 }
 
 /// Playback trusts its ids, so each must name something that the battle has.

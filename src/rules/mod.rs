@@ -15,6 +15,7 @@ mod refusal;
 mod rehearsal;
 
 pub use base::{
+    arrivals::{MOST_AT_ONCE, posts_for},
     attack::may_wield,
     blow::{Blow, aim, armor},
     budget::{bar, can_walk, is_out_of_action, movement_left, speed, top_speed},
@@ -42,7 +43,7 @@ pub use house::{
     encumbrance::{Burden, burden, load},
     spell_budget::LEVELS as SPELL_BUDGET,
 };
-pub use offers::{Aiming, Choice, Form, Offer, offer_power, offers};
+pub use offers::{Aiming, Choice, Form, Offer, offer_power, offers, topics};
 pub use powers::{
     influence::{Vessel, has as has_knack, influences, rating},
     known::{Known, Working, callable, known},
@@ -103,6 +104,7 @@ fn judge(world: &World, command: &Command) -> Verdict {
         Command::Until(moment) => turns::until(world, *moment),
         Command::Wait(time) => time::wait(world, *time),
         Command::Light(map, light) => gm::set_light(world, *map, *light),
+        Command::Add(arrival) => arrivals::add(world, arrival),
         Command::Check(who, check) => rolls::called_check(world.creature(*who), check),
         Command::Edit(who, edit) => gm::edit(world.creature(*who), edit),
         Command::Act(who, act) => {

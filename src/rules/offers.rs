@@ -9,15 +9,16 @@ use super::{
     base::{attack, budget, flying, hands, squeezing, turns},
     check,
     powers::{
+        influence,
         known::{self, Known},
-        perform, recovery, upkeep,
+        legendary, perform, recovery, upkeep,
     },
     weapons,
 };
 use crate::{
     battle::{Creature, Item, Life, Lookup},
-    command::{Act, Call, Command, CreatureId, Shove, Target, Thing, Trigger},
-    content::{Aimed, Condition, Property, Takes},
+    command::{Act, Call, Command, CreatureId, Shove, Target, Thing, Topic, Trigger},
+    content::{Aimed, Condition, Knack, Property, Takes},
     grid::{Feet, Place},
     names::Name,
 };
@@ -205,6 +206,20 @@ pub fn offer_power(known: Known, slot: Option<u8>) -> Offer {
         .or_else(|| budget::bar(who, Some(&act)))
         .or_else(|| perform::prepare(who, &call, is_spell).err());
     Offer { label: name.title(), choice: Choice::Aim(Aiming::Power { call, is_spell }), refusal }
+}
+
+/// What it may be asked whether to do, in the middle of something else.
+pub fn topics(who: Creature<'_>) -> impl Iterator<Item = Topic> {
+    let asked = known::known(who).filter(|known| !known.power.on.is_empty() && !known.power.is_automatic());
+    let others = [
+        Some(Topic::OpportunityAttack),
+        influence::has(who, Knack::UncannyDodge).then_some(Topic::UncannyDodge),
+        legendary::actions_left(who).map(|_| Topic::Legendary),
+    ];
+    others
+        .into_iter()
+        .flatten()
+        .chain(asked.unique_by(|known| known.name.folded()).map(|known| Topic::Use(known.name.clone())))
 }
 
 fn offer_powers(who: Creature, offers: &mut Vec<Offer>) {

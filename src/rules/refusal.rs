@@ -86,6 +86,14 @@ pub enum Refusal {
     Aim(Name, &'static str),
     #[error("{0} takes at most {1} at this level")]
     TooManyTargets(Name, usize),
+    #[error("{0}")]
+    NoSuch(UnknownName),
+    #[error("1 to {0} creatures can be added at once")]
+    AddsBetween(u8),
+    #[error("the scene can hold no more creatures or items")]
+    SceneFull,
+    #[error("there is not enough room near {0}")]
+    NoRoomNear(Square),
     #[error("the targets of {0} must be within {1} of the first")]
     Apart(Name, Feet),
     #[error("{0} takes no spell slot")]

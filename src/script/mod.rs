@@ -3,35 +3,31 @@
 mod expect;
 mod line;
 
-use itertools::Itertools;
 pub use line::{Line, Order};
 
 use crate::{
-    battle::Lookup,
-    command::{Cast, Roller},
+    command::{Cast, Command, Roller},
     files::{Fault, Scene},
     rules,
     table::{Cue, Table, TableError},
 };
 
-/// A scene's script, read and ready to run.
+/// A scene's script, checked and ready to run.
 pub struct Script<'a> {
     scene: &'a Scene,
-    /// Each with its place in the scene's script. Comments are left out.
-    lines: Vec<(usize, Line)>,
 }
 
 impl<'a> Script<'a> {
+    /// Past an `add` the names are not yet known, so those lines are checked as they are run.
     pub fn parse(scene: &'a Scene, cast: &impl Cast) -> Result<Self, Fault> {
-        let lines = scene.script.iter().enumerate().filter_map(|(index, line)| {
-            let parsed = Line::parse(&line.text, cast).transpose()?;
-            Some(
-                parsed
-                    .map(|line| (index, line))
-                    .map_err(|error| scene.source.fault(line.span.clone(), error)),
-            )
-        });
-        Ok(Self { scene, lines: lines.try_collect()? })
+        for line in &scene.script {
+            let parsed = Line::parse(&line.text, cast)
+                .map_err(|error| scene.source.fault(line.span.clone(), error))?;
+            if matches!(parsed, Some(Line::Do(Order::Command(Command::Add(_))))) {
+                break;
+            }
+        }
+        Ok(Self { scene })
     }
 
     /// Runs to the end, or to the first line that fails.
@@ -39,8 +35,10 @@ impl<'a> Script<'a> {
         let blame = |index: usize, cause: String| {
             self.scene.source.fault(self.scene.script[index].span.clone(), cause)
         };
-        for (index, line) in &self.lines {
-            line.run(table, *index).map_err(|cause| blame(*index, cause))?;
+        for (index, line) in self.scene.script.iter().enumerate() {
+            let line =
+                Line::parse(&line.text, table.world()).map_err(|error| blame(index, error.to_string()))?;
+            line.map_or(Ok(()), |line| line.run(table, index)).map_err(|cause| blame(index, cause))?;
         }
         table.queue.never_used().map_or(Ok(()), |(cue, index)| Err(blame(index, never_came(table, cue))))
     }
@@ -87,17 +85,22 @@ impl Order {
 
 fn never_came(table: &Table, cue: &Cue) -> String {
     let world = table.world();
+    // Whoever it was for may have been added and then undone.
+    let name = |who| world.names().find(|&(_, id)| id == who).map_or("a newcomer", |(name, _)| name.as_str());
     match *cue {
         Cue::Face { roller, purpose, face } => {
             let roller = match roller {
-                Roller::Creature(who) => world.name_of(who).as_str(),
-                Roller::Side(side) => world.side_name(side).as_str(),
+                Roller::Creature(who) => name(who),
+                Roller::Side(side) => world
+                    .side_names()
+                    .find(|&(_, id)| id == side)
+                    .map_or("a new side", |(name, _)| name.as_str()),
                 Roller::Gm => "the GM",
             };
             format!("the {face} is still queued: no {purpose} roll by {roller} came for it")
         }
         Cue::Answer { who, ref topic, .. } => {
-            format!("the answer is still queued: {} was never asked about {topic}", world.name_of(who))
+            format!("the answer is still queued: {} was never asked about {topic}", name(who))
         }
     }
 }

@@ -3,7 +3,7 @@
 use bevy_ecs::world::World;
 use itertools::Itertools;
 
-use super::{Cue, Queue, Seat, TableError};
+use super::{Cue, Queue, Seat, Seats, TableError};
 use crate::{
     battle::Lookup,
     bots,
@@ -21,7 +21,7 @@ pub(super) struct Gateway<'a> {
     entry: usize,
     queue: &'a mut Queue,
     generator: &'a mut Generator,
-    seats: &'a [Seat],
+    seats: &'a Seats,
     bad_cue: Option<String>,
 }
 
@@ -31,7 +31,7 @@ impl<'a> Gateway<'a> {
         entry: usize,
         queue: &'a mut Queue,
         generator: &'a mut Generator,
-        seats: &'a [Seat],
+        seats: &'a Seats,
     ) -> Self {
         Self { tape, cursor: 0, entry, queue, generator, seats, bad_cue: None }
     }
@@ -80,7 +80,7 @@ impl<'a> Gateway<'a> {
             }
             _ => None,
         });
-        match (queued, self.seats[world.creature(question.who).side().index()]) {
+        match (queued, self.seats.of(world.creature(question.who).side())) {
             (Some(answer), _) => question.accept(answer).or_else(|| {
                 let options = question.options.iter().map(|option| option.print(world)).join(", ");
                 self.reject(format!(
@@ -89,7 +89,7 @@ impl<'a> Gateway<'a> {
                     question.topic
                 ))
             }),
-            (None, Seat::Person) => None,
+            (None, Seat::Person) => self.seats.habitual_answer(question),
             (None, Seat::Script) => Some(question.default_answer()),
             (None, Seat::Bot) => Some(bots::answer(world, question)),
         }

@@ -2,16 +2,17 @@
 
 mod gateway;
 mod queue;
+mod seats;
 
 use bevy_ecs::world::World;
 use gateway::Gateway;
-use itertools::Itertools;
 pub use queue::{Cue, Queue};
+pub use seats::{Habit, Seat, Seats};
 
 use crate::{
     battle::{Event, Lookup, Snapshot},
     bots,
-    command::{Answer, Command, Question, SideId},
+    command::{Answer, Cast, Command, Question},
     dice::Generator,
     files::Scene,
     record::{Deed, Entry, Given, NothingTo, Opening, Record},
@@ -23,21 +24,10 @@ pub struct Table {
     record: Record,
     /// Beside the world, not in it: resuming a command must not rewind the dice.
     generator: Generator,
-    /// One for each side.
-    seats: Vec<Seat>,
+    pub seats: Seats,
     /// Faces and answers that were given ahead of time.
     pub queue: Queue,
     open: Option<Unfinished>,
-}
-
-/// Who decides for a side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Seat {
-    /// Questions wait for an answer.
-    Person,
-    /// Questions get their first option.
-    Script,
-    Bot,
 }
 
 /// A command that is waiting for a person.
@@ -83,9 +73,9 @@ impl Table {
         let state = &record.opening.state;
         let mut referee = Referee::new(state);
         referee.catch_up(record.events());
-        let mut seats = vec![Seat::Script; state.world.sides.len()];
+        let mut seats = Seats::default();
         for side in record.deeds().next_back().into_iter().flat_map(|deed| &deed.bots) {
-            seats[side.index()] = Seat::Bot;
+            seats.set(*side, Seat::Bot);
         }
         Self { referee, generator: record.generator(), seats, record, queue: Queue::default(), open: None }
     }
@@ -109,23 +99,6 @@ impl Table {
     /// What the command that waits for an answer has done so far.
     pub fn unfinished_events(&self) -> &[Event] {
         self.open.as_ref().map_or(&[], |open| &open.events)
-    }
-
-    pub fn seat(&self, side: SideId) -> Seat {
-        self.seats[side.index()]
-    }
-
-    pub fn set_seat(&mut self, side: SideId, seat: Seat) {
-        self.seats[side.index()] = seat;
-    }
-
-    /// Hands to people whatever the computer is not playing.
-    pub fn seat_people(&mut self) {
-        self.seats.iter_mut().filter(|seat| **seat == Seat::Script).for_each(|seat| *seat = Seat::Person);
-    }
-
-    pub fn set_every_seat(&mut self, seat: Seat) {
-        self.seats.fill(seat);
     }
 
     /// Plays a command to its end or its first open question, and returns what happened.
@@ -171,7 +144,7 @@ impl Table {
     /// The next command that needs no person: a bot's, or the end of a turn with nothing to decide.
     pub fn automatic_command(&self) -> Option<Command> {
         let acting = self.world().acting().filter(|_| self.open.is_none())?;
-        match self.seat(acting.side()) {
+        match self.seats.of(acting.side()) {
             _ if self.world().fight().round > Self::ROUND_LIMIT => None,
             Seat::Bot => Some(bots::next_command(acting)),
             Seat::Person | Seat::Script => (rules::is_out_of_action(acting)
@@ -204,12 +177,14 @@ impl Table {
             }
             (Ok(()), Ok(tape)) => {
                 let command = command.print(self.referee.world());
+                let sides = self.referee.world().side_names().map(|(_, side)| side);
+                let bots = sides.filter(|&side| self.seats.of(side) == Seat::Bot).collect();
                 self.record.push(Entry::Do(Deed {
                     command,
                     tape,
                     events,
                     generator: self.generator.clone(),
-                    bots: self.seats.iter().positions(|&seat| seat == Seat::Bot).map(SideId::new).collect(),
+                    bots,
                 }))?;
                 Ok(self.record.deeds().next_back().map_or(&[], |deed| &deed.events))
             }
@@ -220,13 +195,17 @@ impl Table {
     fn rewind(&mut self) {
         self.referee.restore(&self.record.opening.state, self.record.events());
         self.generator = self.record.generator();
+        self.seats.forget_beyond(self.referee.world().names().count());
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{command::CreatureId, trial::Trial};
+    use crate::{
+        command::{CreatureId, Purpose, SideId, Topic},
+        trial::Trial,
+    };
 
     #[test]
     fn undo_gives_the_same_dice_again_unless_new_ones_are_queued() {
@@ -245,7 +224,7 @@ mod tests {
     #[test]
     fn an_open_question_takes_only_an_answer_or_a_cancel() {
         let mut table = Trial::new("").hero("Ana C1", "").foe("Orc D1", "").table("start");
-        table.set_every_seat(Seat::Person);
+        table.seats.set_all(Seat::Person);
         let (before, retreat) = (table.snapshot(), Command::parse("move Ana C2 A2", table.world()).unwrap());
         table.submit(retreat.clone()).unwrap();
         assert_eq!(table.submit(Command::End), Err(TableError::QuestionOpen));
@@ -260,13 +239,27 @@ mod tests {
     }
 
     #[test]
+    fn a_habit_answers_for_a_person() {
+        for (habit, is_asked, reacts) in
+            [(Habit::Ask, true, false), (Habit::Always, false, true), (Habit::Never, false, false)]
+        {
+            let mut table = Trial::new("").hero("Ana C1", "").foe("Orc D1", "").table("start");
+            table.seats.set_all(Seat::Person);
+            table.seats.set_habit(CreatureId::new(1), Topic::OpportunityAttack, habit);
+            let events = table.submit(Command::parse("move Ana A1", table.world()).unwrap()).unwrap();
+            assert_eq!(events.iter().any(|event| matches!(event, Event::Attacked(_))), reacts, "{habit}");
+            assert_eq!(table.question().is_some(), is_asked, "{habit}");
+        }
+    }
+
+    #[test]
     fn a_resumed_fight_keeps_its_seats_and_its_dice() {
         let mut table = Trial::new("").hero("Ana A1", "").foe("Orc B1", "").table("attack Ana Orc");
-        table.set_seat(SideId::new(1), Seat::Bot);
+        table.seats.set(SideId::new(1), Seat::Bot);
         table.submit(Command::Start(Vec::new())).unwrap();
         let mut resumed = Table::resume(table.record().clone());
-        resumed.seat_people();
-        assert_eq!([0, 1].map(|side| resumed.seat(SideId::new(side))), [Seat::Person, Seat::Bot]);
+        resumed.seats.fill_with_people();
+        assert_eq!([0, 1].map(|side| resumed.seats.of(SideId::new(side))), [Seat::Person, Seat::Bot]);
         let attack = Command::parse("attack Ana Orc", table.world()).unwrap();
         assert_eq!(resumed.submit(attack.clone()), table.submit(attack));
     }
@@ -275,14 +268,9 @@ mod tests {
     fn a_face_that_the_die_lacks_is_an_error_and_changes_nothing() {
         let mut table = Trial::new("").hero("Ana A1", "holding = ['mace']").foe("Orc B1", "").table("start");
         let (before, attack) = (table.snapshot(), Command::parse("attack Ana Orc", table.world()).unwrap());
-        table.queue.push(
-            Cue::Face {
-                roller: CreatureId::new(0).into(),
-                purpose: crate::command::Purpose::Attack,
-                face: 21,
-            },
-            0,
-        );
+        table
+            .queue
+            .push(Cue::Face { roller: CreatureId::new(0).into(), purpose: Purpose::Attack, face: 21 }, 0);
         assert!(matches!(table.submit(attack.clone()), Err(TableError::BadCue(_))));
         assert_eq!(table.snapshot(), before);
         assert!(table.submit(attack).is_ok());

@@ -215,3 +215,23 @@ fn the_example_in_the_manual_of_content_does_what_it_says() {
     assert_eq!(run.status, 0, "{}", run.err);
     assert!(run.out.contains("Ana casts frost nova"), "{}", run.out);
 }
+
+#[test]
+fn an_arrival_that_is_undone_keeps_its_name_in_the_story_and_its_record_plays() {
+    let folder = Folder::new();
+    let script = "add wolf C1 --count 2 --side wild\ndamage 'Wolf 2' 1\nundo\nundo\nadd bat C1\nundo\nredo\ndamage Bat 1";
+    folder.write("scene.toml", &format!("script = \"\"\"{script}\"\"\"\n{DUEL}"));
+    let run = folder.run("run scene.toml --record R");
+    assert!(run.out.contains("Wolf 2 takes 1") && run.out.contains("Bat takes 1"), "{}{}", run.out, run.err);
+    assert_eq!(folder.run("replay R --verify").status, 0);
+
+    let without_the_bat: String = folder
+        .read("R")
+        .lines()
+        .take(7)
+        .chain(folder.read("R").lines().skip(8))
+        .flat_map(|line| [line, "\n"])
+        .collect();
+    folder.write("R", &without_the_bat);
+    assert!(folder.run("replay R").err.contains("there is no creature 2"));
+}

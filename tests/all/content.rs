@@ -29,7 +29,7 @@ fn every_monster_fights_a_party_to_the_end() {
             ]
             item = [{{ name = "magic sword", base = "longsword", bonus = 1 }}]"#
         ));
-        table.set_every_seat(Seat::Bot);
+        table.seats.set_all(Seat::Bot);
         table.submit(Command::Start(vec![])).unwrap();
         while let Some(command) = table.automatic_command() {
             let line = command.print(table.world());
@@ -45,12 +45,13 @@ fn every_spell_can_be_cast_and_is_kept_track_of() {
     for spell in spells().entries() {
         let (name, power) = (spell.name, spell.get());
         let side = if power.is_harmful() { "foes" } else { "party" };
+        let wits = if name == "animal friendship" { 3 } else { 10 };
         let row = 2 + power.furthest().map_or(1, |range| range.squares().min(30));
         let mut table = set(&format!(
             r#"rules = "srd5"
             map.size = [12, 32]
             hero = [{{ name = "Ana", at = "B2", hp = 900, slots = [1, 1, 1, 1, 1, 1, 1, 1, 1], spells = ["{name}"], spell_dc = 30, spell_attack = 30 }},
-                    {{ name = "Ben", at = "B{row}", hp = 900, tags = ["beast"], side = "{side}" }}]"#
+                    {{ name = "Ben", at = "B{row}", hp = 900, tags = ["beast"], abilities.int = {wits}, side = "{side}" }}]"#
         ));
         let (ana, ben) = (CreatureId::new(0), CreatureId::new(1));
         let square = Place { map: Default::default(), square: "C2".parse().unwrap() };

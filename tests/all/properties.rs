@@ -159,6 +159,8 @@ const LINES: &[&str] = &[
     "fly WHO 0",
     "refresh ANY",
     "light dark",
+    "copy ANY NEAR --count 2",
+    "add ogre SQUARE --side giants",
     "ready WHO --when \"near ANY\" --do \"cast WHO fireball NEAR\"",
     "give ANY stunned",
     "give ANY unconscious",
@@ -241,7 +243,7 @@ fn fight(seed: u64) {
     let rng = &mut Pcg32::seed_from_u64(seed);
     let scene = random_scene(rng);
     let (mut at_once, mut pausing) = (Table::set(&scene, Some(seed)), Table::set(&scene, Some(seed)));
-    pausing.set_every_seat(Seat::Person);
+    pausing.seats.set_all(Seat::Person);
     let mut prelude = prelude(rng, at_once.world());
     for _ in 0..COMMANDS {
         let by_bot = at_once

@@ -9,7 +9,7 @@ use crate::{
         stage::{Beat, Cut},
     },
     battle::{Creature, Event, Lookup, WargLink},
-    command::CreatureId,
+    command::{Arrival, CreatureId},
     grid::Place,
     rules::{self, Aiming, Form},
 };
@@ -28,12 +28,18 @@ pub(in crate::app) struct Aim {
     pub form: Option<Form>,
     /// Who is acting in another's turn, with a legendary action or a reaction.
     pub interloper: Option<CreatureId>,
+    /// Who the next click brings onto the map.
+    pub placing: Option<Arrival>,
     pub(super) waypoints: Vec<Place>,
 }
 
 impl Aim {
     pub fn on(who: CreatureId) -> Self {
         Self { selected: Some(who), ..default() }
+    }
+
+    pub fn placing(arrival: Arrival) -> Self {
+        Self { placing: Some(arrival), ..default() }
     }
 
     pub fn stepping_in(who: CreatureId) -> Self {
@@ -56,7 +62,7 @@ fn forget_stale_aim(
     mut aim: ResMut<Aim>,
     mut planner: ResMut<Planner>,
 ) {
-    if cuts.read().filter(|&&cut| cut == Cut::NewBattle).count() > 0 {
+    if cuts.read().max() >= Some(&Cut::OtherCast) {
         (*aim, *planner) = default();
     }
     for beat in beats.read() {

@@ -11,6 +11,7 @@ mod fixtures;
 mod flanks;
 mod forecast;
 mod ground;
+mod placing;
 mod plan;
 mod pointer;
 mod portals;
@@ -31,8 +32,8 @@ pub(super) use terrain::paint_ground;
 pub(super) use view::View;
 
 pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((aim::plugin, placing::plugin, pointer::plugin, token_menu::plugin));
     app.add_plugins((
-        aim::plugin,
         artifacts::plugin,
         bonds::plugin,
         portals::plugin,
@@ -42,9 +43,7 @@ pub(super) fn plugin(app: &mut App) {
         forecast::plugin,
         scenery::plugin,
         ground::plugin,
-        pointer::plugin,
         preview::plugin,
-        token_menu::plugin,
         tokens::plugin,
         view::plugin,
     ));

@@ -59,7 +59,7 @@ pub(super) struct Pointer {
     pub spot: Option<Pos2>,
     pub over: Option<CreatureId>,
     /// A left click, or the end of a token's drag, that nothing has used yet.
-    clicked: bool,
+    pub clicked: bool,
     pub dragging: Option<CreatureId>,
     /// The button went down while a menu was open, so the click only closes it.
     dismissing: bool,
@@ -245,7 +245,11 @@ fn wants_more_targets(plan: &Plan) -> Option<(&[Command], Aiming)> {
 
 /// A click that did nothing else picks a token, or lets go of one.
 fn select(pointer: Res<Pointer>, mut aim: ResMut<Aim>) {
-    if pointer.clicked && aim.form.is_none() && !matches!(aim.aiming, Some(Aiming::Power { .. })) {
+    if pointer.clicked
+        && aim.form.is_none()
+        && aim.placing.is_none()
+        && !matches!(aim.aiming, Some(Aiming::Power { .. }))
+    {
         aim.selected = pointer.over;
     }
 }

@@ -6,28 +6,32 @@ use bevy_egui::{
     egui::{self, Align2, DragValue, Key, Pos2, Ui},
 };
 use itertools::Itertools;
+use strum::VariantArray;
 
 use super::Aim;
 use crate::{
     app::{
-        Layer, Screen,
+        Layer, Screen, Step,
         gm_tools::{Entries, GmTools},
-        session::Intent,
-        stage::Stage,
+        session::{Intent, Session},
+        stage::{Cut, Stage},
         theme::RAISED,
         widgets::*,
     },
     battle::{Creature, Lookup, Readied},
-    command::{Ailment, Command, CreatureId, Edit},
+    command::{Ailment, Arrival, Base, Command, CreatureId, Edit},
     content::{Knack, Takes},
     grid::Feet,
-    names::capitalize,
+    names::{capitalize, fold},
     rules::{self, Known},
+    table::{Habit, Seats},
 };
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<TokenMenu>();
-    app.add_systems(OnEnter(Screen::Play), |mut menu: ResMut<TokenMenu>| menu.open(None));
+    let close = |mut menu: ResMut<TokenMenu>| menu.open(None);
+    app.add_systems(OnEnter(Screen::Play), close);
+    app.add_systems(Update, close.in_set(Step::Animate).run_if(on_message::<Cut>));
     app.add_systems(EguiPrimaryContextPass, show.in_set(Layer::Panels).run_if(in_state(Screen::Play)));
 }
 
@@ -55,6 +59,7 @@ impl TokenMenu {
 fn show(
     mut contexts: EguiContexts,
     stage: Res<Stage>,
+    mut session: ResMut<Session>,
     mut menu: ResMut<TokenMenu>,
     mut aim: ResMut<Aim>,
     mut intents: MessageWriter<Intent>,
@@ -72,6 +77,7 @@ fn show(
         steps_in = has_something_out_of_turn(who)
             && ui.button("Act in this turn: a legendary action or a reaction").clicked();
         rows(ui, who, &mut tools, &mut menu);
+        habits(ui, who, &mut session.table.seats);
     });
     if steps_in {
         *aim = Aim::stepping_in(who);
@@ -140,6 +146,24 @@ fn rows(ui: &mut Ui, who: Creature, tools: &mut GmTools, TokenMenu { entries, fe
     });
     controls(ui, |ui| {
         tools.edit(ui, "Give back slots and uses", Edit::Refresh);
+        let twin = Arrival { base: Base::Copy(who.id), at: who.position().place(), count: 1, side: None };
+        tools.chosen.extend(command_button(ui, who.world, "Add another", Command::Add(twin), false));
         tools.edit(ui, "Remove", Edit::Remove);
+    });
+}
+
+/// Ask, always or never, for each thing that it can be asked about.
+fn habits(ui: &mut Ui, who: Creature, seats: &mut Seats) {
+    ui.collapsing("Reactions", |ui| {
+        for topic in rules::topics(who) {
+            controls(ui, |ui| {
+                for &habit in Habit::VARIANTS {
+                    if chip(ui, habit.to_string(), seats.habit(who.id, &topic) == habit) {
+                        seats.set_habit(who.id, topic.clone(), habit);
+                    }
+                }
+                ui.label(capitalize(&fold(&topic.to_string())));
+            });
+        }
     });
 }

@@ -123,7 +123,7 @@ fn frame_the_battle(
     stage: Res<Stage>,
     mut view: ResMut<View>,
 ) {
-    let new_map = cuts.read().max() >= Some(&Cut::OtherMap);
+    let new_map = matches!(cuts.read().max(), Some(Cut::OtherMap | Cut::NewBattle));
     let resized = std::mem::replace(&mut view.frame, layout.map) != layout.map;
     if new_map || resized && view.untouched {
         let fit = |area| view.scale_to_fit(area);

@@ -41,12 +41,12 @@ pub(super) enum Wish {
     Cross(Place),
 }
 
-fn square_at(spot: Pos2) -> Square {
+pub(super) fn square_at(spot: Pos2) -> Square {
     Square::new(spot.x.floor() as i32, spot.y.floor() as i32)
 }
 
 pub(super) fn wish(actor: Creature, map: MapId, aim: &Aim, pointer: &Pointer) -> Option<Wish> {
-    let (world, spot) = (actor.world, pointer.spot.filter(|_| aim.form.is_none())?);
+    let (world, spot) = (actor.world, pointer.spot.filter(|_| aim.form.is_none() && aim.placing.is_none())?);
     let place = Place { map, square: square_at(spot) };
     if let Some(aiming @ Aiming::Power { call, is_spell }) = &aim.aiming {
         let working = rules::working(actor, call, *is_spell).ok()?;

@@ -107,7 +107,7 @@ impl Bar<'_, '_> {
             return;
         };
         summary(ui, actor);
-        if self.session.table.seat(actor.side()) == Seat::Bot && world.fight().is_on() {
+        if self.session.table.seats.of(actor.side()) == Seat::Bot && world.fight().is_on() {
             ui.label(muted("The computer is playing this side.").size(14.0));
             self.intents.write_batch(
                 button(ui, "Take over", false).clicked().then_some(Intent::Seat(actor.side(), Seat::Person)),

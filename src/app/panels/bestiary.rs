@@ -9,11 +9,11 @@ use super::sheet::show_sheet;
 use crate::{
     app::{icons, theme::*, widgets::*},
     battle::{CreatureState, Identity, Lookup, Sides, Snapshot, WorldState},
-    command::{CreatureId, SideId},
+    command::{Arrival, Base, CreatureId, SideId},
     content::{Challenge, Library, StatBlock, Written, bestiary},
     grid::{Light, Place},
     names::{Name, capitalize, fold},
-    rules::Referee,
+    rules::{MOST_AT_ONCE, Referee},
 };
 
 const ROW: f32 = 34.0;
@@ -25,22 +25,39 @@ pub(super) struct Bestiary {
     challenge: Option<Written<Challenge>>,
     /// One creature by itself, so that it has a sheet like any other.
     open: Option<Referee>,
+    count: u8,
+    side: Option<Name>,
 }
 
 impl Bestiary {
-    /// `scene` lends a map to whatever is looked at.
-    pub fn show(&mut self, ui: &mut Ui, scene: impl Fn() -> Snapshot) {
+    /// `scene` lends a map to whatever is looked at. Returns who is to be placed on it.
+    pub fn show(&mut self, ui: &mut Ui, scene: impl Fn() -> Snapshot, sides: &[Name]) -> Option<Arrival> {
         let Some(battle) = &self.open else {
             self.filters(ui);
             self.open = self.list(ui).map(|stats| alone(stats, scene()));
-            return;
+            return None;
         };
-        let (monster, back) = (battle.world().creature(CreatureId::default()), chip(ui, "← All", false));
+        let (monster, mut back, mut arrival) = (battle.world().creature(CreatureId::default()), false, None);
+        controls(ui, |ui| {
+            back = chip(ui, "← All", false);
+            if !sides.is_empty() {
+                ui.add(egui::DragValue::new(&mut self.count).range(1..=MOST_AT_ONCE).suffix(" ×"));
+                option_menu(ui, "Its side", &mut self.side, sides.iter().cloned(), Name::title);
+                let (base, at) = (Base::Bestiary(monster.name().clone()), monster.position().place());
+                arrival = chip(ui, "Add", true).then(|| Arrival {
+                    base,
+                    at,
+                    count: self.count,
+                    side: self.side.clone(),
+                });
+            }
+        });
         egui::ScrollArea::vertical()
             .id_salt(monster.name().folded())
             .auto_shrink(false)
             .show(ui, |ui| show_sheet(ui, monster));
         self.open.take_if(|_| back);
+        arrival
     }
 
     fn filters(&mut self, ui: &mut Ui) {
@@ -141,7 +158,8 @@ mod tests {
         for entry in bestiary().entries() {
             let mut panel =
                 Bestiary { open: Some(alone(entry.get(), table.snapshot())), ..Bestiary::default() };
-            let mut drawn = ctx.run_ui(Default::default(), |ui| panel.show(ui, || table.snapshot()));
+            let mut drawn =
+                ctx.run_ui(Default::default(), |ui| drop(panel.show(ui, || table.snapshot(), &[])));
             drawn.textures_delta.clear();
             let is_its_name = |shape: &egui::Shape| matches!(shape, egui::Shape::Text(text) if fold(text.galley.text()) == fold(entry.name));
             assert!(drawn.shapes.iter().any(|clipped| is_its_name(&clipped.shape)), "{}", entry.name);

@@ -17,7 +17,7 @@ use crate::{
         Layer, Screen, keys::typed, layout::Layout, map::Aim, session::Intent, stage::Stage, theme::*,
         widgets::*,
     },
-    battle::Lookup,
+    battle::{Lookup, Sides},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -44,7 +44,7 @@ enum Tab {
 fn show(
     (mut contexts, layout): (EguiContexts, Res<Layout>),
     stage: Res<Stage>,
-    aim: Res<Aim>,
+    mut aim: ResMut<Aim>,
     screen: Res<State<Screen>>,
     mut intents: MessageWriter<Intent>,
     mut editor: RuleEditor,
@@ -58,7 +58,12 @@ fn show(
         ui.with_layout(egui::Layout::top_down(Align::Min), |ui| {
             tabs(ui, &mut sidebar.tab);
             if sidebar.tab == Tab::Bestiary {
-                return sidebar.bestiary.show(ui, || stage.snapshot());
+                // A replay has no sides to add to.
+                let sides = if *screen == Screen::Play { &world.resource::<Sides>()[..] } else { &[] };
+                if let Some(arrival) = sidebar.bestiary.show(ui, || stage.snapshot(), sides) {
+                    *aim = Aim::placing(arrival);
+                }
+                return;
             }
             if sidebar.tab == Tab::Rules {
                 editor.show_presets_and_buttons(ui, world.rules());

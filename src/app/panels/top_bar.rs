@@ -229,7 +229,7 @@ pub(super) fn seats(ui: &mut Ui, session: &Session, intents: &mut MessageWriter<
         for (name, side) in session.table.world().side_names() {
             ui.label(strong(name.title(), 13.5).color(side_colour(side).lerp_to_gamma(TEXT, 0.45)));
             for (seat, label) in [(Seat::Person, "Person"), (Seat::Bot, "Computer")] {
-                if chip(ui, label, session.table.seat(side) == seat) {
+                if chip(ui, label, session.table.seats.of(side) == seat) {
                     intents.write(Intent::Seat(side, seat));
                 }
             }

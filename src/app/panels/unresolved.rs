@@ -55,13 +55,13 @@ fn show(
     if latest != desk.matter.as_ref().map(|(place, matter)| (*place, matter)) {
         desk.matter = latest.map(|(place, matter)| (place, matter.clone()));
         desk.targets = latest.map(|(_, matter)| matter.targets.clone()).unwrap_or_default();
-        desk.targets.retain(|&who| world.creature(who).is_alive());
         desk.entries.aptitude = latest
             .and_then(|(_, matter)| save_named_in(&matter.note))
             .map_or(desk.entries.aptitude, Into::into);
         desk.entries.dc = latest.and_then(|(_, matter)| matter.dc).map_or(desk.entries.dc, |dc| dc as i16);
         desk.done = false;
     }
+    desk.targets.retain(|&target| world.living().any(|who| who.id == target));
     let open = latest.filter(|_| !desk.done && session.table.question().is_none());
     // The computer waits for the GM too.
     session.bypass_change_detection().gm_is_busy = open.is_some();

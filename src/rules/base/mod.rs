@@ -1,5 +1,6 @@
 //! The fifth-edition fight, as the SRD 5.1 has it.
 
+pub mod arrivals;
 pub mod attack;
 pub mod blow;
 pub mod budget;

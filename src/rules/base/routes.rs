@@ -212,24 +212,24 @@ pub fn occupant(who: Creature<'_>, space: Space) -> Option<Creature<'_>> {
         .find(|other| other.id != who.id && Some(other.id) != rider && other.space().overlaps(space))
 }
 
+/// A walker that only walls hinder.
+pub fn through_anyone(world: &World, from: Space) -> Walker<'_, impl Fn(Footprint) -> Option<u32>> {
+    let (board, diagonals) = (world.board(from.position.map), world.rules().diagonals);
+    Walker { board, diagonals, body: from.footprint(), stride: Stride::Short, toll: |_| Some(1) }
+}
+
 /// The nearest square with room for a creature by itself, on foot. When there is none, it is just
 /// off the map.
 pub fn nearest_room(who: Creature) -> Position {
-    let (board, position) = (who.board(), who.position());
-    let space = who.on_foot();
+    let (position, space) = (who.position(), who.on_foot());
     if position.away.is_some() {
         return position;
     }
-    let through_anyone = Walker {
-        board,
-        diagonals: who.world.rules().diagonals,
-        body: space.footprint(),
-        stride: Stride::Short,
-        toll: |_| Some(1),
-    };
-    let connected = through_anyone.reachable().map(|(square, _)| square);
+    let walker = through_anyone(who.world, space);
     // A door closed on a corpse leaves it nowhere to step to.
-    let found = connected
+    let found = walker
+        .reachable()
+        .map(|(square, _)| square)
         .chain(space.footprint().grown(1).squares())
         .find(|&square| must_have_room(who, space.at(square)).is_ok());
     found.map_or(position.away_by(Feet::SQUARE), |square| position.at(square))

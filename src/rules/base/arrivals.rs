@@ -1,0 +1,197 @@
+//! Creatures that the GM adds to a scene that has begun.
+
+use std::sync::Arc;
+
+use bevy_ecs::world::World;
+use itertools::Itertools;
+
+use super::{routes, turns};
+use crate::{
+    battle::{
+        Creature, CreatureState, Event, Hand, Identity, ItemId, ItemState, Lookup, Make, Position, Sides,
+        Snapshot, Space, Stats, Whereabouts,
+    },
+    command::{Arrival, Base, Cast, Command, CreatureId, SideId},
+    content::{ItemKind, Library, StatBlock},
+    grid::Place,
+    names::Name,
+    rules::{Ctx, Refusal, Verdict, then},
+};
+
+pub const MOST_AT_ONCE: u8 = 50;
+
+/// What each newcomer is made from.
+struct Pattern {
+    name: Name,
+    stats: Arc<StatBlock>,
+    hero: bool,
+    side: Name,
+    gear: Vec<(Name, Arc<ItemKind>, Option<Hand>)>,
+}
+
+/// Where each would stand.
+pub fn posts_for(world: &World, arrival: &Arrival) -> Result<Vec<Space>, Refusal> {
+    let side = Pattern::of(world, &arrival.base)?.stats.size.squares();
+    posts(world, arrival.at, side, arrival.count.into())
+}
+
+pub fn add(world: &World, arrival: &Arrival) -> Verdict {
+    let (pattern, count) = (Pattern::of(world, &arrival.base)?, usize::from(arrival.count));
+    Refusal::unless((1..=MOST_AT_ONCE).contains(&arrival.count), || Refusal::AddsBetween(MOST_AT_ONCE))?;
+    let has_room = world.names().count() + count <= Snapshot::MOST_CREATURES
+        && world.items().count() + count * pattern.gear.len() <= Snapshot::MOST_ITEMS;
+    Refusal::unless(has_room, || Refusal::SceneFull)?;
+    let posts = posts(world, arrival.at, pattern.stats.size.squares(), count)?;
+    let names = free_names(world, &pattern.name, count);
+    let (side, line) =
+        (arrival.side.clone().unwrap_or(pattern.side.clone()), Command::Add(arrival.clone()).print(world));
+    then(move |ctx| {
+        ctx.emit(Event::Edited { line });
+        let side = enlist(ctx, side);
+        let newcomers =
+            names.into_iter().zip(posts).map(|(name, at)| pattern.bring_in(ctx, name, side, at.position));
+        newcomers.collect_vec().into_iter().try_for_each(|who| turns::join(ctx, who))
+    })
+}
+
+impl Pattern {
+    fn of(world: &World, base: &Base) -> Result<Self, Refusal> {
+        match base {
+            Base::Bestiary(name) => Self::named(world, name),
+            Base::Copy(original) => Ok(Self::like(world.creature(*original))),
+        }
+    }
+
+    fn named(world: &World, base: &Name) -> Result<Self, Refusal> {
+        let library = Library::default();
+        let mut stats = Arc::unwrap_or_clone(library.monster(base.as_str()).map_err(Refusal::NoSuch)?);
+        const TESTED: &str = "the tests read every built-in asset";
+        library.complete(&mut stats).expect(TESTED);
+        let hands = Hand::ALL.iter().copied().map(Some);
+        let listed =
+            stats.holding.drain(..).zip(hands).chain(stats.carrying.drain(..).map(|name| (name, None)));
+        let gear = listed.map(|(name, hand)| {
+            let (name, kind) = library.item(name.as_str()).expect(TESTED);
+            (name, Arc::new(kind), hand)
+        });
+        let (gear, hero) = (gear.collect(), stats.cr.is_none());
+        let kin = world.creatures().find(|other| other.identity().hero == hero);
+        let side = kin.map_or(Name::new(if hero { "party" } else { "foes" }), |kin| {
+            world.side_name(kin.side()).clone()
+        });
+        Ok(Self { name: Name::new(&base.title()), stats: Arc::new(stats), hero, side, gear })
+    }
+
+    /// Unhurt, and with what the original now has, but for artifacts.
+    fn like(original: Creature) -> Self {
+        let gear = original.items().filter(|item| !item.kind().artifact).map(|item| {
+            let hand =
+                if let Whereabouts::Held { hand, .. } = item.whereabouts() { Some(hand) } else { None };
+            (item.name().clone(), Arc::new(item.kind().clone()), hand)
+        });
+        let name = original.name().as_str();
+        let stem = name
+            .rsplit_once(' ')
+            .filter(|(_, last)| last.parse::<u32>().is_ok())
+            .map_or(name, |(stem, _)| stem);
+        Self {
+            name: Name::new(stem),
+            stats: original.get::<Stats>().map(|stats| stats.0.clone()).unwrap_or_default(),
+            hero: original.identity().hero,
+            side: original.world.side_name(original.side()).clone(),
+            gear: gear.collect(),
+        }
+    }
+
+    fn bring_in(&self, ctx: &mut Ctx, name: Name, side: SideId, at: Position) -> CreatureId {
+        let by = CreatureId::new(ctx.world().names().count());
+        let items =
+            (ctx.world().items().count()..).zip(self.gear.clone()).map(|(index, (name, kind, hand))| {
+                let whereabouts =
+                    hand.map_or(Whereabouts::Stowed { by }, |hand| Whereabouts::Held { by, hand });
+                ItemState::fresh(Make { id: ItemId::new(index), name, kind }, whereabouts)
+            });
+        let state =
+            CreatureState::fresh(Identity { id: by, name, side, hero: self.hero }, self.stats.clone(), at);
+        ctx.emit(Event::Arrived { state: Box::new(state), items: items.collect() });
+        by
+    }
+}
+
+fn enlist(ctx: &mut Ctx, name: Name) -> SideId {
+    let sides = ctx.world().resource::<Sides>();
+    let (place, count) = (sides.iter().position(|side| *side == name), sides.len());
+    if place.is_none() {
+        ctx.emit(Event::SideJoined { name });
+    }
+    SideId::new(place.unwrap_or(count))
+}
+
+/// Numbered, unless it is the first and only one.
+fn free_names(world: &World, stem: &Name, count: usize) -> Vec<Name> {
+    let is_free = |name: &Name| world.names().all(|(taken, _)| taken != name);
+    let numbered = |number: u32| Name::new(&format!("{stem} {number}"));
+    match (is_free(stem), is_free(&numbered(1))) {
+        (true, true) if count == 1 => vec![stem.clone()],
+        (has_no_first, _) => {
+            (if has_no_first { 1 } else { 2 }..).map(numbered).filter(is_free).take(count).collect()
+        }
+    }
+}
+
+/// The free places nearest to `at` that can be walked to from it.
+fn posts(world: &World, at: Place, side: i32, count: usize) -> Result<Vec<Space>, Refusal> {
+    let board = world.board(at.map);
+    Refusal::unless(board.map().contains(at.square), || Refusal::OffTheMap(at.square))?;
+    let (mut taken, mut posts) = (world.living().map(Creature::space).collect_vec(), Vec::new());
+    let walker = routes::through_anyone(world, at.into());
+    for (square, _) in walker.reachable().take_while(|_| board.fits(at.square.into())) {
+        let space = Space { side, ..at.at(square).into() };
+        if board.fits(space.footprint()) && !taken.iter().any(|other| other.overlaps(space)) {
+            taken.push(space);
+            posts.push(space);
+        }
+        if posts.len() == count {
+            return Ok(posts);
+        }
+    }
+    Err(Refusal::NoRoomNear(at.square))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::trial::Trial;
+
+    #[test]
+    fn six_goblins_are_numbered_spread_out_and_given_turns() {
+        let trial = Trial::new("").hero("Ana A1", "").foe("Orc T20", "");
+        let log = trial.run(
+            "start; dice foes initiative 1 2 3 4 5 6; add goblin K10 --count 6; expect turn Ana; expect 'Goblin 1' at K10
+             expect 'Goblin 6' initiative 8; end; end; expect turn 'Goblin 6'; attack 'Goblin 6' Ana; expect round 1",
+        );
+        assert_eq!(log.matches(" arrives ").count(), 6);
+    }
+
+    #[test]
+    fn a_copy_is_unhurt_and_has_its_own_gear() {
+        Trial::new("").hero("Ana A1", "").foe("Orc B1", "hp = 20; holding = ['mace']").run(
+            "damage Orc 5; copy Orc B1; drop Orc mace; expect 'Orc 2' hp 20; expect 'Orc 2' holding mace
+             copy 'Orc 2' F6; expect 'Orc 3' at F6; add orc F9; expect 'Orc 4' hp 15",
+        );
+    }
+
+    #[test]
+    fn monsters_make_a_side_of_their_own_and_heroes_join_the_party() {
+        Trial::new("").hero("Ana A1", "").run(
+            "add wolf B1; add 'cleric 1' A2; expect 'Cleric 1' holding mace; start; damage Wolf 99; stop; expect winner party",
+        );
+    }
+
+    #[test]
+    fn they_need_room_on_their_own_side_of_the_walls() {
+        Trial::new("").rows("...#....").hero("Ana A1", "").run(
+            "refuse add rat B1 --count 3; refuse add ogre F1; refuse add rat D1; refuse add rat Z9; refuse add rta B1
+             refuse add rat B1 --count 0; add rat A1 --count 2; expect 'Rat 2' at C1",
+        );
+    }
+}

@@ -85,17 +85,11 @@ impl Trial {
         let mut table = self.table(script);
         let end = table.snapshot();
 
-        let file = tempfile::NamedTempFile::new().unwrap();
-        Journal::create(file.path()).unwrap().catch_up(table.record()).unwrap();
-        let (saved, damage) = Record::read(&Source::read(file.path()).unwrap()).unwrap();
-        assert!(damage.is_none(), "{damage:?}");
-        assert_eq!(&saved, table.record());
-        assert_eq!(saved.play_back().snapshot(), end);
-        saved.verify().unwrap();
+        assert_survives_saving(&table);
 
         let steps = table.record().deeds().count();
         (0..steps).for_each(|_| table.undo().unwrap());
-        assert_eq!(table.snapshot(), saved.opening.state);
+        assert_eq!(table.snapshot(), table.record().opening.state);
         assert!(!table.world().fight().is_on());
         (0..steps).for_each(|_| table.redo().unwrap());
         assert_eq!(table.snapshot(), end);
@@ -111,7 +105,17 @@ impl Trial {
     }
 }
 
-fn log_of(table: &Table) -> String {
+pub fn assert_survives_saving(table: &Table) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    Journal::create(file.path()).unwrap().catch_up(table.record()).unwrap();
+    let (saved, damage) = Record::read(&Source::read(file.path()).unwrap()).unwrap();
+    assert!(damage.is_none(), "{damage:?}");
+    assert_eq!(&saved, table.record());
+    assert_eq!(saved.play_back().snapshot(), table.snapshot());
+    saved.verify().unwrap();
+}
+
+pub fn log_of(table: &Table) -> String {
     let mut log = Log::default();
     table.record().events().for_each(|event| log.add(table.world(), event));
     log.to_string()

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{Screen, Step, documents, notice::Notice, redraw::Awake, stage::Stage};
 use crate::{
     battle::{Event, Lookup},
-    command::{Answer, Cast, Command, Purpose, SideId},
+    command::{Answer, Cast, Command, Purpose, Roller, SideId},
     files::Scene,
     record::Journal,
     rules::{self, Referee},
@@ -54,12 +54,15 @@ pub(super) enum Intent {
     /// Play the risky commands after all.
     Confirm,
     Answer(Answer),
+    /// Real dice as they were typed, or nothing to have them rolled.
+    Dice(String),
     Cancel,
     Undo,
     Redo,
     /// From the command bar.
     Type(String),
     Seat(SideId, Seat),
+    RealDice(Roller, bool),
     Resume,
 }
 
@@ -98,7 +101,7 @@ impl Session {
             .world()
             .acting()
             .is_none_or(|acting| self.table.seats.of(acting.side()) == Seat::Person);
-        by_person && self.table.question().is_none() && self.risky.is_none() && self.errand.is_empty()
+        by_person && !self.table.is_waiting() && self.risky.is_none() && self.errand.is_empty()
     }
 
     pub fn record_path(&self) -> Option<&std::path::Path> {
@@ -109,7 +112,12 @@ impl Session {
         self.table.record().events().chain(self.table.unfinished_events())
     }
 
-    fn carry_out(&mut self, intent: Intent, stage: &mut Stage) -> Result<(), String> {
+    fn carry_out(&mut self, intent: Intent, stage: &mut Stage, notice: &mut Notice) -> Result<(), String> {
+        let is_an_edit = matches!(&intent, Intent::Play(commands) if matches!(commands[..], [Command::Edit(..) | Command::Add(_) | Command::Light(..)]));
+        if is_an_edit && self.table.is_waiting() {
+            self.carry_out(Intent::Cancel, stage, notice)?;
+            notice.tell("The unfinished command was taken back first.");
+        }
         let outcome = match intent {
             Intent::Play(commands) if self.sets_off_artifacts(&commands) => {
                 self.risky = Some(commands);
@@ -125,7 +133,12 @@ impl Session {
                 self.risky.take().map_or(Ok(()), |commands| self.start_errand(commands, stage))
             }
             Intent::Answer(answer) => self.table.answer(answer).map(|events| stage.play(events)),
-            Intent::Undo if self.table.question().is_none() && self.risky.is_none() => {
+            Intent::Dice(text) => self.table.enter_dice(&text).map(|events| stage.play(events)),
+            Intent::RealDice(roller, real) => {
+                self.table.seats.set_real_dice(roller, real);
+                Ok(())
+            }
+            Intent::Undo if !self.table.is_waiting() && self.risky.is_none() => {
                 self.travel(Table::undo, stage)
             }
             Intent::Cancel | Intent::Undo => {
@@ -136,9 +149,9 @@ impl Session {
             Intent::Redo => self.travel(Table::redo, stage),
             Intent::Type(text) => {
                 return match Line::parse(&text, self.table.world()).map_err(|error| error.to_string())? {
-                    Some(Line::Do(Order::Command(command))) => self.carry_out(command.into(), stage),
-                    Some(Line::Do(Order::Undo)) => self.carry_out(Intent::Undo, stage),
-                    Some(Line::Do(Order::Redo)) => self.carry_out(Intent::Redo, stage),
+                    Some(Line::Do(Order::Command(command))) => self.carry_out(command.into(), stage, notice),
+                    Some(Line::Do(Order::Undo)) => self.carry_out(Intent::Undo, stage, notice),
+                    Some(Line::Do(Order::Redo)) => self.carry_out(Intent::Redo, stage, notice),
                     Some(line) => line.run(&mut self.table, 0),
                     None => Ok(()),
                 };
@@ -163,7 +176,7 @@ impl Session {
         let mut halts = deliberate
             .map_while(|command| spare.rehearse(command).ok())
             .filter_map(|rehearsal| rehearsal.halted_at);
-        self.table.question().is_none() && halts.next() == Some(Purpose::Blast)
+        !self.table.is_waiting() && halts.next() == Some(Purpose::Blast)
     }
 
     fn start_errand(&mut self, mut commands: Vec<Command>, stage: &mut Stage) -> Result<(), TableError> {
@@ -196,7 +209,7 @@ impl Session {
 
     /// The rest of an errand, if the last command went to plan; or else the computer's move.
     fn next_command(&mut self) -> Option<Command> {
-        if self.table.question().is_some() {
+        if self.table.is_waiting() {
             return None;
         }
         if self.paused || self.gm_is_busy || !self.chores.is_empty() {
@@ -228,7 +241,7 @@ fn carry_out_intents(
 ) {
     for intent in intents.drain() {
         awake.stay();
-        if let Err(reason) = session.carry_out(intent, &mut stage) {
+        if let Err(reason) = session.carry_out(intent, &mut stage, &mut notice) {
             notice.refuse(reason);
         }
     }

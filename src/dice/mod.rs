@@ -1,21 +1,21 @@
 //! Dice, the generator behind them, and rolls that can explain themselves.
 
 mod d20;
+mod faces;
 mod modifier;
 
 use std::{fmt, str::FromStr};
 
 pub use d20::{D20Roll, D20Test, Edge, ExtraDice};
+pub use faces::{Faces, Impossible};
 pub use modifier::{Label, Modifier, Modifiers, signed};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 use serde_with::{DeserializeFromStr, SerializeDisplay};
-use smallvec::SmallVec;
 
 /// The number that one die shows.
 pub type Face = u16;
-pub type Faces = SmallVec<[Face; 8]>;
 
 /// `NdM+K`. With no dice it is the plain number `K`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]

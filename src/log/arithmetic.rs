@@ -21,8 +21,7 @@ pub fn d20(roll: &D20Roll) -> String {
     if let Some(cause) = &roll.test.doomed {
         return format!("fails outright ({cause})");
     }
-    let (faces, bonus) = (roll.faces.iter().join(", "), roll.test.modifiers.total());
-    format!("d20 [{faces}]{} = {}", plus(bonus), roll.total())
+    format!("d20 {}{} = {}", roll.faces, plus(roll.test.modifiers.total()), roll.total())
 }
 
 /// Where a roll's modifiers and its second die came from.
@@ -78,12 +77,7 @@ pub fn damage(roll: &DamageRoll) -> String {
     let (DamagePart { dice, modifiers, .. }, kind) = (&roll.part, nature(&roll.part));
     let rolled = match dice.count {
         0 => dice.bonus.to_string(),
-        count => format!(
-            "{} [{}]{}",
-            Dice::new(count, dice.sides),
-            roll.faces.iter().join(", "),
-            plus(dice.bonus.into())
-        ),
+        count => format!("{} {}{}", Dice::new(count, dice.sides), roll.faces, plus(dice.bonus.into())),
     };
     let modifiers = modifiers.iter().map(|each| format!("{} {}", plus(each.value), each.source)).join("");
     if dice.count == 0 && modifiers.is_empty() {

@@ -72,7 +72,7 @@ impl Ctx<'_> {
 
     pub fn roll(&mut self, roller: impl Into<Roller>, purpose: Purpose, dice: Dice) -> Flow<Faces> {
         if dice.count == 0 {
-            return Ok(Faces::new());
+            return Ok(Faces::default());
         }
         let roll = Roll { roller: roller.into(), purpose, dice: Dice::new(dice.count, dice.sides) };
         self.answers.roll(self.battle.world(), roll).ok_or(Pending::Roll(roll))

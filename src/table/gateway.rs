@@ -50,7 +50,8 @@ impl<'a> Gateway<'a> {
         self.tape.get(self.cursor - 1)
     }
 
-    fn face(&mut self, world: &World, roll: Roll) -> Option<Face> {
+    /// With `may_wait`, real dice are waited for unless a face is queued.
+    fn face(&mut self, world: &World, roll: Roll, may_wait: bool) -> Option<Face> {
         let side = match roll.roller {
             Roller::Creature(who) => Some(Roller::Side(world.creature(who).side())),
             Roller::Side(_) | Roller::Gm => None,
@@ -69,6 +70,7 @@ impl<'a> Gateway<'a> {
                 self.reject(format!("{face} was queued for {}, but the die is a d{sides}", roll.purpose))
             }
             Some(face) => Some(face),
+            None if may_wait && self.seats.has_real_dice(world, roll.roller) => None,
             None => Some(self.generator.roll(sides)),
         }
     }
@@ -104,7 +106,8 @@ impl<'a> Gateway<'a> {
 impl Answers for Gateway<'_> {
     fn roll(&mut self, world: &World, roll: Roll) -> Option<Faces> {
         let fresh = |gateway: &mut Self| {
-            let faces = (0..roll.dice.count).map(|_| gateway.face(world, roll)).collect::<Option<_>>()?;
+            let faces =
+                (0..roll.dice.count).map(|die| gateway.face(world, roll, die == 0)).collect::<Option<_>>()?;
             Some(Given::Dice { roll, faces })
         };
         match self.next(fresh)? {

@@ -12,8 +12,8 @@ pub use seats::{Habit, Seat, Seats};
 use crate::{
     battle::{Event, Lookup, Snapshot},
     bots,
-    command::{Answer, Cast, Command, Question},
-    dice::Generator,
+    command::{Answer, Cast, Command, Question, Roll},
+    dice::{Faces, Generator, Impossible},
     files::Scene,
     record::{Deed, Entry, Given, NothingTo, Opening, Record},
     rules::{self, Pending, Referee, Refusal, Stop},
@@ -35,7 +35,7 @@ struct Unfinished {
     command: Command,
     tape: Vec<Given>,
     events: Vec<Event>,
-    question: Question,
+    needs: Pending,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -46,6 +46,8 @@ pub enum TableError {
     Nothing(#[from] NothingTo),
     #[error("answer the question first, or cancel")]
     QuestionOpen,
+    #[error(transparent)]
+    Impossible(#[from] Impossible),
     #[error("that is not one of the answers")]
     NotAnOption,
     /// A queued face or answer that does not fit what was asked.
@@ -92,8 +94,19 @@ impl Table {
         &self.record
     }
 
+    /// Whether a command waits for an answer or for real dice.
+    pub fn is_waiting(&self) -> bool {
+        self.open.is_some()
+    }
+
     pub fn question(&self) -> Option<&Question> {
-        self.open.as_ref().map(|open| &open.question)
+        if let Pending::Choice(question) = &self.open.as_ref()?.needs { Some(question) } else { None }
+    }
+
+    /// The real dice that are waited for, and the command that needs them.
+    pub fn dice_wanted(&self) -> Option<(Roll, &Command)> {
+        let open = self.open.as_ref()?;
+        if let Pending::Roll(roll) = open.needs { Some((roll, &open.command)) } else { None }
     }
 
     /// What the command that waits for an answer has done so far.
@@ -109,11 +122,24 @@ impl Table {
 
     /// Carries on with the unfinished command, and returns what is new.
     pub fn answer(&mut self, answer: Answer) -> Result<&[Event], TableError> {
-        let answer =
-            self.question().and_then(|question| question.accept(answer)).ok_or(TableError::NotAnOption)?;
-        let Unfinished { command, mut tape, events, question } =
-            self.open.take().ok_or(TableError::NotAnOption)?;
-        tape.push(Given::Choice { who: question.who, topic: question.topic, answer });
+        let question = self.question().ok_or(TableError::NotAnOption)?;
+        let answer = question.accept(answer).ok_or(TableError::NotAnOption)?;
+        self.carry_on(Given::Choice { who: question.who, topic: question.topic.clone(), answer })
+    }
+
+    /// The same for real dice, as they were typed. With nothing typed, it rolls them.
+    pub fn enter_dice(&mut self, text: &str) -> Result<&[Event], TableError> {
+        let (roll, _) = self.dice_wanted().ok_or(TableError::NotAnOption)?;
+        let faces = match text.trim() {
+            "" => (0..roll.dice.count).map(|_| self.generator.roll(roll.dice.sides)).collect(),
+            text => Faces::typed(text, roll.dice)?,
+        };
+        self.carry_on(Given::Dice { roll, faces })
+    }
+
+    fn carry_on(&mut self, given: Given) -> Result<&[Event], TableError> {
+        let Unfinished { command, mut tape, events, .. } = self.open.take().ok_or(TableError::NotAnOption)?;
+        tape.push(given);
         self.referee.restore(&self.record.opening.state, self.record.events());
         Ok(&self.run(command, tape)?[events.len()..])
     }
@@ -169,11 +195,8 @@ impl Table {
                 self.cancel();
                 Err(bad_cue)
             }
-            (Err(Stop::Pending(Pending::Roll(_))), _) => {
-                unreachable!("the generator rolls whatever is not queued")
-            }
-            (Err(Stop::Pending(Pending::Choice(question))), Ok(tape)) => {
-                Ok(&self.open.insert(Unfinished { command, tape, events, question }).events)
+            (Err(Stop::Pending(needs)), Ok(tape)) => {
+                Ok(&self.open.insert(Unfinished { command, tape, events, needs }).events)
             }
             (Ok(()), Ok(tape)) => {
                 let command = command.print(self.referee.world());
@@ -204,7 +227,7 @@ mod tests {
     use super::*;
     use crate::{
         command::{CreatureId, Purpose, SideId, Topic},
-        trial::Trial,
+        trial::{Trial, assert_survives_saving, log_of},
     };
 
     #[test]
@@ -236,6 +259,27 @@ mod tests {
         let so_far = table.submit(retreat).unwrap().len();
         let rest = table.answer(Answer::No).unwrap().len();
         assert_eq!(table.record().deeds().next_back().unwrap().events.len(), so_far + rest);
+    }
+
+    #[test]
+    fn real_dice_are_asked_for_once_a_roll_and_marked_in_the_log() {
+        let trial = Trial::new("").hero("Ana A1", "holding = ['mace']").foe("Orc B1", "hp = 50");
+        let mut table = trial.table("give Orc prone");
+        table.seats.set_real_dice(SideId::new(0).into(), true);
+        table.submit(Command::parse("attack Ana Orc", table.world()).unwrap()).unwrap();
+        assert_eq!(table.dice_wanted().unwrap().0.dice.to_string(), "2d20");
+        assert!(matches!(table.enter_dice("3 21"), Err(TableError::Impossible(_))));
+        table.enter_dice("3 15").unwrap();
+        assert_eq!(table.dice_wanted().unwrap().0.purpose, Purpose::Damage);
+        table.enter_dice("").unwrap();
+
+        let log = log_of(&table);
+        assert!(log.contains("d20 [typed 3, 15]") && log.matches("typed").count() == 1, "{log}");
+        assert_survives_saving(&table);
+
+        table.seats.set_real_dice(CreatureId::new(0).into(), false);
+        table.submit(Command::parse("attack Ana Orc", table.world()).unwrap()).unwrap();
+        assert!(!table.is_waiting());
     }
 
     #[test]

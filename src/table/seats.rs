@@ -2,7 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use crate::command::{Answer, CreatureId, Question, SideId, Topic};
+use bevy_ecs::world::World;
+
+use crate::{
+    battle::Lookup,
+    command::{Answer, CreatureId, Question, Roller, SideId, Topic},
+};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Seat {
@@ -29,6 +34,8 @@ pub struct Seats {
     /// For a side that has none of its own, such as one that has just arrived.
     usual: Seat,
     own: BTreeMap<SideId, Seat>,
+    /// Whether a side, or a creature in spite of its side, rolls real dice.
+    real_dice: Vec<(Roller, bool)>,
     habits: Vec<(CreatureId, Topic, Habit)>,
 }
 
@@ -55,6 +62,16 @@ impl Seats {
             .for_each(|seat| *seat = Seat::Person);
     }
 
+    pub fn has_real_dice(&self, world: &World, roller: Roller) -> bool {
+        let own = self.real_dice.iter().find(|setting| setting.0 == roller).map(|setting| setting.1);
+        own.unwrap_or_else(|| matches!(roller, Roller::Creature(who) if self.has_real_dice(world, world.creature(who).side().into())))
+    }
+
+    pub fn set_real_dice(&mut self, roller: Roller, real: bool) {
+        self.real_dice.retain(|setting| setting.0 != roller);
+        self.real_dice.push((roller, real));
+    }
+
     pub fn habit(&self, who: CreatureId, topic: &Topic) -> Habit {
         self.habits
             .iter()
@@ -71,6 +88,8 @@ impl Seats {
     /// Ids are given out again once an arrival is undone.
     pub(super) fn forget_beyond(&mut self, creatures: usize) {
         self.habits.retain(|habit| habit.0.index() < creatures);
+        self.real_dice
+            .retain(|setting| !matches!(setting.0, Roller::Creature(who) if who.index() >= creatures));
     }
 
     pub(super) fn habitual_answer(&self, question: &Question) -> Option<Answer> {

@@ -224,7 +224,7 @@ fn component_types(world: &World) -> BTreeSet<TypeId> {
 fn assert_everyone_has_room(world: &World, command: &str) {
     for who in world.living() {
         assert!(
-            who.board().fits(who.space().footprint()) || who.position().away.is_some(),
+            who.board().fits(who.space().footprint()) || !who.position().is_on_map(),
             "{} is in a wall after {command}",
             who.name()
         );

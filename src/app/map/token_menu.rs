@@ -152,9 +152,13 @@ fn rows(ui: &mut Ui, who: Creature, tools: &mut GmTools, TokenMenu { entries, fe
     });
 }
 
-/// Ask, always or never, for each thing that it can be asked about.
+/// Real dice, and ask, always or never for each thing that it can be asked about.
 fn habits(ui: &mut Ui, who: Creature, seats: &mut Seats) {
-    ui.collapsing("Reactions", |ui| {
+    ui.collapsing("Dice and reactions", |ui| {
+        let real = seats.has_real_dice(who.world, who.id.into());
+        if chip(ui, "Real dice", real) {
+            seats.set_real_dice(who.id.into(), !real);
+        }
         for topic in rules::topics(who) {
             controls(ui, |ui| {
                 for &habit in Habit::VARIANTS {

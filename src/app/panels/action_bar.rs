@@ -101,7 +101,7 @@ impl Bar<'_, '_> {
             self.intents.write_batch(choose_wait(ui, world).map(Intent::from));
             let hint = match world.creatures().next() {
                 Some(_) => "Out of combat, anyone acts freely: click a token, then a square.",
-                None => "This map has nobody on it. Name it in a scene file to add creatures.",
+                None => "This map has nobody on it. Add creatures from the Bestiary tab.",
             };
             ui.add(egui::Label::new(muted(hint)).wrap());
             return;

@@ -31,7 +31,12 @@ pub(super) struct Bestiary {
 
 impl Bestiary {
     /// `scene` lends a map to whatever is looked at. Returns who is to be placed on it.
-    pub fn show(&mut self, ui: &mut Ui, scene: impl Fn() -> Snapshot, sides: &[Name]) -> Option<Arrival> {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        scene: impl Fn() -> Snapshot,
+        sides: Option<&[Name]>,
+    ) -> Option<Arrival> {
         let Some(battle) = &self.open else {
             self.filters(ui);
             self.open = self.list(ui).map(|stats| alone(stats, scene()));
@@ -40,7 +45,7 @@ impl Bestiary {
         let (monster, mut back, mut arrival) = (battle.world().creature(CreatureId::default()), false, None);
         controls(ui, |ui| {
             back = chip(ui, "← All", false);
-            if !sides.is_empty() {
+            if let Some(sides) = sides {
                 ui.add(egui::DragValue::new(&mut self.count).range(1..=MOST_AT_ONCE).suffix(" ×"));
                 option_menu(ui, "Its side", &mut self.side, sides.iter().cloned(), Name::title);
                 let (base, at) = (Base::Bestiary(monster.name().clone()), monster.position().place());
@@ -159,7 +164,7 @@ mod tests {
             let mut panel =
                 Bestiary { open: Some(alone(entry.get(), table.snapshot())), ..Bestiary::default() };
             let mut drawn =
-                ctx.run_ui(Default::default(), |ui| drop(panel.show(ui, || table.snapshot(), &[])));
+                ctx.run_ui(Default::default(), |ui| drop(panel.show(ui, || table.snapshot(), None)));
             drawn.textures_delta.clear();
             let is_its_name = |shape: &egui::Shape| matches!(shape, egui::Shape::Text(text) if fold(text.galley.text()) == fold(entry.name));
             assert!(drawn.shapes.iter().any(|clipped| is_its_name(&clipped.shape)), "{}", entry.name);

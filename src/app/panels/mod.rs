@@ -5,6 +5,7 @@ mod bestiary;
 mod forms;
 mod log;
 mod questions;
+mod real_dice;
 mod repertoire;
 mod rule_editor;
 mod sheet;
@@ -24,6 +25,7 @@ pub(super) fn plugin(app: &mut App) {
         forms::plugin,
         switchers::plugin,
         questions::plugin,
+        real_dice::plugin,
         rule_editor::plugin,
         sidebar::plugin,
         top_bar::plugin,

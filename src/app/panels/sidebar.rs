@@ -59,7 +59,7 @@ fn show(
             tabs(ui, &mut sidebar.tab);
             if sidebar.tab == Tab::Bestiary {
                 // A replay has no sides to add to.
-                let sides = if *screen == Screen::Play { &world.resource::<Sides>()[..] } else { &[] };
+                let sides = (*screen == Screen::Play).then(|| &world.resource::<Sides>()[..]);
                 if let Some(arrival) = sidebar.bestiary.show(ui, || stage.snapshot(), sides) {
                     *aim = Aim::placing(arrival);
                 }

@@ -233,6 +233,8 @@ pub(super) fn seats(ui: &mut Ui, session: &Session, intents: &mut MessageWriter<
                     intents.write(Intent::Seat(side, seat));
                 }
             }
+            let real = session.table.seats.has_real_dice(session.table.world(), side.into());
+            intents.write_batch(chip(ui, "Real dice", real).then_some(Intent::RealDice(side.into(), !real)));
             ui.end_row();
         }
     });

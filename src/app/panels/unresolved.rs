@@ -62,7 +62,7 @@ fn show(
         desk.done = false;
     }
     desk.targets.retain(|&target| world.living().any(|who| who.id == target));
-    let open = latest.filter(|_| !desk.done && session.table.question().is_none());
+    let open = latest.filter(|_| !desk.done && !session.table.is_waiting());
     // The computer waits for the GM too.
     session.bypass_change_detection().gm_is_busy = open.is_some();
     let Some((_, matter)) = open.filter(|_| stage.is_still()) else { return Ok(()) };

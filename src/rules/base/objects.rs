@@ -14,7 +14,7 @@ pub fn work_door(who: Creature, Place { map, square }: Place) -> Verdict {
     let door =
         board.door_at(square).filter(|_| board.map().contains(square)).ok_or(Refusal::NoDoor(square))?;
     let reaches = space.position.map == map
-        && space.position.away.is_none()
+        && space.position.is_on_map()
         && board.reaches_door(space.footprint(), door);
     Refusal::unless(reaches, || Refusal::DoorOutOfReach(who.name().clone()))?;
     let open = !board.is_open(door);

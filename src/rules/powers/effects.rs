@@ -219,7 +219,7 @@ pub fn roll(ctx: &mut Ctx, working: &Working, dice: Dice, purpose: Purpose, what
     let faces = ctx.roll(working.origin.by, purpose, dice)?;
     let total = dice.total(&faces).max(0) as u32;
     if dice.count > 0 {
-        ctx.note(format!("{what}: {dice} [{}] = {total}", faces.iter().join(", ")));
+        ctx.note(format!("{what}: {dice} {faces} = {total}"));
     }
     Ok(total)
 }

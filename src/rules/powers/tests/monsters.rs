@@ -232,3 +232,12 @@ fn a_shapechanger_answers_to_its_plain_name() {
     against("werewolf").run("expect It hp 58");
     against("Vampire").run("expect It hp 144");
 }
+
+#[test]
+fn the_swallowed_cannot_reach_a_door() {
+    let trial = Trial::new("")
+        .rows("....+ ..... .....")
+        .foe("It C1", "base = 'giant toad'")
+        .hero("Ana B1", "hp = 300");
+    trial.run("dice It attack 15 15 15; attack It Ana bite; use It swallow Ana; expect Ana blinded; refuse interact Ana E1");
+}

@@ -115,7 +115,12 @@ impl Session {
     fn carry_out(&mut self, intent: Intent, stage: &mut Stage, notice: &mut Notice) -> Result<(), String> {
         let is_an_edit = matches!(&intent, Intent::Play(commands) if matches!(commands[..], [Command::Edit(..) | Command::Add(_) | Command::Light(..)]));
         if is_an_edit && self.table.is_waiting() {
+            let cast = self.table.world().names().count();
             self.carry_out(Intent::Cancel, stage, notice)?;
+            // The edit may have been for one of them.
+            if self.table.world().names().count() < cast {
+                return Err("the newcomers were taken back, and nothing else was changed".into());
+            }
             notice.tell("The unfinished command was taken back first.");
         }
         let outcome = match intent {

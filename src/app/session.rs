@@ -176,8 +176,9 @@ impl Session {
 
     fn sets_off_artifacts(&self, commands: &[Command]) -> bool {
         let mut spare = Referee::new(&self.table.snapshot());
-        let deliberate =
-            commands.iter().filter(|command| matches!(command, Command::Act(..) | Command::Edit(..)));
+        let deliberate = commands
+            .iter()
+            .filter(|command| matches!(command, Command::Act(..) | Command::Force(..) | Command::Edit(..)));
         let mut halts = deliberate
             .map_while(|command| spare.rehearse(command).ok())
             .filter_map(|rehearsal| rehearsal.halted_at);

@@ -16,6 +16,8 @@ use crate::{
 pub struct Creature<'w> {
     pub id: CreatureId,
     pub world: &'w World,
+    /// The GM allows what it is about to do, so the rules waive their limits on it.
+    pub is_forced: bool,
     pub(super) entity: EntityRef<'w>,
     pub(super) roster: &'w Roster,
 }
@@ -33,6 +35,10 @@ impl<'w> Creature<'w> {
     /// The whole battle's, without the cost of finding a resource.
     pub fn repertoire(self) -> &'w Repertoire {
         &self.roster.repertoire
+    }
+
+    pub fn forced_if(self, is_forced: bool) -> Self {
+        Self { is_forced, ..self }
     }
 
     pub fn identity(self) -> &'w Identity {

@@ -128,7 +128,7 @@ impl Lookup for World {
 }
 
 fn handle<'w>(world: &'w World, roster: &'w Roster, id: CreatureId) -> Creature<'w> {
-    Creature { id, world, entity: world.entity(roster.creatures[id.index()]), roster }
+    Creature { id, world, is_forced: false, entity: world.entity(roster.creatures[id.index()]), roster }
 }
 
 pub(super) fn everyone(world: &World) -> impl Iterator<Item = Creature<'_>> {

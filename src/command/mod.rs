@@ -43,6 +43,8 @@ pub enum Command {
     Check(CreatureId, Check),
     /// Something that a creature does, within its turn's budget.
     Act(CreatureId, Act),
+    /// An act that the GM allows, whatever the turn, the budget or the distance.
+    Force(CreatureId, Act),
     /// Something that the GM does to a creature, at any time.
     Edit(CreatureId, Edit),
 }

@@ -12,7 +12,7 @@ use crate::{
 keywords! {
     /// The first word of a command.
     pub enum Verb as "command" {
-        Start, End, Stop, Until, Wait, Light, Add, Copy, Check,
+        Start, End, Stop, Until, Wait, Light, Add, Copy, Force, Check,
         Fly, Squeeze, Free, Shove, Use, Cast, Dismiss, Hide, Search, Temp, Save, Dispel, Refresh, Lift,
         Move, Stand, Mount, Dismount, Control,
         Attack, Offhand, Grapple, Release, Escape, Dash, Disengage, Dodge, Help, Ready, Delay, Wake, Bind,
@@ -55,6 +55,13 @@ impl Command {
             }
             Verb::Add => Self::Add(arrival(Base::Bestiary(words.parse("a monster")?), words)?),
             Verb::Copy => Self::Add(arrival(Base::Copy(words.creature()?), words)?),
+            Verb::Force => match words.parse("a command")? {
+                Verb::Force => return Err(SyntaxError("one \"force\" is enough".into())),
+                verb => match Self::read(verb, words)? {
+                    Self::Act(who, act) => Self::Force(who, act),
+                    _ => return Err(SyntaxError("only what a creature does can be forced".into())),
+                },
+            },
             Verb::Fly => Self::Act(words.creature()?, Act::Fly(feet(words)?)),
             Verb::Squeeze => Self::Act(words.creature()?, Act::Squeeze),
             Verb::Free => Self::Act(words.creature()?, Act::Free(words.creature()?)),

@@ -41,6 +41,7 @@ impl Command {
             }
             Self::Check(who, check) => words![Verb::Check, name(who), check.aptitude; ..check.options(cast)],
             Self::Act(who, act) => act.words(*who, cast),
+            Self::Force(who, act) => words![Verb::Force; ..act.words(*who, cast)],
             Self::Edit(who, edit) => edit.words(*who, cast),
         };
         words.iter().map(|word| shlex::try_quote(word).expect("names hold no control characters")).join(" ")

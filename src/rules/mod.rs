@@ -59,7 +59,7 @@ use refusal::require;
 pub use rehearsal::Rehearsal;
 
 use crate::{
-    battle::{Creature, Lookup, Stance},
+    battle::{Creature, Event, Lookup, Stance},
     command::{Act, Command, Thing},
 };
 
@@ -106,6 +106,14 @@ fn judge(world: &World, command: &Command) -> Verdict {
         Command::Light(map, light) => gm::set_light(world, *map, *light),
         Command::Add(arrival) => arrivals::add(world, arrival),
         Command::Check(who, check) => rolls::called_check(world.creature(*who), check),
+        Command::Force(who, act) => {
+            let (line, resolve) =
+                (command.print(world), judge_act(world.creature(*who).forced_if(true), act)?);
+            then(|ctx| {
+                ctx.emit(Event::Edited { line });
+                resolve(ctx)
+            })
+        }
         Command::Edit(who, edit) => gm::edit(world.creature(*who), edit),
         Command::Act(who, act) => {
             let who = world.creature(*who);

@@ -118,9 +118,10 @@ fn random_command(rng: &mut Pcg32, world: &World) -> Option<Command> {
                     .collect(),
                 Choice::Form(_) => vec![],
             };
+        let is_forced = rng.random_bool(0.15);
         return acts
             .into_iter()
-            .map(|act| Command::Act(who.id, act))
+            .map(|act| if is_forced { Command::Force(who.id, act) } else { Command::Act(who.id, act) })
             .find_or_first(|command| rules::check(world, command).is_ok());
     }
     if rng.random_bool(0.15) {
@@ -159,6 +160,13 @@ const LINES: &[&str] = &[
     "fly WHO 0",
     "refresh ANY",
     "light dark",
+    "force attack ANY WHO",
+    "force move ANY SQUARE",
+    "force cast ANY fireball NEAR",
+    "force grapple ANY WHO",
+    "force mount ANY WHO",
+    "force delay ANY 3",
+    "force stand ANY",
     "copy ANY NEAR --count 2",
     "add ogre SQUARE --side giants",
     "ready WHO --when \"near ANY\" --do \"cast WHO fireball NEAR\"",

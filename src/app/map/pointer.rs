@@ -228,7 +228,14 @@ fn act(
                 aim.waypoints.clear();
                 aim.aiming.take_if(|aiming| !matches!(aiming, Aiming::Attack(_)));
             }
-            Err(refusal) => notice.refuse(refusal),
+            Err(refusal) => {
+                let forced = planner
+                    .wish
+                    .as_ref()
+                    .zip(planner.actor())
+                    .and_then(|(wish, who)| wish.forced(stage.world().creature(who)));
+                notice.refuse_unless_overruled(refusal, forced);
+            }
         }
     }
     Ok(())

@@ -8,11 +8,12 @@ use super::{
     Aim,
     canvas::block,
     fixtures::{HANDLE_RADIUS, handle},
+    plan::Planner,
     pointer::Pointer,
 };
 use crate::{
     battle::{Creature, Lookup, Space},
-    command::{Act, CreatureId},
+    command::{Act, Command, CreatureId},
     content::Aimed,
     grid::{DoorId, Footprint, MapId, Place, Square},
     names::Name,
@@ -39,6 +40,19 @@ pub(super) enum Wish {
     Power(Act, Space),
     /// Go through a portal, to this exit or next to it.
     Cross(Place),
+}
+
+impl Wish {
+    /// Done on the spot by the GM's leave, if that would be enough.
+    pub fn forced(&self, actor: Creature) -> Option<Command> {
+        let (doer, act) = match self.clone() {
+            Self::Go { through } => (Planner::mover(actor), Act::Move(through)),
+            Self::Strike { target, weapon, .. } => (actor, Act::Attack { target, weapon }),
+            Self::Beside(_, act) | Self::At(_, act) | Self::Power(act, _) => (actor, act),
+            Self::Work(_) | Self::Cross(_) => return None,
+        };
+        Some(Command::Force(doer.id, act)).filter(|command| rules::check(actor.world, command).is_ok())
+    }
 }
 
 pub(super) fn square_at(spot: Pos2) -> Square {

@@ -227,8 +227,12 @@ fn reach(who: Creature, from: Space, target: Creature, weapon: Weapon) -> Result
     let out_of_reach =
         || Refusal::OutOfReach { target: target.name().clone(), weapon: weapon.name().clone() };
     let distance = who.world.distance(from, target.space()).ok_or_else(out_of_reach)?;
-    let ranged = weapon.reach().is_none_or(|reach| distance > reach);
-    Refusal::unless(!ranged || weapon.range().is_some_and(|range| distance <= range.long), out_of_reach)?;
+    let is_stretched = who.is_forced && weapon.range().is_none();
+    let ranged = weapon.reach().is_none_or(|reach| distance > reach && !is_stretched);
+    Refusal::unless(
+        !ranged || who.is_forced || weapon.range().is_some_and(|range| distance <= range.long),
+        out_of_reach,
+    )?;
     let has_a_line = from.position.inside == Some(target.id) || who.world.in_sight(from, target.space());
     Refusal::unless(has_a_line, || Refusal::TotalCover(target.name().clone()))?;
     Ok((distance, ranged))

@@ -38,10 +38,8 @@ pub fn bar(who: Creature, act: Option<&Act>) -> Option<Refusal> {
             .filter(|&condition| condition != Condition::Incapacitated || !only_moves);
         barring.map(|condition| Refusal::Is(who.name().clone(), condition))
     };
-    must_be_alive(who)
-        .err()
-        .or_else(incapacity)
-        .or_else(|| Hooks::of(who.world).bars.iter().find_map(|bar| bar(who, act)))
+    let barred = || incapacity().or_else(|| Hooks::of(who.world).bars.iter().find_map(|bar| bar(who, act)));
+    must_be_alive(who).err().or_else(|| barred().filter(|_| !who.is_forced))
 }
 
 /// Whether any rule keeps it from moving itself at all, leaving Speed aside.
@@ -53,7 +51,7 @@ pub fn can_walk(who: Creature) -> bool {
 pub fn must_reach(who: Creature, other: Creature, feet: Feet) -> Result<(), Refusal> {
     Refusal::unless(who.id != other.id, || Refusal::SelfTarget(who.name().clone()))?;
     must_be_alive(other)?;
-    Refusal::unless(who.world.within(feet, who.space(), other.space()), || {
+    Refusal::unless(who.is_forced || who.world.within(feet, who.space(), other.space()), || {
         Refusal::Beyond(other.name().clone(), feet)
     })?;
     Refusal::unless(who.world.in_sight(who.space(), other.space()), || {
@@ -62,6 +60,9 @@ pub fn must_reach(who: Creature, other: Creature, feet: Feet) -> Result<(), Refu
 }
 
 pub fn afford(who: Creature, cost: Cost) -> Result<Cost, Refusal> {
+    if who.is_forced {
+        return Ok(cost);
+    }
     let (spent, name) = (who.budget().spent, || who.name().clone());
     Refusal::unless(!spent.contains(cost), || Refusal::Spent(name(), cost))?;
     Refusal::unless(!(who.is(Condition::Surprised) && who.world.fight().is_on()), || {
@@ -142,8 +143,8 @@ pub fn movement_left(who: Creature) -> Feet {
 }
 
 pub fn afford_movement(who: Creature, cost: Feet, left: Feet) -> Result<(), Refusal> {
-    Refusal::unless(speed(who) > Feet::ZERO, || Refusal::Immobile(who.name().clone()))?;
-    Refusal::unless(cost <= left || !who.world.fight().is_on(), || Refusal::TooFar {
+    Refusal::unless(speed(who) > Feet::ZERO || who.is_forced, || Refusal::Immobile(who.name().clone()))?;
+    Refusal::unless(cost <= left || who.is_forced || !who.world.fight().is_on(), || Refusal::TooFar {
         who: who.name().clone(),
         cost,
         left,

@@ -115,3 +115,38 @@ pub fn set_light(world: &World, map: MapId, light: Light) -> Verdict {
         Ok(())
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::trial::Trial;
+
+    fn trial() -> Trial {
+        Trial::new("")
+            .rows("........#.")
+            .foe("Orc A1", "hp = 50")
+            .hero("Ana D1", "holding = ['mace']; spells = ['shocking grasp', 'magic missile']")
+    }
+
+    #[test]
+    fn force_waives_the_turn_the_budget_and_the_distance() {
+        trial().logs(
+            "start; give Ana stunned; refuse attack Ana Orc; dice Ana attack 19 19 19; dice Ana damage 1 1 1 1 1 1
+             force attack Ana Orc; force attack Ana Orc; force cast Ana 'shocking grasp' Orc
+             force cast Ana 'magic missile' Orc; expect Orc hp 41; force move Ana H1 C1; expect Ana at C1; expect turn Orc",
+            &["GM: force attack Ana Orc"],
+        );
+    }
+
+    #[test]
+    fn a_forced_move_still_ends_where_the_mover_is_felled() {
+        let trial = Trial::new("").foe("Orc A1", "holding = ['mace']").hero("Ana B1", "hp = 1");
+        trial.run("start; dice Orc attack 19; dice Orc damage 1; force move Ana F1; expect Ana life dying; expect Ana at B1");
+    }
+
+    #[test]
+    fn force_does_not_pass_walls_or_raise_the_dead() {
+        trial().run(
+            "refuse force move Ana J1; refuse force move Ana A1; damage Orc 50; refuse force move Orc B1",
+        );
+    }
+}

@@ -34,7 +34,7 @@ pub fn walk_within(who: Creature, through: &[Place], left: Feet) -> Verdict {
 }
 
 pub fn travel(who: Creature, legs: Vec<Leg>, left: Feet) -> Verdict {
-    let (position, id) = (who.position(), who.id);
+    let (position, id, is_forced) = (who.position(), who.id, who.is_forced);
     require(position.inside.is_none(), who, "is cut off from the map")?;
     Refusal::unless(!legs.is_empty(), || Refusal::AlreadyThere(who.name().clone()))?;
     budget::afford_movement(who, legs.iter().map(|leg| leg.cost).sum(), left)?;
@@ -42,30 +42,31 @@ pub fn travel(who: Creature, legs: Vec<Leg>, left: Feet) -> Verdict {
         let gap = |at: Position| who.world.distance(who.space().moved_to(at), terror.space());
         let nears =
             legs.iter().any(|leg| gap(leg.to).zip(gap(position)).is_some_and(|(then, now)| then < now));
-        Refusal::unless(!nears, || Refusal::Afraid(who.name().clone(), terror.name().clone()))?;
+        Refusal::unless(!nears || is_forced, || Refusal::Afraid(who.name().clone(), terror.name().clone()))?;
     }
     then(move |ctx| {
         ctx.emit(Event::SetOff { who: id });
-        follow(ctx, id, position, &legs)?;
+        follow(ctx, id, position, &legs, is_forced)?;
         forced::make_room(ctx, id);
         ctx.notify(|hooks| &hooks.walked, id)
     })
 }
 
 /// Takes one leg after another, until something throws the walker off its stride.
-fn follow(ctx: &mut Ctx, who: CreatureId, mut at: Position, legs: &[Leg]) -> Flow {
+fn follow(ctx: &mut Ctx, who: CreatureId, mut at: Position, legs: &[Leg], is_forced: bool) -> Flow {
     let (gait, has_speed) = (routes::gait(ctx.creature(who)), budget::speed(ctx.creature(who)) > Feet::ZERO);
     let rider = ctx.creature(who).rider().map(|rider| rider.id);
+    let excused = if is_forced { ctx.creature(who).conditions() } else { Default::default() };
     let can_go_on = |walker: Creature, at: Position| {
         let unhindered = routes::gait(walker) <= gait
             && (budget::speed(walker) > Feet::ZERO) == has_speed
             && walker.rider().map(|rider| rider.id) == rider;
         walker.is_alive()
-            && walker.conditions().is_disjoint(conditions::IMMOBILE)
+            && (walker.conditions() - excused).is_disjoint(conditions::IMMOBILE)
             && walker.position() == at
             && unhindered
     };
-    let is_counted = ctx.world().fight().is_on();
+    let is_counted = ctx.world().fight().is_on() && !is_forced;
     for leg in legs {
         let next = leg.to;
         if can_go_on(ctx.creature(who), at) {

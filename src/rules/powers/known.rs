@@ -31,6 +31,7 @@ pub struct Working {
     pub origin: Origin,
     /// The square that it is aimed at.
     pub point: Option<Position>,
+    pub is_forced: bool,
 }
 
 /// Its stat block's actions first, in their order.
@@ -113,7 +114,14 @@ impl<'w> Known<'w> {
         let origin = self
             .inherited
             .map_or_else(|| self.origin(slot), |origin| Origin { name: self.name.clone(), ..origin.clone() });
-        Working { user: self.owner.id, power: self.power.clone(), vessel: self.vessel, origin, point: None }
+        Working {
+            user: self.owner.id,
+            power: self.power.clone(),
+            vessel: self.vessel,
+            origin,
+            point: None,
+            is_forced: self.owner.is_forced,
+        }
     }
 
     fn origin(self, slot: Option<u8>) -> Origin {

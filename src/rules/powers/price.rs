@@ -37,7 +37,9 @@ pub fn must_be_timely(known: Known) -> Result<(), Refusal> {
 }
 
 pub fn must_have_a_use(known: Known) -> Result<(), Refusal> {
-    Refusal::unless(tally::uses_left(known) != Some(0), || Refusal::UsedUp(known.name.clone()))
+    Refusal::unless(tally::uses_left(known) != Some(0) || known.owner.is_forced, || {
+        Refusal::UsedUp(known.name.clone())
+    })
 }
 
 /// `slot` is the level asked for, if any.
@@ -54,6 +56,7 @@ pub fn afford(known: Known, slot: Option<u8>) -> Result<Working, Refusal> {
         }
         (Some(least), asked) => {
             let found = slots_for(known).find(|&level| asked.is_none_or(|asked| asked == level));
+            let found = found.or(who.is_forced.then(|| asked.unwrap_or(least).min(Power::HIGHEST_LEVEL)));
             Some(found.ok_or_else(|| Refusal::NoSlot(who.name().clone(), asked.unwrap_or(least)))?)
         }
     };
@@ -61,7 +64,7 @@ pub fn afford(known: Known, slot: Option<u8>) -> Result<Working, Refusal> {
     working
         .origin
         .slot
-        .filter(|_| power.level.is_some())
+        .filter(|_| power.level.is_some() && !who.is_forced)
         .map_or(Ok(()), |level| casting::may_cast(known, level))?;
     Ok(working)
 }

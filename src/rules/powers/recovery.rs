@@ -64,6 +64,7 @@ pub(super) fn save_again(ctx: &mut Ctx, who: CreatureId, occasion: Ending) -> Fl
                 vessel: Vessel::Status(id),
                 origin,
                 point: None,
+                is_forced: false,
             };
             effects::apply_all(ctx, &working, &worse, &[subject])?;
             end(ctx, who, id, "it grows worse")?;

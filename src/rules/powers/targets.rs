@@ -79,7 +79,7 @@ impl Working {
 
     /// The attack that it makes. One from a zone is made from beside its target.
     pub fn blow(&self, target: Creature) -> Result<Blow, Refusal> {
-        let who = target.world.creature(self.user);
+        let who = target.world.creature(self.user).forced_if(self.is_forced);
         let from =
             if self.power.from_zone || self.power.zone.is_some() { target.space() } else { who.space() };
         blow::aim_from(who, from, target, Weapon::Action(&self.power), Some(self.clone()))
@@ -165,7 +165,7 @@ fn pick(who: Creature, working: &Working, picked: Vec<Creature>) -> Result<Targe
         }
         let is_touch = power.furthest() <= Some(Feet::SQUARE) || target.id == who.id;
         Refusal::unless(
-            is_touch || working.is_free_form() || power.unseen || sight::sees(who, target),
+            is_touch || working.is_free_form() || power.unseen || who.is_forced || sight::sees(who, target),
             || Refusal::Unseen(who.name().clone(), target.name().clone()),
         )?;
         must_be_fit(working, target)?;
@@ -206,7 +206,9 @@ fn must_be_in_range(
     let from =
         zone.map_or(who.space(), |zone| Place { map: zone.map, square: zone.template.origin.square }.into());
     let range = working.power.furthest().unwrap_or_default();
-    Refusal::unless(who.world.within(range, from, space), || Refusal::Beyond(name(), range))?;
+    Refusal::unless(who.is_forced || who.world.within(range, from, space), || {
+        Refusal::Beyond(name(), range)
+    })?;
     let is_blind_leap = working.power.around_corners && working.power.does(Deed::Teleport);
     let is_the_gullet = working.power.to_hit.is_some() && who.position().inside.is_some();
     Refusal::unless(is_blind_leap || is_the_gullet || who.world.in_sight(from, space), || {

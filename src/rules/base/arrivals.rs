@@ -173,6 +173,15 @@ mod tests {
     }
 
     #[test]
+    fn a_newcomer_goes_after_its_ties_and_begins_no_turn() {
+        let tied = "initiative = 12 # rolls";
+        let log = Trial::new("").hero("Ana A1", tied).foe("Orc T20", tied).run(
+            "start; copy Orc K10; expect turn Ana; end; expect turn Orc; end; expect turn 'Orc 2'; expect round 1",
+        );
+        assert_eq!(log.matches("Ana's turn").count(), 1);
+    }
+
+    #[test]
     fn a_copy_is_unhurt_and_has_its_own_gear() {
         Trial::new("").hero("Ana A1", "").foe("Orc B1", "hp = 20; holding = ['mace']").run(
             "damage Orc 5; copy Orc B1; drop Orc mace; expect 'Orc 2' hp 20; expect 'Orc 2' holding mace

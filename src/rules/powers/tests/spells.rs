@@ -124,6 +124,14 @@ fn a_duration_hangs_on_the_casters_turn_and_afterwards_on_the_clock() {
 }
 
 #[test]
+fn a_duration_does_not_end_on_the_turn_of_a_creature_with_the_same_count() {
+    let tied = "initiative = 12 # rolls";
+    Trial::new("").foe("Orc E5", &format!("abilities.dex = 18; {tied}")).hero("Ana A5", &format!("{}; {tied}", caster("'blur'"))).run(
+        "start; end; cast Ana blur; until round 11; expect turn Orc; expect Ana has blur; end; expect Ana not has blur",
+    );
+}
+
+#[test]
 fn sleep_takes_the_weakest_first_and_pain_wakes_them() {
     duel("'sleep'").foe("A H5", "hp = 7").foe("B H6", "hp = 5").foe("C H7", "hp = 4").foe("Bones H4", "base = 'skeleton'; hp = 1").run(
         "dice Ana damage 2 2 2 2 2; cast Ana sleep J5; expect C unconscious; expect B unconscious; expect A not unconscious

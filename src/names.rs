@@ -24,6 +24,11 @@ impl Name {
         &self.0.written
     }
 
+    /// "longsword", for "Longsword (two hands)".
+    pub fn family(&self) -> &str {
+        self.folded().split(" (").next().unwrap_or_default()
+    }
+
     /// Lower case, with single spaces between words.
     pub fn folded(&self) -> &str {
         &self.0.folded

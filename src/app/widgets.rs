@@ -312,3 +312,8 @@ pub fn controls(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
         ui.horizontal_wrapped(add);
     });
 }
+
+/// The unobtrusive way out of a dialog.
+pub fn way_out(ui: &mut Ui, label: &str) -> bool {
+    ui.add(egui::Button::new(muted(label)).frame(false)).clicked()
+}

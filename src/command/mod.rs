@@ -160,6 +160,17 @@ pub struct Call {
     pub slot: Option<u8>,
 }
 
+impl Act {
+    /// What it uses or casts, and whether as a spell: the inverse of [`Call::into_act`].
+    pub fn as_call(&self) -> Option<(&Call, bool)> {
+        match self {
+            Self::Use(call) => Some((call, false)),
+            Self::Cast(call) => Some((call, true)),
+            _ => None,
+        }
+    }
+}
+
 impl Call {
     pub fn into_act(self, is_spell: bool) -> Act {
         if is_spell { Act::Cast(self) } else { Act::Use(self) }

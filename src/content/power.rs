@@ -218,9 +218,8 @@ impl Power {
             .chain(&self.grants)
     }
 
-    /// "longsword", for "longsword (two hands)".
     pub fn family(&self) -> &str {
-        self.name.folded().split(" (").next().unwrap_or_default()
+        self.name.family()
     }
 }
 

@@ -16,7 +16,7 @@ use super::{
     weapons,
 };
 use crate::{
-    battle::{Creature, Item, Life, Lookup},
+    battle::{Cost, Creature, Item, Life, Lookup},
     command::{Act, Call, Command, CreatureId, Shove, Target, Thing, Topic, Trigger},
     content::{Aimed, Condition, Knack, Property, Takes},
     grid::{Feet, Place},
@@ -112,6 +112,11 @@ impl Offer {
     pub(super) fn act(who: Creature, label: impl Into<String>, act: Act) -> Self {
         let refusal = check(who.world, &Command::Act(who.id, act.clone())).err();
         Self { label: label.into(), choice: Choice::Act(act), refusal }
+    }
+
+    /// A form for something that takes the action.
+    pub(super) fn form(who: Creature, label: &str, form: Form) -> Self {
+        Self::open(who, label, Choice::Form(form), budget::afford(who, Cost::Action).map(drop))
     }
 
     /// `possible` is whatever can be said before the rest is known.

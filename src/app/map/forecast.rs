@@ -196,7 +196,7 @@ fn prompt(
                     intents.write(Command::Act(actor.id, call.clone().into_act(is_spell)).into());
                     aim.aiming = None;
                 }
-                if ui.add(egui::Button::new(muted("Cancel (Esc)")).frame(false)).clicked() {
+                if way_out(ui, "Cancel (Esc)") {
                     aim.aiming = None;
                 }
             });

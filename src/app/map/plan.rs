@@ -166,8 +166,8 @@ impl Basis {
                 self.rehearse([act.clone()]).map(|plan| Plan { mark: Some(place), ..plan })
             }
             Wish::Power(ref act, target) => {
-                let (Act::Use(call) | Act::Cast(call)) = act else { return self.rehearse([act.clone()]) };
-                let power = rules::working(actor, call, matches!(act, Act::Cast(_)))?.power;
+                let Some((call, is_spell)) = act.as_call() else { return self.rehearse([act.clone()]) };
+                let power = rules::working(actor, call, is_spell)?.power;
                 let range = power.furthest().filter(|_| !power.from_zone && !power.does(Deed::Teleport));
                 let in_range = |&at: &Square| {
                     range.is_some_and(|range| actor.world.reaches(range, actor.space().at(at), target))
@@ -271,10 +271,10 @@ impl Basis {
         };
         for command in &plan.commands {
             plan.blow = rules::intended_blow(self.spare.world(), command);
-            if let Command::Act(who, act @ (Act::Use(call) | Act::Cast(call))) = command {
-                plan.forecast =
-                    rules::forecast(self.spare.world().creature(*who), call, matches!(act, Act::Cast(_)))
-                        .ok();
+            if let Command::Act(who, act) = command
+                && let Some((call, is_spell)) = act.as_call()
+            {
+                plan.forecast = rules::forecast(self.spare.world().creature(*who), call, is_spell).ok();
                 plan.blow = plan
                     .forecast
                     .iter()

@@ -243,11 +243,10 @@ fn act(
 
 /// If the spell can take other targets still: the walk into range, and the aim with one more in it.
 fn wants_more_targets(plan: &Plan) -> Option<(&[Command], Aiming)> {
-    let [walk @ .., Command::Act(_, act @ (Act::Use(call) | Act::Cast(call)))] = &plan.commands[..] else {
-        return None;
-    };
+    let [walk @ .., Command::Act(_, act)] = &plan.commands[..] else { return None };
+    let (call, is_spell) = act.as_call()?;
     let has_room = (1..plan.forecast.as_ref()?.working.most_picked()).contains(&call.targets.len());
-    has_room.then(|| (walk, Aiming::Power { call: call.clone(), is_spell: matches!(act, Act::Cast(_)) }))
+    has_room.then(|| (walk, Aiming::Power { call: call.clone(), is_spell }))
 }
 
 /// A click that did nothing else picks a token, or lets go of one.

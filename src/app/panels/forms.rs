@@ -76,7 +76,7 @@ fn show(
             Form::Spells => sheet.spells(ui),
             Form::Fly => sheet.fly(ui),
         }
-        let cancelled = ui.add(egui::Button::new(muted("Cancel (Esc)")).frame(false)).clicked();
+        let cancelled = way_out(ui, "Cancel (Esc)");
         if cancelled || sheet.command.is_some() || sheet.aiming.is_some() {
             (aim.form, aim.aiming) = (None, sheet.aiming.take());
         }

@@ -61,9 +61,7 @@ fn ask(
             Some(question) => choices(ui, &stage, question).map(Intent::Answer),
             None => warning(ui),
         };
-        let cancelled =
-            ui.add(egui::Button::new(muted("Take the command back (Esc)")).frame(false)).clicked()
-                || tapped(ctx, Key::Escape);
+        let cancelled = way_out(ui, "Take the command back (Esc)") || tapped(ctx, Key::Escape);
         intents.write_batch(intent.or(cancelled.then_some(Intent::Cancel)));
     });
     Ok(())

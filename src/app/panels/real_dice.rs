@@ -66,8 +66,7 @@ fn ask(
         if problem.is_none() && (clicked || field.has_focus() && pressed(Key::Enter)) {
             intents.write(Intent::Dice(std::mem::take(&mut *text)));
         }
-        let cancelled =
-            ui.add(egui::Button::new(muted("Take the command back (Esc)")).frame(false)).clicked();
+        let cancelled = way_out(ui, "Take the command back (Esc)");
         intents.write_batch((cancelled || pressed(Key::Escape)).then_some(Intent::Cancel));
     });
     Ok(())

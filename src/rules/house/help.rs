@@ -10,7 +10,7 @@ use crate::{
     dice::D20Test,
     grid::Feet,
     rules::{
-        Blow, Choice, Ctx, Flow, Form, Offer, Refusal, Verdict,
+        Blow, Ctx, Flow, Form, Offer, Refusal, Verdict,
         base::{
             budget,
             rolls::{self, Tested},
@@ -25,14 +25,7 @@ pub(super) fn install(book: &mut Rulebook, _: &RuleSet) {
     hooks.acts.push(|who, act| {
         if let Act::Help { ally, aid } = *act { Some(help(who, who.world.creature(ally), aid)) } else { None }
     });
-    hooks.offers.push(|who, offers| {
-        offers.push(Offer::open(
-            who,
-            "Help",
-            Choice::Form(Form::Help),
-            budget::afford(who, Cost::Action).map(drop),
-        ))
-    });
+    hooks.offers.push(|who, offers| offers.push(Offer::form(who, "Help", Form::Help)));
     hooks.aiming.push(aid_attack);
     hooks.testing.push(aid_check);
     hooks.struck.push(|ctx, strike| {

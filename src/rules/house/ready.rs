@@ -9,7 +9,7 @@ use crate::{
     command::{Act, Command, CreatureId, Edit, Topic, Trigger},
     content::{ReadyForm, RuleSet, Seconds, Takes},
     rules::{
-        Choice, Ctx, Flow, Form, Offer, Refusal, Verdict,
+        Ctx, Flow, Form, Offer, Refusal, Verdict,
         base::{budget, concentration, gm, weapons},
         hooks::{Rank, Rulebook},
         judge_act,
@@ -24,14 +24,7 @@ pub(super) fn install(book: &mut Rulebook, _: &RuleSet) {
         if let Act::Ready { triggers, act } = act { Some(ready(who, triggers, act)) } else { None }
     });
     hooks.commands.push(fired_by_the_gm);
-    hooks.offers.push(|who, offers| {
-        offers.push(Offer::open(
-            who,
-            "Ready",
-            Choice::Form(Form::Ready),
-            budget::afford(who, Cost::Action).map(drop),
-        ))
-    });
+    hooks.offers.push(|who, offers| offers.push(Offer::form(who, "Ready", Form::Ready)));
     book.stand(Rank::Ready, watch, resolve);
 }
 

@@ -96,8 +96,7 @@ impl Situation<'_> {
             Fact::Damage(kind) => facts.kinds.contains(kind),
             Fact::Against(condition) => facts.against.contains(condition),
             Fact::With(ref name) => facts.with.as_ref().is_some_and(|with| {
-                with.folded().split(" (").next().map(|with| with.trim_end_matches('s'))
-                    == Some(name.folded().trim_end_matches('s'))
+                with.family().trim_end_matches('s') == name.folded().trim_end_matches('s')
             }),
             Fact::Count(measure, count) => self.measures(measure, count, subject),
             Fact::State(state) => subject.is_some_and(|subject| self.is_in(state, subject, viewer)),

@@ -39,8 +39,8 @@ pub fn prepare(who: Creature, call: &Call, as_spell: bool) -> Result<(Working, b
 
 /// Whether an act is one that is made outside its doer's turn.
 pub fn is_out_of_turn(who: Creature, act: &Act) -> bool {
-    let (Act::Use(call) | Act::Cast(call)) = act else { return matches!(act, Act::Dismiss(None)) };
-    let named = known::named(who, &call.name, matches!(act, Act::Cast(_))).unwrap_or_default();
+    let Some((call, as_spell)) = act.as_call() else { return matches!(act, Act::Dismiss(None)) };
+    let named = known::named(who, &call.name, as_spell).unwrap_or_default();
     named.iter().any(|known| matches!(known.power.takes(), Takes::Reaction | Takes::Legendary(_)))
 }
 
@@ -70,12 +70,7 @@ fn begin(who: Creature, call: &Call, as_spell: bool) -> Verdict {
     if let Takes::Time(time) = working.power.takes()
         && !chanting::is_done(who)
     {
-        return chanting::begin(
-            who,
-            if as_spell { Act::Cast(call.clone()) } else { Act::Use(call.clone()) },
-            &working,
-            time,
-        );
+        return chanting::begin(who, call.clone().into_act(as_spell), &working, time);
     }
     then(move |ctx| {
         announce(ctx, &working, &targets, false);

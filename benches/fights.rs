@@ -56,8 +56,8 @@ fn measure(scene: &Scene, fights: u64) {
     let (mut referee, mut events, mut commands) = (Referee::new(&scene.opening), Vec::new(), 0);
     let began = Instant::now();
     let wins = (0..fights).counts_by(|seed| {
-        referee.restore(&scene.opening, []);
-        let (mut answers, mut next) = (Bots(Generator::new(seed)), Some(Command::Start(vec![])));
+        referee.restore(&scene.opening);
+        let (mut answers, mut next) = (Bots(Generator::new(seed)), Some(Command::Start(Default::default())));
         while let Some(command) = next.filter(|_| referee.world().fight().round <= Table::ROUND_LIMIT) {
             events.clear();
             referee.play(&command, &mut answers, &mut events).expect("bots play by the rules");

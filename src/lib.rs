@@ -1,7 +1,7 @@
 //! A battle map for tabletop role-playing fights that knows the table's house rules.
 //!
 //! ```
-//! use wargrid::{battle::Lookup, command::Command, files::{Scene, Source}, table::{Seat, Table}};
+//! use wargrid::{battle::Lookup, command::Command, files::{Scene, Source}, seats::Seat, table::Table};
 //!
 //! let scene = Scene::read(Source::new("duel.toml", r#"
 //!     map.size = [8, 8]
@@ -9,8 +9,8 @@
 //!     creature = [{ name = "Snag", base = "goblin", at = "H8" }]
 //! "#))?;
 //! let mut table = Table::set(&scene, Some(7));
-//! table.seats.set_all(Seat::Bot);
-//! table.submit(Command::Start(vec![]))?;
+//! table.seat_everyone(Seat::Bot);
+//! table.submit(Command::Start(Default::default()))?;
 //! while let Some(command) = table.automatic_command() {
 //!     table.submit(command)?;
 //! }
@@ -36,6 +36,9 @@ pub mod names;
 pub mod record;
 pub mod rules;
 pub mod script;
+pub mod seats;
+pub mod summary;
 pub mod table;
 #[cfg(test)]
 mod trial;
+pub mod view;

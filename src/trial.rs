@@ -87,9 +87,9 @@ impl Trial {
 
         assert_survives_saving(&table);
 
-        let steps = table.record().deeds().count();
+        let steps = table.record().deeds().len();
         (0..steps).for_each(|_| table.undo().unwrap());
-        assert_eq!(table.snapshot(), table.record().opening.state);
+        assert_eq!(table.snapshot(), table.record().opening().state);
         assert!(!table.world().fight().is_on());
         (0..steps).for_each(|_| table.redo().unwrap());
         assert_eq!(table.snapshot(), end);
@@ -105,18 +105,26 @@ impl Trial {
     }
 }
 
-pub fn assert_survives_saving(table: &Table) {
+pub fn saved_and_read(record: &Record) -> Record {
     let file = tempfile::NamedTempFile::new().unwrap();
-    Journal::create(file.path()).unwrap().catch_up(table.record()).unwrap();
+    Journal::create(file.path()).unwrap().catch_up(record).unwrap();
     let (saved, damage) = Record::read(&Source::read(file.path()).unwrap()).unwrap();
     assert!(damage.is_none(), "{damage:?}");
+    saved
+}
+
+pub fn assert_survives_saving(table: &Table) {
+    let saved = saved_and_read(table.record());
     assert_eq!(&saved, table.record());
-    assert_eq!(saved.play_back().snapshot(), table.snapshot());
+    assert_eq!(saved.timeline().play_back().snapshot(), table.snapshot());
     saved.verify().unwrap();
 }
 
 pub fn log_of(table: &Table) -> String {
     let mut log = Log::default();
-    table.record().events().for_each(|event| log.add(table.world(), event));
+    for deed in table.record().deeds() {
+        deed.events.iter().for_each(|event| log.add(table.world(), event));
+        log.seal();
+    }
     log.to_string()
 }

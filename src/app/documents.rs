@@ -1,22 +1,20 @@
-//! Opening scenes, maps and records, and where the window keeps its records.
+//! Opening scenes, maps and records, and saving copies.
 
-use std::{
-    cmp::Reverse,
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
-use directories::ProjectDirs;
-use itertools::Itertools;
 use rfd::AsyncFileDialog;
 
-use super::{Step, jobs::Jobs, notice::Notice, playback::Playback, session::Session};
+use super::{
+    Screen, Step, autosave::Autosave, jobs::Jobs, notice::Notice, playback::Playback, session::Session,
+    stage::Stage,
+};
 use crate::{
-    files::{Fault, Scene, Source},
-    record::{Journal, Record, is_record},
+    files::{Fault, Scene, Source, replace_file},
+    record::{Journal, Opening, Record, is_record},
     script::Script,
     table::Table,
+    view::{Audience, Reel},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -27,8 +25,9 @@ pub(super) fn plugin(app: &mut App) {
 /// A file that has been read and is ready to show. As a command, it opens.
 pub struct Document {
     contents: Contents,
+    stage: Box<Stage>,
     /// Something that is wrong with it, but not enough to keep it shut.
-    warning: Option<Fault>,
+    warning: Option<String>,
 }
 
 enum Contents {
@@ -56,9 +55,12 @@ impl Document {
             return Self::of_scene(&Scene::read(source)?);
         }
         let (record, warning) = Record::read(&source)?;
+        let stage = Box::new(Stage::new(Audience::Gm, Reel::whole(record.timeline())));
+        let playback = Playback { record, path: Some(path.to_owned()), playing: false };
         Ok(Self {
-            contents: Contents::Replay(Box::new(Playback::new(record, Some(path.to_owned())))),
-            warning,
+            contents: Contents::Replay(Box::new(playback)),
+            stage,
+            warning: warning.map(|fault| fault.to_string()),
         })
     }
 
@@ -66,21 +68,29 @@ impl Document {
     pub(super) fn of_scene(scene: &Scene) -> Result<Self, Fault> {
         let mut table = Table::set(scene, None);
         let warning = Script::parse(scene, table.world())?.run(&mut table).err();
-        Ok(Self {
-            contents: Contents::Fight(Box::new(Session::new(table, Some(scene.clone()), None))),
-            warning,
-        })
+        let autosave = Autosave::once_played(table.record());
+        Ok(Self::fight(
+            Session::new(table, Some(scene.clone()), autosave),
+            warning.map(|fault| fault.to_string()),
+        ))
     }
 
     /// A record that is damaged or cannot be written is left alone, and play goes on in a new one.
     fn continuing(path: &Path) -> Result<Self, Fault> {
         let (record, damage) = Record::read(&Source::read(path)?)?;
-        let journal = damage.map_or_else(|| Journal::reopen(path, &record), Err);
-        let warning = journal.as_ref().err().cloned();
-        Ok(Self {
-            contents: Contents::Fight(Box::new(Session::new(Table::resume(record), None, journal.ok()))),
-            warning,
-        })
+        let (autosave, warning) = match damage.map_or_else(|| Journal::reopen(path, &record), Err) {
+            Ok(journal) => (Autosave::to(journal), None),
+            Err(fault) => {
+                let warning = format!("{fault}. That file is left as it is, and play goes on in a new one.");
+                (Autosave::once_played(&record), Some(warning))
+            }
+        };
+        Ok(Self::fight(Session::new(Table::resume(record), None, autosave), warning))
+    }
+
+    fn fight(session: Session, warning: Option<String>) -> Self {
+        let stage = Box::new(Stage::new(Audience::Gm, session.reel()));
+        Self { contents: Contents::Fight(Box::new(session)), stage, warning }
     }
 }
 
@@ -90,8 +100,8 @@ impl Command for Document {
     fn apply(self, world: &mut World) {
         world.remove_resource::<Session>();
         match self.contents {
-            Contents::Fight(session) => session.begin(world),
-            Contents::Replay(playback) => playback.begin(world),
+            Contents::Fight(session) => session.begin(*self.stage, world),
+            Contents::Replay(playback) => playback.begin(*self.stage, world),
         }
         if let Some(warning) = self.warning {
             world.resource_mut::<Notice>().warn(warning);
@@ -114,17 +124,28 @@ fn open_dropped_files(mut drops: MessageReader<FileDragAndDrop>, mut requests: M
     }
 }
 
-fn serve_requests(mut requests: ResMut<Messages<FileRequest>>, jobs: Jobs, session: Option<Res<Session>>) {
+fn serve_requests(
+    mut requests: ResMut<Messages<FileRequest>>,
+    jobs: Jobs,
+    screen: Res<State<Screen>>,
+    (session, playback): (Option<Res<Session>>, Option<Res<Playback>>),
+) {
+    let record = match screen.get() {
+        Screen::Start => None,
+        Screen::Play => session.as_deref().map(|session| session.table.record()),
+        Screen::Replay => playback.as_deref().map(|playback| &playback.record),
+    };
     for request in requests.drain() {
-        match (request, &session) {
-            (FileRequest::Open(path), _) => jobs.spawn(async move { open_or_warn(Document::load(&path)) }),
-            (FileRequest::Continue(path), _) => {
+        match request {
+            FileRequest::Open(path) => jobs.spawn(async move { open_or_warn(Document::load(&path)) }),
+            FileRequest::Continue(path) => {
                 jobs.spawn(async move { open_or_warn(Document::continuing(&path)) })
             }
-            (FileRequest::Browse, _) => jobs.spawn(browse()),
-            (FileRequest::SaveCopy, Some(session)) => jobs.spawn(save_copy(session.table.record().clone())),
-            (FileRequest::SaveCopy, None) => {}
-            (FileRequest::SaveRules(text), _) => jobs.spawn(save_rules(text)),
+            FileRequest::Browse => jobs.spawn(browse()),
+            FileRequest::SaveCopy => {
+                record.into_iter().for_each(|record| jobs.spawn(save_copy(record.clone())))
+            }
+            FileRequest::SaveRules(text) => jobs.spawn(save_rules(text)),
         }
     }
 }
@@ -137,25 +158,41 @@ async fn browse() -> impl Command<Out = ()> {
     }
 }
 
+/// If the usual place has failed, the fight is recorded in the copy from then on.
 async fn save_copy(record: Record) -> impl Command<Out = ()> {
-    let picked = AsyncFileDialog::new().set_file_name(file_name(&record, "")).save_file().await;
-    let saved =
-        picked.map(|file| Journal::create(file.path())?.catch_up(&record).map(|()| file.path().to_owned()));
-    report(saved)
+    let picked = ask_where(file_name(record.opening(), "", Record::EXTENSION)).await;
+    let saved = picked.map(|path| {
+        let mut journal = Journal::create(&path)?;
+        journal.catch_up(&record).map(|()| journal)
+    });
+    move |world: &mut World| {
+        report(
+            saved
+                .as_ref()
+                .map(|saved| saved.as_ref().map(|journal| journal.path().to_owned()).map_err(Fault::clone)),
+        )
+        .apply(world);
+        if let Some((mut session, Ok(journal))) = world.get_resource_mut::<Session>().zip(saved)
+            && session.autosave.is_failing()
+            && session.table.record().entries().starts_with(record.entries())
+            && std::sync::Arc::ptr_eq(session.table.record().opening(), record.opening())
+        {
+            session.autosave = Autosave::to(journal);
+        }
+    }
 }
 
 async fn save_rules(text: String) -> impl Command<Out = ()> {
-    let picked = AsyncFileDialog::new().set_file_name("our-rules.toml").save_file().await;
-    report(picked.map(|file| {
-        let path = file.path();
-        fs::write(path, text)
-            .map(|()| path.to_owned())
-            .map_err(|error| Fault::new(path, format!("cannot be written: {error}")))
-    }))
+    let picked = ask_where("our-rules.toml".into()).await;
+    report(picked.map(|path| replace_file(&path, text.as_bytes()).map(|()| path)))
+}
+
+pub(super) async fn ask_where(name: String) -> Option<PathBuf> {
+    AsyncFileDialog::new().set_file_name(name).save_file().await.map(|file| file.path().to_owned())
 }
 
 /// None when the dialog was cancelled.
-fn report(saved: Option<Result<PathBuf, Fault>>) -> impl Command<Out = ()> {
+pub(super) fn report(saved: Option<Result<PathBuf, Fault>>) -> impl Command<Out = ()> {
     move |world: &mut World| match saved {
         Some(Ok(path)) => world.resource_mut::<Notice>().tell(format!("Saved {}", path.display())),
         Some(Err(fault)) => world.resource_mut::<Notice>().warn(fault),
@@ -163,34 +200,10 @@ fn report(saved: Option<Result<PathBuf, Fault>>) -> impl Command<Out = ()> {
     }
 }
 
-fn records_folder() -> PathBuf {
-    ProjectDirs::from("", "", "Wargrid")
-        .map(|dirs| dirs.data_dir().to_owned())
-        .unwrap_or_default()
-        .join("records")
-}
-
 /// Only the words of the scene's name are used, so it can never be a path.
-fn file_name(record: &Record, suffix: &str) -> String {
-    let words = record
-        .opening
-        .name
-        .split(|c: char| !c.is_alphanumeric() && c != '\'')
-        .filter(|word| !word.is_empty());
+pub(super) fn file_name(opening: &Opening, suffix: &str, extension: &str) -> String {
+    let words =
+        opening.name.split(|c: char| !c.is_alphanumeric() && c != '\'').filter(|word| !word.is_empty());
     let name: String = itertools::join(words, " ").chars().take(48).collect();
-    format!("{}{suffix}.{}", if name.is_empty() { "Fight" } else { &name }, Record::EXTENSION)
-}
-
-pub(super) fn new_journal(record: &Record) -> Result<Journal, Fault> {
-    let now = jiff::Zoned::now().strftime(" - %Y-%m-%d %H.%M.%S").to_string();
-    Journal::create_new(&records_folder().join(file_name(record, &now)))
-}
-
-/// The window's own records, the latest first.
-pub(super) fn recent_records() -> Vec<PathBuf> {
-    let files = fs::read_dir(records_folder()).into_iter().flatten().flatten();
-    let records = files.filter(|file| file.path().extension().is_some_and(|kind| kind == Record::EXTENSION));
-    let newest_first =
-        records.sorted_by_cached_key(|file| Reverse(file.metadata().and_then(|about| about.modified()).ok()));
-    newest_first.map(|file| file.path()).collect()
+    format!("{}{suffix}.{extension}", if name.is_empty() { "Fight" } else { &name })
 }

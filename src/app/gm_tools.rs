@@ -19,24 +19,25 @@ pub(super) struct Entries {
     kind: Option<DamageType>,
     pub aptitude: Aptitude,
     pub dc: i16,
+    secret: bool,
     lasts: Option<Seconds>,
 }
 
 impl Default for Entries {
     fn default() -> Self {
-        Self { points: 5, kind: None, aptitude: Ability::Dex.into(), dc: 10, lasts: None }
+        Self { points: 5, kind: None, aptitude: Ability::Dex.into(), dc: 10, secret: false, lasts: None }
     }
 }
 
 pub(super) struct GmTools<'a> {
     pub world: &'a World,
     pub targets: &'a [CreatureId],
-    /// One for each target that it can be done to.
-    pub chosen: Vec<Command>,
+    /// For each target that it can be done to.
+    pub chosen: Option<Command>,
 }
 
 impl GmTools<'_> {
-    fn offer(&mut self, ui: &mut Ui, label: &str, lit: bool, command: impl Fn(CreatureId) -> Command) {
+    pub fn offer(&mut self, ui: &mut Ui, label: &str, lit: bool, command: impl Fn(CreatureId) -> Command) {
         let commands = self.targets.iter().map(|&who| command(who)).collect_vec();
         let is_allowed = |command: &Command| rules::check(self.world, command).is_ok();
         let Some(first) = commands.iter().find_or_first(|command| is_allowed(command)) else {
@@ -45,7 +46,9 @@ impl GmTools<'_> {
             );
         };
         if command_button(ui, self.world, label, first.clone(), lit).is_some() {
-            self.chosen = commands.into_iter().filter(is_allowed).collect();
+            let allowed = commands.into_iter().filter(is_allowed);
+            self.chosen =
+                Some(allowed.exactly_one().unwrap_or_else(|several| Command::Together(several.collect())));
         }
     }
 
@@ -63,6 +66,7 @@ impl GmTools<'_> {
         });
         controls(ui, |ui| {
             self.edit(ui, "Heal", Edit::Heal(entries.points));
+            self.edit(ui, "Set to", Edit::Hp(entries.points));
             self.edit(ui, "Temporary HP", Edit::Temp(entries.points));
             if self.targets.iter().any(|&who| self.world.creature(who).health().life != Life::Up) {
                 self.edit(ui, "Revive", Edit::Revive);
@@ -74,10 +78,17 @@ impl GmTools<'_> {
         controls(ui, |ui| {
             aptitude_menu(ui, &mut entries.aptitude);
             ui.add(DragValue::new(&mut entries.dc).range(1..=40).prefix("DC "));
+            let earlier = self.chosen.take();
             self.edit(ui, "Save", Edit::Save(entries.aptitude.ability(), entries.dc));
             self.offer(ui, "Check", false, |who| {
                 Command::Check(who, Check { dc: Some(entries.dc), ..Check::of(entries.aptitude) })
             });
+            let rolled = self
+                .chosen
+                .take()
+                .map(|roll| if entries.secret { Command::Secret(Box::new(roll)) } else { roll });
+            self.chosen = rolled.or(earlier);
+            ui.checkbox(&mut entries.secret, "In secret").on_hover_text("The players' screen is not told");
         });
     }
 

@@ -5,7 +5,7 @@ use std::sync::{Mutex, mpsc};
 use bevy::{
     ecs::{system::SystemParam, world::CommandQueue},
     prelude::*,
-    tasks::AsyncComputeTaskPool,
+    tasks::block_on,
     winit::{EventLoopProxyWrapper, WinitUserEvent},
 };
 
@@ -30,16 +30,22 @@ pub(super) struct Jobs<'w> {
 }
 
 impl Jobs<'_> {
+    /// For a job to have a frame drawn. It fails only once the window has closed.
+    pub fn waker(&self) -> impl Fn() + Send + Sync + use<> {
+        let event_loop = (**self.event_loop).clone();
+        move || _ = event_loop.send_event(WinitUserEvent::WakeUp)
+    }
+
     pub fn spawn<C: Command<Out = ()>>(&self, job: impl Future<Output = C> + Send + 'static) {
-        let (sender, event_loop) = (self.mailbox.sender.clone(), (**self.event_loop).clone());
+        let (sender, wake) = (self.mailbox.sender.clone(), self.waker());
         let task = async move {
             let mut result = CommandQueue::default();
             result.push(job.await);
-            // Both fail only once the window has closed, when nobody wants the result.
             sender.send(result).ok();
-            event_loop.send_event(WinitUserEvent::WakeUp).ok();
+            wake();
         };
-        AsyncComputeTaskPool::get().spawn(task).detach();
+        // A thread each, since the pool may have only one and a film would hold it for seconds.
+        std::thread::spawn(|| block_on(task));
     }
 }
 

@@ -2,14 +2,15 @@
 
 use bevy::prelude::*;
 use bevy_egui::{
-    EguiContexts, EguiPrimaryContextPass,
+    EguiPrimaryContextPass,
     egui::{self, Align2, Context, Key, Modifiers},
 };
 
 use super::{
-    Layer, Screen, documents::FileRequest, layout::Layout, playback::Transport, session::Intent, theme::*,
-    widgets::*,
+    Layer, Screen, documents::FileRequest, layout::Layout, playback::Transport, session::Intent,
+    settings::Settings, theme::*, widgets::*,
 };
+use crate::app::layout::Surface;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<KeysCard>();
@@ -30,7 +31,7 @@ pub(super) struct KeysCard {
     pub open: bool,
 }
 
-const KEYS: [(&str, &str); 14] = [
+const KEYS: [(&str, &str); 17] = [
     ("Left click, drag", "Select, move, attack, work a door"),
     ("Right click", "A token's menu"),
     ("Right or middle drag; wheel", "Pan; zoom"),
@@ -43,7 +44,10 @@ const KEYS: [(&str, &str); 14] = [
     ("Esc", "Cancel"),
     ("Ctrl+Z; Ctrl+Shift+Z or Ctrl+Y", "Undo; redo"),
     ("Ctrl+S; Ctrl+O", "Save a copy of the record; open"),
-    ("/", "Type a command"),
+    ("Ctrl+plus; Ctrl+minus", "A larger or smaller interface"),
+    ("M; T; P", "Ruler; template; ping"),
+    ("G; R; H", "The GM's hand; reveal; hide"),
+    ("/", "Type a command; Tab completes it"),
     ("?", "These keys"),
 ];
 
@@ -72,24 +76,22 @@ pub(super) fn typed(ctx: &Context, character: &str) -> bool {
 }
 
 fn keys_everywhere(
-    mut contexts: EguiContexts,
+    surface: Res<Surface>,
     keys: Res<ButtonInput<KeyCode>>,
     mut files: MessageWriter<FileRequest>,
     mut card: ResMut<KeysCard>,
-) -> Result {
-    let ctx = contexts.ctx_mut()?;
+    mut settings: ResMut<Settings>,
+) {
+    let ctx = surface.ctx();
     files.write_batch(chord(ctx, &keys, Key::O).then_some(FileRequest::Browse));
     files.write_batch(chord(ctx, &keys, Key::S).then_some(FileRequest::SaveCopy));
+    let [larger, plus, smaller] = [Key::Equals, Key::Plus, Key::Minus].map(|key| chord(ctx, &keys, key));
+    settings.rescale(i16::from(larger || plus) - i16::from(smaller));
     card.open ^= typed(ctx, "?");
-    Ok(())
 }
 
-fn keys_in_play(
-    mut contexts: EguiContexts,
-    keys: Res<ButtonInput<KeyCode>>,
-    mut intents: MessageWriter<Intent>,
-) -> Result {
-    let ctx = contexts.ctx_mut()?;
+fn keys_in_play(surface: Res<Surface>, keys: Res<ButtonInput<KeyCode>>, mut intents: MessageWriter<Intent>) {
+    let ctx = surface.ctx();
     let shifted = was_down(&keys, [KeyCode::ShiftLeft, KeyCode::ShiftRight]);
     intents.write_batch(chord(ctx, &keys, Key::Z).then_some(if shifted {
         Intent::Redo
@@ -97,23 +99,23 @@ fn keys_in_play(
         Intent::Undo
     }));
     intents.write_batch(chord(ctx, &keys, Key::Y).then_some(Intent::Redo));
-    Ok(())
 }
 
-fn keys_in_replay(mut contexts: EguiContexts, mut transport: MessageWriter<Transport>) -> Result {
-    let ctx = contexts.ctx_mut()?;
+fn keys_in_replay(surface: Res<Surface>, mut transport: MessageWriter<Transport>) {
+    let ctx = surface.ctx();
     let bindings = [
         (Key::Space, Transport::PlayOrPause),
         (Key::ArrowRight, Transport::Forward),
         (Key::ArrowLeft, Transport::Back),
+        (Key::Home, Transport::Seek(0)),
+        (Key::End, Transport::Seek(usize::MAX)),
     ];
     transport
         .write_batch(bindings.into_iter().filter_map(|(key, control)| tapped(ctx, key).then_some(control)));
-    Ok(())
 }
 
-fn show_card(mut contexts: EguiContexts, layout: Res<Layout>, mut card: ResMut<KeysCard>) -> Result {
-    let ctx = contexts.ctx_mut()?;
+fn show_card(surface: Res<Surface>, layout: Res<Layout>, mut card: ResMut<KeysCard>) {
+    let ctx = surface.ctx();
     if card.open {
         dialog(ctx, "keys", Align2::CENTER_CENTER, layout.screen.center(), RAISED, |ui| {
             ui.set_width(480.0);
@@ -124,5 +126,4 @@ fn show_card(mut contexts: EguiContexts, layout: Res<Layout>, mut card: ResMut<K
         });
         card.open = !ctx.input(|input| input.pointer.any_pressed() || input.key_pressed(Key::Escape));
     }
-    Ok(())
 }

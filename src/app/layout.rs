@@ -1,20 +1,34 @@
 //! Where each panel goes. The interface is laid out in points, and scaled to fill the window.
 
-use bevy::prelude::{App, IntoScheduleConfigs, ResMut, Resource, Result, Single, Window};
+use bevy::{
+    prelude::{App, IntoScheduleConfigs, Res, ResMut, Resource, Result, Single, Window, With},
+    window::PrimaryWindow,
+};
 use bevy_egui::{
     EguiContexts, EguiPrimaryContextPass,
-    egui::{Rect, Vec2, pos2, vec2},
+    egui::{Context, Pos2, Rect, Vec2, vec2},
 };
 
-use super::Layer;
+use super::{Layer, settings::Settings};
 
 pub(super) fn plugin(app: &mut App) {
-    app.insert_resource(Layout::of(DESIGNED_FOR));
     app.add_systems(EguiPrimaryContextPass, measure.in_set(Layer::Frame));
 }
 
 const DESIGNED_FOR: Vec2 = vec2(1440.0, 810.0);
+/// Smaller, so that everything is larger from across a room.
+pub(super) const DESIGNED_FOR_WATCHING: Vec2 = vec2(1280.0, 720.0);
 const GAP: f32 = 10.0;
+
+/// What this world draws on.
+#[derive(Resource, Default)]
+pub(super) struct Surface(pub Context);
+
+impl Surface {
+    pub fn ctx(&self) -> &Context {
+        &self.0
+    }
+}
 
 #[derive(Resource, Clone, Copy)]
 pub(super) struct Layout {
@@ -25,21 +39,46 @@ pub(super) struct Layout {
     pub sidebar: Rect,
 }
 
+impl Default for Layout {
+    fn default() -> Self {
+        Self::for_playing(DESIGNED_FOR)
+    }
+}
+
 impl Layout {
-    fn of(size: Vec2) -> Self {
-        let screen = Rect::from_min_size(pos2(0.0, 0.0), size);
+    fn for_playing(size: Vec2) -> Self {
+        Self::of(size, 325.0, 105.0)
+    }
+
+    pub fn for_watching(size: Vec2, with_log: bool) -> Self {
+        Self::of(size, if with_log { 300.0 } else { GAP / 2.0 }, GAP / 2.0)
+    }
+
+    fn of(size: Vec2, sidebar: f32, bottom_bar: f32) -> Self {
+        let screen = Rect::from_min_size(Pos2::ZERO, size);
         let (top_bar, rest) = screen.split_top_bottom_at_y(76.0);
-        let (main, sidebar) = rest.shrink(GAP / 2.0).split_left_right_at_x(size.x - 325.0);
-        let (map, bottom_bar) = main.split_top_bottom_at_y(size.y - 105.0);
+        let (main, sidebar) = rest.shrink(GAP / 2.0).split_left_right_at_x(size.x - sidebar);
+        let (map, bottom_bar) = main.split_top_bottom_at_y(size.y - bottom_bar);
         let [map, bottom_bar, sidebar] = [map, bottom_bar, sidebar].map(|rect| rect.shrink(GAP / 2.0));
         Self { screen, top_bar, map, bottom_bar, sidebar }
     }
 }
 
-fn measure(mut contexts: EguiContexts, window: Single<&Window>, mut layout: ResMut<Layout>) -> Result {
-    let ctx = contexts.ctx_mut()?;
-    let size = vec2(window.width(), window.height()).max(DESIGNED_FOR / 4.0);
-    ctx.set_zoom_factor((size / DESIGNED_FOR).min_elem());
-    *layout = Layout::of(size / ctx.zoom_factor());
+/// Zooms so that a design just fills a window, and returns the window's size in points.
+pub(super) fn fill(ctx: &Context, window: &Window, design: Vec2) -> Vec2 {
+    let size = vec2(window.width(), window.height()).max(design / 4.0);
+    ctx.set_zoom_factor((size / design).min_elem());
+    size / ctx.zoom_factor()
+}
+
+fn measure(
+    mut contexts: EguiContexts,
+    window: Single<&Window, With<PrimaryWindow>>,
+    settings: Res<Settings>,
+    mut surface: ResMut<Surface>,
+    mut layout: ResMut<Layout>,
+) -> Result {
+    surface.0 = contexts.ctx_mut()?.clone();
+    *layout = Layout::for_playing(fill(surface.ctx(), &window, DESIGNED_FOR / settings.scale()));
     Ok(())
 }

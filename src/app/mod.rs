@@ -1,8 +1,11 @@
 //! The window. It never changes a battle itself: panels and the map write [`session::Intent`]s,
 //! the session plays them at the table, and the stage shows the events that come back.
 
+mod autosave;
 mod documents;
+mod export;
 mod gm_tools;
+mod handover;
 mod icons;
 mod jobs;
 mod keys;
@@ -11,21 +14,26 @@ mod map;
 mod notice;
 mod panels;
 mod playback;
+mod players_window;
+mod projector;
 mod redraw;
 mod session;
+mod settings;
 mod stage;
 mod start;
 mod theme;
 mod widgets;
 
 use bevy::{
+    ecs::schedule::SingleThreadedExecutor,
     log::LogPlugin,
     prelude::*,
     render::{RenderPlugin, pipelined_rendering::PipelinedRenderingPlugin},
-    window::WindowResizeConstraints,
+    window::{ExitCondition, WindowResizeConstraints},
 };
 use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
 pub use documents::Document;
+pub use export::{Export, Progress};
 
 /// Runs until the window is closed.
 pub fn run(document: Option<Document>) -> AppExit {
@@ -36,7 +44,11 @@ pub fn run(document: Option<Document>) -> AppExit {
         ..default()
     };
     let bevy = DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(WindowPlugin {
+            primary_window: Some(window),
+            exit_condition: ExitCondition::OnPrimaryClosed,
+            ..default()
+        })
         .set(LogPlugin { level: bevy::log::Level::ERROR, ..default() })
         // Frames are drawn only on demand, so each must be whole and show the latest input.
         .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
@@ -54,36 +66,45 @@ pub fn run(document: Option<Document>) -> AppExit {
 
 fn plugin(app: &mut App) {
     app.init_state::<Screen>().add_computed_state::<AtTheMap>();
-    app.configure_sets(Update, (Step::Resolve, Step::Stage, Step::Animate).chain());
-    let on_the_map = (
-        Layer::Pointer,
-        Layer::Floor,
-        Layer::Air,
-        Layer::Marks,
-        Layer::Tokens,
-        Layer::Effects,
-        Layer::Labels,
-        Layer::Panels,
-    );
+    app.configure_sets(Update, (Step::Stage, Step::Animate).run_if(in_state(AtTheMap)));
+    let is_uncovered = |handover: Res<handover::Handover>| !handover.covers_this_window();
     app.configure_sets(
         EguiPrimaryContextPass,
-        (Layer::Frame, on_the_map.chain().run_if(in_state(AtTheMap)), Layer::Dialogs).chain(),
+        Layer::ON_THE_MAP.run_if(in_state(AtTheMap)).run_if(is_uncovered),
     );
+    app.add_plugins((picture, map::controls, stage::input_plugin, panels::plugin));
     app.add_plugins((
+        autosave::plugin,
         documents::plugin,
+        export::plugin,
+        handover::plugin,
         jobs::plugin,
         keys::plugin,
         layout::plugin,
-        map::plugin,
         notice::plugin,
-        panels::plugin,
         playback::plugin,
+        players_window::plugin,
         redraw::plugin,
         session::plugin,
-        stage::plugin,
+        settings::plugin,
         start::plugin,
         theme::plugin,
     ));
+}
+
+/// The stage and all that is drawn of it, which a [`projector::Projector`] has too.
+fn picture(app: &mut App) {
+    app.configure_sets(Update, (Step::Resolve, Step::Stage, Step::Animate).chain());
+    app.configure_sets(
+        EguiPrimaryContextPass,
+        (Layer::Frame, Layer::ON_THE_MAP.chain(), Layer::Dialogs).chain(),
+    );
+    // Painting is in order of back to front, and must be the same in every frame.
+    app.edit_schedule(EguiPrimaryContextPass, |schedule| {
+        _ = schedule.set_executor(SingleThreadedExecutor::new())
+    });
+    app.init_resource::<layout::Surface>().init_resource::<layout::Layout>().init_resource::<redraw::Awake>();
+    app.add_plugins((stage::plugin, map::picture));
 }
 
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -131,13 +152,31 @@ enum Step {
 enum Layer {
     Frame,
     Pointer,
+    Ground,
     Floor,
-    /// Darkness, fog and the like.
+    /// Darkness, clouds and the like.
     Air,
     Marks,
+    /// It covers all of those.
+    Fog,
     Tokens,
     Effects,
     Labels,
     Panels,
     Dialogs,
+}
+
+impl Layer {
+    const ON_THE_MAP: (Self, Self, Self, Self, Self, Self, Self, Self, Self, Self) = (
+        Self::Pointer,
+        Self::Ground,
+        Self::Floor,
+        Self::Air,
+        Self::Marks,
+        Self::Fog,
+        Self::Tokens,
+        Self::Effects,
+        Self::Labels,
+        Self::Panels,
+    );
 }

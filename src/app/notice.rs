@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::{
-    EguiContexts, EguiPrimaryContextPass,
+    EguiPrimaryContextPass,
     egui::{self, Align2},
 };
 
@@ -14,7 +14,7 @@ use super::{
     theme::*,
     widgets::{chip, dialog},
 };
-use crate::{command::Command, names::capitalize};
+use crate::{app::layout::Surface, command::Command, names::capitalize};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Notice>();
@@ -39,6 +39,11 @@ impl Notice {
         Self { message: Some((text, colour)), overruling: None }
     }
 
+    #[cfg(test)]
+    pub fn text(&self) -> Option<&str> {
+        self.message.as_ref().map(|(text, _)| text.as_str())
+    }
+
     pub fn tell(&mut self, news: impl ToString) {
         *self = Self::of(news.to_string(), BLUE);
     }
@@ -58,13 +63,13 @@ impl Notice {
 }
 
 fn show(
-    mut contexts: EguiContexts,
+    surface: Res<Surface>,
     layout: Res<Layout>,
     mut notice: ResMut<Notice>,
     mut intents: MessageWriter<Intent>,
-) -> Result {
-    let ctx = contexts.ctx_mut()?;
-    let Some((text, colour)) = &notice.message else { return Ok(()) };
+) {
+    let ctx = surface.ctx();
+    let Some((text, colour)) = &notice.message else { return };
     let (at, mut overruled) = (layout.map.center_top() + egui::vec2(0.0, 14.0), false);
     let response = dialog(ctx, "notice", Align2::CENTER_TOP, at, *colour, |ui| {
         let text = ui.painter().layout(text.clone(), regular(14.0), TEXT, 640.0);
@@ -80,5 +85,4 @@ fn show(
     {
         *notice = default();
     }
-    Ok(())
 }

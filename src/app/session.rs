@@ -1,21 +1,24 @@
-//! The fight being played: turns what people ask for into commands at the table, and saves each.
+//! The fight being played: turns what people ask for into commands at the table.
 
 use bevy::prelude::*;
 
-use super::{Screen, Step, documents, notice::Notice, redraw::Awake, stage::Stage};
+use super::{
+    Screen, Step, autosave::Autosave, notice::Notice, redraw::Awake, settings::Settings, stage::Stage,
+};
 use crate::{
     battle::{Event, Lookup},
-    command::{Answer, Cast, Command, Purpose, Roller, SideId},
+    command::{Answer, Cast, Command, Purpose},
     files::Scene,
-    record::Journal,
     rules::{self, Referee},
     script::{Line, Order},
-    table::{Seat, Table, TableError},
+    seats::{Seat, Seats},
+    table::{Table, TableError},
+    view::{Audience, Reel},
 };
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Intent>();
-    app.add_systems(Update, (carry_out_intents, play_on, save).chain().in_set(Step::Resolve).run_if(in_play));
+    app.add_systems(Update, (carry_out_intents, play_on).chain().in_set(Step::Resolve).run_if(in_play));
     app.add_systems(OnEnter(Screen::Start), |mut commands: Commands| commands.remove_resource::<Session>());
 }
 
@@ -29,10 +32,7 @@ pub(super) struct Session {
     pub table: Table,
     /// What it was set up from, unless that was a record.
     pub scene: Option<Scene>,
-    /// Made at the first command, so that merely looking at a scene leaves no file.
-    journal: Option<Journal>,
-    /// The record's length when saving was last tried.
-    saved: usize,
+    pub autosave: Autosave,
     /// What is left of a click that takes several commands, last first.
     errand: Vec<Command>,
     /// Commands that would set off artifacts, held until someone agrees.
@@ -41,28 +41,23 @@ pub(super) struct Session {
     pub paused: bool,
     /// The GM is resolving something by hand, and the computer waits for that too.
     pub gm_is_busy: bool,
-    /// Commands that are each to be played, whatever came of the last. The next is last.
-    chores: Vec<Command>,
 }
 
 #[derive(Message, Clone, Debug)]
 pub(super) enum Intent {
     /// In order, for as long as each goes to plan.
     Play(Vec<Command>),
-    /// In order, whatever comes of each.
-    PlayAll(Vec<Command>),
     /// Play the risky commands after all.
     Confirm,
     Answer(Answer),
     /// Real dice as they were typed, or nothing to have them rolled.
-    Dice(String),
+    Dice(Vec<String>),
     Cancel,
     Undo,
     Redo,
     /// From the command bar.
     Type(String),
-    Seat(SideId, Seat),
-    RealDice(Roller, bool),
+    Seats(Seats),
     Resume,
 }
 
@@ -73,76 +68,64 @@ impl From<Command> for Intent {
 }
 
 impl Session {
-    pub fn new(mut table: Table, scene: Option<Scene>, journal: Option<Journal>) -> Self {
-        table.seats.fill_with_people();
-        Self {
-            saved: table.record().entries().len(),
-            table,
-            scene,
-            journal,
-            errand: Vec::new(),
-            risky: None,
-            paused: false,
-            gm_is_busy: false,
-            chores: Vec::new(),
-        }
+    pub fn new(table: Table, scene: Option<Scene>, autosave: Autosave) -> Self {
+        Self { table, scene, autosave, errand: Vec::new(), risky: None, paused: false, gm_is_busy: false }
     }
 
-    pub fn begin(self, world: &mut World) {
-        world.insert_resource(Stage::new(self.table.record(), self.events()));
+    pub fn begin(mut self, mut stage: Stage, world: &mut World) {
+        if *self.table.seats() == Seats::default() {
+            let usual = world.resource::<Settings>().seats_for(self.table.world());
+            self.table.change_seats(|seats| *seats = usual).expect("no command is waiting for a script");
+        }
+        stage.speed = 1.0;
+        stage.show_to(Audience::Gm);
+        stage.cut_to(self.reel());
+        world.insert_resource(stage);
         world.insert_resource(self);
         Screen::Play.enter(world);
     }
 
+    pub fn reel(&self) -> Reel {
+        Reel {
+            unfinished: self.table.unfinished_events().to_vec(),
+            ..Reel::whole(self.table.record().timeline())
+        }
+    }
+
     /// Whether it is for a person to give the next command.
     pub fn awaits_command(&self) -> bool {
-        let by_person = self
-            .table
-            .world()
-            .acting()
-            .is_none_or(|acting| self.table.seats.of(acting.side()) == Seat::Person);
+        let by_person =
+            self.table.world().acting().is_none_or(|acting| self.table.seats().of(acting).is_person());
         by_person && !self.table.is_waiting() && self.risky.is_none() && self.errand.is_empty()
     }
 
-    pub fn record_path(&self) -> Option<&std::path::Path> {
-        self.journal.as_ref().map(Journal::path)
-    }
-
-    fn events(&self) -> impl Iterator<Item = &Event> {
-        self.table.record().events().chain(self.table.unfinished_events())
+    /// Whoever has the question, the roll or the turn.
+    pub fn deciding_seat(&self) -> Option<&Seat> {
+        self.table.deciding().map(|who| self.table.seats().of(self.table.world().creature(who)))
     }
 
     fn carry_out(&mut self, intent: Intent, stage: &mut Stage, notice: &mut Notice) -> Result<(), String> {
-        let is_an_edit = matches!(&intent, Intent::Play(commands) if matches!(commands[..], [Command::Edit(..) | Command::Add(_) | Command::Light(..)]));
-        if is_an_edit && self.table.is_waiting() {
-            let cast = self.table.world().names().count();
+        let is_an_edit =
+            matches!(&intent, Intent::Play(commands) if commands.iter().all(Command::is_an_edit));
+        if let Some(unfinished) = self.table.unfinished().filter(|_| is_an_edit) {
+            let (cast, line) = (self.table.world().names().count(), unfinished.print(self.table.world()));
             self.carry_out(Intent::Cancel, stage, notice)?;
             // The edit may have been for one of them.
             if self.table.world().names().count() < cast {
                 return Err("the newcomers were taken back, and nothing else was changed".into());
             }
-            notice.tell("The unfinished command was taken back first.");
+            let which = if stage.is_for_the_gm() { format!(" ({line})") } else { String::new() };
+            notice.tell(format!("The unfinished command{which} was taken back first."));
         }
         let outcome = match intent {
             Intent::Play(commands) if self.sets_off_artifacts(&commands) => {
                 self.risky = Some(commands);
                 Ok(())
             }
-            Intent::Play(commands) => self.start_errand(commands, stage),
-            Intent::PlayAll(mut commands) => {
-                commands.reverse();
-                self.chores = commands;
-                Ok(())
-            }
-            Intent::Confirm => {
-                self.risky.take().map_or(Ok(()), |commands| self.start_errand(commands, stage))
-            }
-            Intent::Answer(answer) => self.table.answer(answer).map(|events| stage.play(events)),
-            Intent::Dice(text) => self.table.enter_dice(&text).map(|events| stage.play(events)),
-            Intent::RealDice(roller, real) => {
-                self.table.seats.set_real_dice(roller, real);
-                Ok(())
-            }
+            Intent::Play(commands) => self.start_errand(commands),
+            Intent::Confirm => self.risky.take().map_or(Ok(()), |commands| self.start_errand(commands)),
+            Intent::Answer(answer) => self.table.answer(answer).map(drop),
+            Intent::Dice(texts) => self.table.enter_dice(&texts).map(drop),
             Intent::Undo if !self.table.is_waiting() && self.risky.is_none() => {
                 self.travel(Table::undo, stage)
             }
@@ -157,38 +140,45 @@ impl Session {
                     Some(Line::Do(Order::Command(command))) => self.carry_out(command.into(), stage, notice),
                     Some(Line::Do(Order::Undo)) => self.carry_out(Intent::Undo, stage, notice),
                     Some(Line::Do(Order::Redo)) => self.carry_out(Intent::Redo, stage, notice),
+                    Some(Line::Expect(_) | Line::Refuse(_)) if !stage.is_for_the_gm() => {
+                        Err("only the GM may ask that".into())
+                    }
                     Some(line) => line.run(&mut self.table, 0),
                     None => Ok(()),
                 };
             }
-            Intent::Seat(side, seat) => {
-                self.table.seats.set(side, seat);
+            Intent::Seats(changed) => {
                 self.paused = false;
-                Ok(())
+                self.table.change_seats(|seats| *seats = changed)
             }
             Intent::Resume => {
                 self.paused = false;
                 Ok(())
             }
         };
+        match outcome {
+            // A queued die that did not fit has taken the command back.
+            Err(TableError::BadCue(_)) => self.stop_here(stage),
+            _ => stage.play(self.reel()),
+        }
         outcome.map_err(|error| error.to_string())
     }
 
     fn sets_off_artifacts(&self, commands: &[Command]) -> bool {
         let mut spare = Referee::new(&self.table.snapshot());
-        let deliberate = commands
-            .iter()
-            .filter(|command| matches!(command, Command::Act(..) | Command::Force(..) | Command::Edit(..)));
+        let deliberate = commands.iter().filter(|command| {
+            matches!(command, Command::Act(..) | Command::Force(..) | Command::Edit(..) | Command::March(..))
+        });
         let mut halts = deliberate
             .map_while(|command| spare.rehearse(command).ok())
             .filter_map(|rehearsal| rehearsal.halted_at);
         !self.table.is_waiting() && halts.next() == Some(Purpose::Blast)
     }
 
-    fn start_errand(&mut self, mut commands: Vec<Command>, stage: &mut Stage) -> Result<(), TableError> {
+    fn start_errand(&mut self, mut commands: Vec<Command>) -> Result<(), TableError> {
         commands.reverse();
         let Some(first) = commands.pop() else { return Ok(()) };
-        stage.play(self.table.submit(first)?);
+        self.table.submit(first)?;
         (self.errand, self.risky, self.paused) = (commands, None, false);
         Ok(())
     }
@@ -201,25 +191,22 @@ impl Session {
     ) -> Result<(), TableError> {
         step(&mut self.table)?;
         let table = &mut self.table;
-        let has_people = table.world().side_names().any(|(_, side)| table.seats.of(side) == Seat::Person);
+        let has_people = table.world().creatures().any(|who| table.seats().of(who).is_person());
         while has_people && table.automatic_command().is_some() && step(table).is_ok() {}
         self.stop_here(stage);
         Ok(())
     }
 
     fn stop_here(&mut self, stage: &mut Stage) {
-        (self.errand, self.chores, self.risky) = (Vec::new(), Vec::new(), None);
+        (self.errand, self.risky) = (Vec::new(), None);
         self.paused = self.table.automatic_command().is_some();
-        stage.cut_to(self.table.record(), self.events());
+        stage.cut_to(self.reel());
     }
 
     /// The rest of an errand, if the last command went to plan; or else the computer's move.
     fn next_command(&mut self) -> Option<Command> {
-        if self.table.is_waiting() {
+        if self.table.is_waiting() || self.paused || self.gm_is_busy {
             return None;
-        }
-        if self.paused || self.gm_is_busy || !self.chores.is_empty() {
-            return self.chores.pop();
         }
         let upset = |event: &Event| {
             matches!(
@@ -228,7 +215,7 @@ impl Session {
             )
         };
         let as_planned =
-            self.table.record().deeds().next_back().is_some_and(|deed| !deed.events.iter().any(upset));
+            self.table.record().deeds().last().is_some_and(|deed| !deed.events.iter().any(upset));
         self.errand.pop().filter(|next| as_planned && rules::check(self.table.world(), next).is_ok()).or_else(
             || {
                 self.errand.clear();
@@ -243,12 +230,18 @@ fn carry_out_intents(
     mut session: ResMut<Session>,
     mut stage: ResMut<Stage>,
     mut notice: ResMut<Notice>,
+    mut settings: ResMut<Settings>,
     mut awake: ResMut<Awake>,
 ) {
     for intent in intents.drain() {
         awake.stay();
-        if let Err(reason) = session.carry_out(intent, &mut stage, &mut notice) {
-            notice.refuse(reason);
+        if let Intent::Seats(seats) = &intent {
+            settings.remember_seats(session.table.world(), seats);
+        }
+        match session.carry_out(intent, &mut stage, &mut notice) {
+            Err(reason) if stage.may_hear(&reason) => notice.refuse(reason),
+            Err(_) => notice.refuse("that cannot be done"),
+            Ok(()) => {}
         }
     }
 }
@@ -258,7 +251,7 @@ fn play_on(mut session: ResMut<Session>, mut stage: ResMut<Stage>, mut notice: R
         && let Some(command) = session.next_command()
     {
         match session.table.submit(command) {
-            Ok(events) => stage.play(events),
+            Ok(_) => stage.play(session.reel()),
             Err(error) => {
                 session.paused = true;
                 notice.refuse(error);
@@ -267,15 +260,22 @@ fn play_on(mut session: ResMut<Session>, mut stage: ResMut<Stage>, mut notice: R
     }
 }
 
-/// Runs before the stage does, so a command is on disk before it is shown.
-fn save(mut session: ResMut<Session>, mut notice: ResMut<Notice>) {
-    let Session { table, journal, saved, .. } = &mut *session;
-    let record = table.record();
-    if std::mem::replace(saved, record.entries().len()) == record.entries().len() {
-        return;
-    }
-    let opened = journal.take().map_or_else(|| documents::new_journal(record), Ok);
-    if let Err(fault) = opened.and_then(|opened| journal.insert(opened).catch_up(record)) {
-        notice.warn(format!("{fault}. Play goes on, and saving is tried again after each command."));
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::trial::Trial;
+
+    #[test]
+    fn an_edit_during_a_question_takes_the_command_back_and_says_so() {
+        let mut table = Trial::new("").hero("Ana C1", "").foe("Orc D1", "").table("start");
+        table.seat_everyone(Seat::Gm);
+        let mut session = Session::new(table, None, Autosave::default());
+        let (mut stage, mut notice) = (Stage::new(Audience::Gm, session.reel()), Notice::default());
+        for line in ["move Ana A1", "damage Orc 3"] {
+            session.carry_out(Intent::Type(line.into()), &mut stage, &mut notice).unwrap();
+        }
+        let commands: Vec<_> = session.table.record().deeds().iter().map(|deed| &deed.command).collect();
+        assert_eq!(commands, ["start", "damage Orc 3"]);
+        assert_eq!(notice.text(), Some("The unfinished command (move Ana A1) was taken back first."));
     }
 }

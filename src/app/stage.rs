@@ -1,44 +1,62 @@
-//! What is on screen: a second battle, which follows the real one event by event at a watchable pace.
+//! What is on screen: one audience's view of the fight, which follows it at a watchable pace.
 
-use std::collections::VecDeque;
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering},
+};
 
 use bevy::{input::mouse::MouseButtonInput, prelude::*};
 
 use super::{AtTheMap, Step, redraw::Awake};
 use crate::{
-    battle::{Creature, Displacement, Event, Lookup, Snapshot, WargLink},
-    command::Cast,
-    grid::{Board, MapId},
-    log::Log,
-    record::Record,
-    rules::Referee,
+    battle::{Creature, Displacement, Event, Lookup, WargLink},
+    command::{Cast, CreatureId},
+    grid::{Board, MapId, Square},
+    record::Opening,
+    view::{Audience, Fog, Reel, View},
 };
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Beat>().add_message::<Cut>();
-    app.add_systems(Update, skip_on_input.before(Step::Resolve).run_if(in_state(AtTheMap)));
-    app.add_systems(Update, advance.in_set(Step::Stage).run_if(in_state(AtTheMap)));
+    app.add_systems(Update, advance.in_set(Step::Stage));
 }
 
-#[derive(Resource)]
+pub(super) fn input_plugin(app: &mut App) {
+    app.add_systems(Update, skip_on_input.before(Step::Resolve).run_if(in_state(AtTheMap)));
+}
+
+#[derive(Resource, Deref)]
 pub(super) struct Stage {
-    pub title: String,
-    pub about: Option<String>,
-    referee: Referee,
+    #[deref]
+    view: View,
+    /// Other audiences' views, kept because following a long fight from its start takes a while.
+    spare_views: Vec<View>,
+    reel: Reel,
     /// The map in view.
     map: MapId,
-    pub log: Log,
-    waiting: VecDeque<Event>,
     /// Seconds until the next event may be shown.
     hold: f32,
-    /// What an area does to each of those in it is shown briskly, since it all happens at once.
-    in_an_area: bool,
-    /// Goes up whenever the battle shown changes.
-    pub revision: u64,
+    pace: Pace,
+    pub speed: f32,
+    /// It is new whenever the battle shown changes.
+    pub revision: Revision,
+    /// The revisions at which the reel last grew, and last jumped.
+    fed: [Revision; 2],
     /// A jump that the animations have yet to hear of.
     cut: Option<Cut>,
     /// The click now under way began by skipping an animation, and means nothing more.
     pub click_skipped: bool,
+}
+
+/// No two are the same, even on different stages.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Revision(u64);
+
+impl Revision {
+    fn fresh() -> Self {
+        static LATEST: AtomicU64 = AtomicU64::new(1);
+        Self(LATEST.fetch_add(1, Ordering::Relaxed))
+    }
 }
 
 /// An event has just been shown, and has this long to play out.
@@ -53,37 +71,40 @@ pub(super) struct Beat {
 pub(super) enum Cut {
     SameMap,
     OtherMap,
-    /// Creatures that were added are gone again, so their ids mean nothing.
+    /// Creatures that were there are gone again, so their ids mean nothing.
     OtherCast,
     NewBattle,
 }
 
 impl Stage {
-    pub fn new<'a>(record: &Record, events: impl Iterator<Item = &'a Event>) -> Self {
-        let opening = &record.opening;
+    pub fn new(audience: Audience, reel: Reel) -> Self {
         let mut stage = Self {
-            title: opening.name.clone(),
-            about: opening.about.clone(),
-            referee: Referee::new(&opening.state),
+            view: View::new(audience, &reel),
+            spare_views: Vec::new(),
+            reel,
             map: MapId::default(),
-            log: Log::default(),
-            waiting: VecDeque::new(),
             hold: 0.0,
-            in_an_area: false,
-            revision: 0,
+            pace: Pace::default(),
+            speed: 1.0,
+            revision: Revision::fresh(),
+            fed: [Revision::fresh(); 2],
             cut: Some(Cut::NewBattle),
             click_skipped: false,
         };
-        events.for_each(|event| stage.show(event));
+        stage.find_the_action();
         stage
     }
 
-    pub fn world(&self) -> &World {
-        self.referee.world()
+    pub fn reel(&self) -> &Reel {
+        &self.reel
     }
 
-    pub fn snapshot(&self) -> Snapshot {
-        self.referee.snapshot()
+    pub fn opening(&self) -> &Arc<Opening> {
+        &self.reel.timeline.opening
+    }
+
+    pub fn is_for_the_gm(&self) -> bool {
+        self.audience() == Audience::Gm
     }
 
     pub fn map(&self) -> MapId {
@@ -100,57 +121,125 @@ impl Stage {
         self.world().board(self.map())
     }
 
+    pub fn fog_at(&self, square: Square) -> Fog {
+        self.fog(self.map, square)
+    }
+
     /// Whether it has caught up.
     pub fn is_still(&self) -> bool {
-        self.waiting.is_empty() && self.hold <= 0.0
+        self.has_caught_up(&self.reel) && self.hold <= 0.0
     }
 
-    pub fn play(&mut self, events: &[Event]) {
-        self.waiting.extend(events.iter().cloned());
+    /// Goes on to the end of a reel that continues the last.
+    pub fn play(&mut self, reel: Reel) {
+        (self.reel, self.fed[0]) = (reel, Revision::fresh());
     }
 
-    /// Jumps to the moment after `events`, counted from the record's opening.
-    pub fn cut_to<'a>(&mut self, record: &Record, events: impl Iterator<Item = &'a Event>) {
+    /// Jumps to the end of any reel of this battle.
+    pub fn cut_to(&mut self, reel: Reel) {
         let cast = self.world().names().count();
-        self.referee.restore(&record.opening.state, []);
-        self.log = Log::default();
-        self.waiting.clear();
-        self.revision += 1;
-        events.for_each(|event| self.show(event));
-        self.cut = self.cut.max((self.world().names().count() < cast).then_some(Cut::OtherCast));
-        self.skip();
+        self.view.jump(&reel);
+        (self.reel, self.hold, self.revision, self.fed) =
+            (reel, 0.0, Revision::fresh(), [Revision::fresh(); 2]);
+        self.cut = self.cut.max(Some(if self.world().names().count() < cast {
+            Cut::OtherCast
+        } else {
+            Cut::SameMap
+        }));
+        self.find_the_action();
     }
 
-    fn skip(&mut self) {
-        std::mem::take(&mut self.waiting).iter().for_each(|event| self.show(event));
-        self.hold = 0.0;
-        self.cut.get_or_insert(Cut::SameMap);
+    pub fn show_to(&mut self, audience: Audience) {
+        if audience != self.audience() {
+            let other = self.take_view(audience);
+            self.spare_views.push(std::mem::replace(&mut self.view, other));
+            self.cut_to(self.reel.clone());
+            self.cut = self.cut.max(Some(Cut::OtherCast));
+        }
     }
 
-    fn show(&mut self, event: &Event) {
-        self.referee.catch_up([event]);
-        self.log.add(self.referee.world(), event);
-        self.cut = self.cut.max(matches!(event, Event::Arrived { .. }).then_some(Cut::SameMap));
-        if let Some(map) = focus(self.world(), event).map(|who| who.position().map) {
+    /// The end of the reel as another audience has it.
+    pub fn glance_as(&mut self, audience: Audience) -> &View {
+        let mut view = self.take_view(audience);
+        view.jump(&self.reel);
+        self.spare_views.push_mut(view)
+    }
+
+    fn take_view(&mut self, audience: Audience) -> View {
+        match self.spare_views.iter().position(|view| view.audience() == audience) {
+            Some(place) => self.spare_views.swap_remove(place),
+            None => View::new(audience, &Reel::whole(&self.reel.timeline)),
+        }
+    }
+
+    /// Keeps to the same reel as another stage of the same battle.
+    pub fn follow(&mut self, leader: &Self) {
+        if self.fed[1] != leader.fed[1] {
+            self.cut_to(leader.reel.clone());
+        } else if self.fed[0] != leader.fed[0] {
+            self.play(leader.reel.clone());
+        }
+        (self.fed, self.speed) = (leader.fed, leader.speed);
+    }
+
+    fn find_the_action(&mut self) {
+        let world = self.world();
+        let known =
+            || world.living().find(|who| !who.is_a_stranger()).filter(|_| !self.has_been_to(self.map));
+        if let Some(map) = world.acting().map(body_in_use).or_else(known).map(|who| who.position().map) {
             self.look_at(map);
         }
-        self.revision += 1;
     }
+}
+
+fn body_in_use(who: Creature) -> Creature {
+    who.get::<WargLink>().map_or(who, |link| who.world.creature(link.beast))
 }
 
 /// Whom the view should follow.
 pub(super) fn focus<'w>(world: &'w World, event: &Event) -> Option<Creature<'w>> {
-    match *event {
-        Event::TurnBegan { who } => {
-            Some(world.creature(world.creature(who).get::<WargLink>().map_or(who, |link| link.beast)))
+    let who = match *event {
+        Event::TurnBegan { who } => body_in_use(world.creature(who)),
+        Event::Stepped { who, .. } | Event::Displaced { who, .. } => world.creature(who),
+        Event::Linked { link, .. } => world.creature(link.beast),
+        _ => return None,
+    };
+    who.is_present().then_some(who)
+}
+
+/// What the events so far mean for the timing of the next.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Pace {
+    #[default]
+    Usual,
+    /// What an area does to each of those in it is shown briskly, since it all happens at once.
+    InAnArea,
+    /// Followers step at the same time as their leader.
+    Marching(CreatureId),
+}
+
+impl Pace {
+    /// How long an event takes to play out, and how long it holds the stage.
+    pub fn time(&mut self, event: &Event) -> (f32, f32) {
+        *self = match (event, *self) {
+            (&Event::Marched { who }, _) => Self::Marching(who),
+            (Event::Stepped { .. }, Self::Marching(_)) => *self,
+            (Event::Used(usage), _) if usage.area.is_some() => Self::InAnArea,
+            (Event::Used(_) | Event::Attacked(_) | Event::Stepped { .. } | Event::TurnBegan { .. }, _) => {
+                Self::Usual
+            }
+            _ => *self,
+        };
+        match (event, *self) {
+            (Event::Saved { .. } | Event::Damaged { .. } | Event::LifeChanged { .. }, Self::InAnArea) => {
+                (0.06, 0.06)
+            }
+            (&Event::Stepped { who, .. }, Self::Marching(leader)) if who != leader => (seconds(event), 0.0),
+            _ => (seconds(event), seconds(event)),
         }
-        Event::Stepped { who, .. } | Event::Displaced { who, .. } => Some(world.creature(who)),
-        Event::Linked { link, .. } => Some(world.creature(link.beast)),
-        _ => None,
     }
 }
 
-/// How long an event holds the stage.
 fn seconds(event: &Event) -> f32 {
     match event {
         Event::Stepped { .. }
@@ -168,7 +257,7 @@ fn seconds(event: &Event) -> f32 {
         Event::Saved { .. } => 0.3,
         Event::Checked { .. } | Event::DeathSavesChanged { .. } | Event::LifeChanged { .. } => 0.45,
         Event::Used(usage) if usage.area.is_some() => 0.7,
-        Event::Used(_) | Event::Deflected { .. } => 0.4,
+        Event::Used(_) | Event::Deflected { .. } | Event::Halted { .. } => 0.4,
         Event::Discharged(_) | Event::Shattered { .. } => 0.8,
         _ => 0.0,
     }
@@ -187,38 +276,44 @@ fn skip_on_input(
         stage.click_skipped = busy;
     }
     if busy && (clicked || keys.get_just_pressed().next().is_some()) {
-        stage.skip();
+        let reel = stage.reel.clone();
+        stage.cut_to(reel);
     }
 }
 
 fn advance(
     time: Res<Time>,
-    mut stage: ResMut<Stage>,
+    stage: ResMut<Stage>,
     mut awake: ResMut<Awake>,
     mut beats: MessageWriter<Beat>,
     mut cuts: MessageWriter<Cut>,
 ) {
+    let stage = stage.into_inner();
+    if !stage.is_still() {
+        awake.stay();
+        // Time left over is carried, so that the pace is the same at any frame rate.
+        stage.hold = if stage.hold > 0.0 { stage.hold - time.delta_secs() } else { 0.0 };
+        let (mut shown, has_more) = (Vec::new(), stage.hold <= 0.0 && !stage.has_caught_up(&stage.reel));
+        while stage.hold <= 0.0 && !stage.has_caught_up(&stage.reel) {
+            if let Some(event) = stage.view.step(&stage.reel) {
+                let (seconds, hold) = stage.pace.time(&event);
+                stage.hold += hold / stage.speed;
+                shown.push(Beat { event, seconds: seconds / stage.speed });
+            }
+        }
+        if has_more {
+            stage.view.present();
+            stage.revision = Revision::fresh();
+        }
+        if let Some(map) =
+            shown.iter().rev().find_map(|beat| Some(focus(stage.world(), &beat.event)?.position().map))
+        {
+            stage.look_at(map);
+        }
+        beats.write_batch(shown);
+    }
     if let Some(cut) = stage.cut.take() {
         cuts.write(cut);
         awake.stay();
-    }
-    if stage.is_still() {
-        return;
-    }
-    awake.stay();
-    stage.hold = (stage.hold - time.delta_secs()).max(0.0);
-    while stage.hold <= 0.0
-        && let Some(event) = stage.waiting.pop_front()
-    {
-        stage.show(&event);
-        stage.in_an_area = match &event {
-            Event::Used(usage) => usage.area.is_some(),
-            Event::Attacked(_) | Event::Stepped { .. } | Event::TurnBegan { .. } => false,
-            _ => stage.in_an_area,
-        };
-        let is_brisk = stage.in_an_area
-            && matches!(event, Event::Saved { .. } | Event::Damaged { .. } | Event::LifeChanged { .. });
-        stage.hold = if is_brisk { 0.06 } else { seconds(&event) };
-        beats.write(Beat { seconds: stage.hold, event });
     }
 }

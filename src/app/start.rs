@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 use bevy_egui::{
-    EguiContexts, EguiPrimaryContextPass,
+    EguiPrimaryContextPass,
     egui::{self, Align2, Color32, ColorImage, TextureHandle, Ui, pos2, vec2},
 };
 
 use super::{
     Layer, Screen,
-    documents::{Document, FileRequest, open_or_warn, recent_records},
+    autosave::recent_records,
+    documents::{Document, FileRequest, open_or_warn},
     icons,
     jobs::Jobs,
     layout::Layout,
@@ -19,7 +20,10 @@ use super::{
     theme::*,
     widgets::*,
 };
-use crate::files::{Scene, bundled_scenes};
+use crate::{
+    app::layout::Surface,
+    files::{Scene, bundled_scenes},
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Shelf>();
@@ -56,13 +60,13 @@ fn stock_shelf(mut shelf: ResMut<Shelf>, mut awake: ResMut<Awake>) -> Result {
 }
 
 fn show(
-    mut contexts: EguiContexts,
+    surface: Res<Surface>,
     layout: Res<Layout>,
     mut shelf: ResMut<Shelf>,
     jobs: Jobs,
     mut files: MessageWriter<FileRequest>,
-) -> Result {
-    let ctx = contexts.ctx_mut()?;
+) {
+    let ctx = surface.ctx();
     ctx.layer_painter(egui::LayerId::background()).rect_filled(layout.screen, 0, BACKDROP);
     let gallery_width = (CARD_SIZE.x + GAP) * COLUMNS as f32;
     let left = layout.screen.center().x - (gallery_width + RECENT_WIDTH + GAP) / 2.0;
@@ -96,7 +100,6 @@ fn show(
             });
         },
     );
-    Ok(())
 }
 
 fn paint_thumbnail(ctx: &egui::Context, scene: &Scene) -> TextureHandle {

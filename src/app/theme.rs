@@ -16,7 +16,13 @@ use crate::{command::SideId, content::DamageType, log::Tone};
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(ClearColor(Color::srgb_u8(BACKDROP.r(), BACKDROP.g(), BACKDROP.b())));
-    app.add_systems(PostStartup, dress);
+    // egui smooths its own edges.
+    let spawn_camera = |mut commands: Commands| _ = commands.spawn((Camera2d, Msaa::Off));
+    app.add_systems(PreStartup, spawn_camera.before(bevy_egui::EguiStartupSet::InitContexts));
+    app.add_systems(PostStartup, |mut contexts: EguiContexts| -> Result {
+        dress(contexts.ctx_mut()?);
+        Ok(())
+    });
 }
 
 pub const BACKDROP: Color32 = Color32::from_rgb(15, 16, 21);
@@ -92,13 +98,11 @@ pub fn solid_icon(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name(SOLID_ICONS.into()))
 }
 
-fn dress(mut contexts: EguiContexts) -> Result {
-    let ctx = contexts.ctx_mut()?;
+pub(super) fn dress(ctx: &egui::Context) {
     ctx.set_fonts(fonts());
     ctx.set_theme(egui::Theme::Dark);
     ctx.all_styles_mut(style);
     ctx.options_mut(|options| options.zoom_with_keyboard = false);
-    Ok(())
 }
 
 pub(super) fn fonts() -> FontDefinitions {

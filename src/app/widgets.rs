@@ -2,11 +2,12 @@
 
 use bevy::ecs::world::World;
 use bevy_egui::egui::{
-    self, Align, Align2, Color32, Context, CursorIcon, FontId, Frame, Label, Painter, Pos2, Rect, Response,
-    RichText, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2,
+    self, Align, Align2, Color32, Context, CursorIcon, FontId, Frame, Label, Margin, Painter, Pos2, Rect,
+    Response, RichText, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2,
     text::{LayoutJob, TextWrapping},
     vec2,
 };
+use strum::VariantArray;
 
 use super::{icons, theme::*};
 use crate::{
@@ -56,6 +57,19 @@ pub fn dialog(
     area.show(ctx, |ui| floating(accent).show(ui, contents)).response
 }
 
+/// A low row of controls on the map's edge.
+pub fn strip(ctx: &Context, id: &'static str, pivot: Align2, at: Pos2, contents: impl FnOnce(&mut Ui)) {
+    egui::Area::new(id.into()).pivot(pivot).fixed_pos(at).fade_in(false).show(ctx, |ui| {
+        ui.spacing_mut().interact_size.y = 28.0;
+        floating(RAISED).inner_margin(Margin::symmetric(8, 5)).show(ui, |ui| ui.horizontal(contents));
+    });
+}
+
+/// On one line, however long.
+pub fn label(ui: &mut Ui, text: RichText) {
+    ui.add(Label::new(text).extend());
+}
+
 pub fn floating(accent: Color32) -> Frame {
     let shadow = egui::Shadow { offset: [0, 4], blur: 18, spread: 0, color: Color32::from_black_alpha(130) };
     Frame::new()
@@ -96,11 +110,33 @@ pub fn tile(ui: &mut Ui, size: Vec2, enabled: bool, selected: bool) -> Response 
     if enabled { response.on_hover_cursor(CursorIcon::PointingHand) } else { response }
 }
 
+pub fn icon_tile(ui: &mut Ui, icon: &str, size: f32, enabled: bool, selected: bool) -> Response {
+    let response = tile(ui, Vec2::splat(size), enabled, selected);
+    let (colour, font) = (if enabled { TEXT } else { FAINT }, outline_icon((size / 4.0).round() + 9.0));
+    ui.painter().text(response.rect.center(), Align2::CENTER_CENTER, icon, font, colour);
+    response
+}
+
 pub fn icon_button(ui: &mut Ui, icon: &str, enabled: bool, tip: &str) -> Response {
-    let response = tile(ui, vec2(40.0, 40.0), enabled, false);
-    let colour = if enabled { TEXT } else { FAINT };
-    ui.painter().text(response.rect.center(), Align2::CENTER_CENTER, icon, outline_icon(19.0), colour);
-    response.on_hover_text(tip)
+    icon_tile(ui, icon, 40.0, enabled, false).on_hover_text(tip)
+}
+
+pub fn tabs<Tab: VariantArray + Copy + PartialEq + ToString>(ui: &mut Ui, current: &mut Tab, size: f32) {
+    ui.add_space(2.0);
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 20.0;
+        for &tab in Tab::VARIANTS {
+            let text = strong(tab.to_string(), size).color(if tab == *current { GOLD } else { MUTED });
+            if ui
+                .add(Label::new(text).sense(Sense::CLICK))
+                .on_hover_cursor(CursorIcon::PointingHand)
+                .clicked()
+            {
+                *current = tab;
+            }
+        }
+    });
+    ui.add_space(2.0);
 }
 
 pub fn button(ui: &mut Ui, label: &str, selected: bool) -> Response {
@@ -172,8 +208,9 @@ pub fn hit_points(who: Creature) -> String {
     )
 }
 
-pub fn health_fraction(who: Creature) -> f32 {
-    who.health().hp as f32 / rules::maximum_hp(who) as f32
+/// None when it is not for this audience to know.
+pub fn health_fraction(who: Creature) -> Option<f32> {
+    (!who.is_a_stranger()).then(|| who.health().hp as f32 / rules::maximum_hp(who) as f32)
 }
 
 /// A creature's disc and glyph.

@@ -8,13 +8,13 @@ use crate::{command::CreatureId, content::Condition};
 impl Battle {
     pub fn apply(&mut self, event: &Event) {
         match *event {
-            Event::FightBegan { ref order } => {
+            Event::FightBegan { ref order, grouped } => {
                 self.refresh_budgets();
                 for entry in order {
                     self.creature(entry.who).insert(Initiative(entry.count));
                 }
                 let order = order.iter().map(|entry| entry.who).collect();
-                *self.fight() = Fight { progress: Progress::On, order, ..Fight::default() };
+                *self.fight() = Fight { progress: Progress::On, order, grouped, ..Fight::default() };
             }
             Event::OrderChanged { ref entry, ref order, ref waiting } => {
                 self.creature(entry.who).insert(Initiative(entry.count));
@@ -41,12 +41,8 @@ impl Battle {
             Event::ClockMoved { to } => self.world.resource_mut::<Clock>().0 = to,
 
             Event::SideJoined { ref name } => self.world.resource_mut::<Sides>().0.push(name.clone()),
-            Event::Arrived { ref state, ref items } => {
-                let mut grown = self.snapshot();
-                grown.creatures.push((**state).clone());
-                grown.items.extend_from_slice(items);
-                self.restore(&grown);
-            }
+            Event::Arrived { ref state, ref items } => self.admit(std::slice::from_ref(state), items),
+            Event::ItemMade(ref item) => self.admit(&[], std::slice::from_ref(item)),
 
             Event::BudgetSet { who, budget } => *self.part(who) = budget,
             Event::Spent { who, cost } => {
@@ -201,6 +197,11 @@ impl Battle {
             | Event::Saved { .. }
             | Event::Waited { .. }
             | Event::SetOff { .. }
+            | Event::Marched { .. }
+            | Event::CheckCalled { .. }
+            | Event::Halted { .. }
+            | Event::Hushed {}
+            | Event::Brushed(_)
             | Event::Shattered { .. }
             | Event::Began { .. }
             | Event::Edited { .. }

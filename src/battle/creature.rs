@@ -270,3 +270,7 @@ pub struct Initiative(pub i32);
 /// Taken out of the scene by the GM. The entity stays, since the log still speaks of it.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Removed {}
+
+/// Only in what players are shown: it is known by sight alone, and its figures are stand-ins.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stranger {}

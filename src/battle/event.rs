@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::*;
 use crate::{
-    command::{CreatureId, SideId},
+    command::{Brush, CreatureId, SideId},
     content::{Ability, Aptitude, Condition, Injury, Seconds},
     dice::{D20Roll, Face, Label},
     grid::{DoorId, Feet, Light, MapId, Square, Stride},
@@ -17,7 +17,7 @@ use crate::{
 #[rustfmt::skip]
 pub enum Event {
     /// In turn order.
-    FightBegan { order: Vec<InitiativeRoll> },
+    FightBegan { order: Vec<InitiativeRoll>, grouped: bool },
     /// A creature joins the order, or moves within it.
     OrderChanged { entry: Box<InitiativeRoll>, order: Vec<CreatureId>, waiting: Vec<CreatureId> },
     RoundBegan { round: u32, waiting: Vec<CreatureId> },
@@ -29,6 +29,7 @@ pub enum Event {
 
     SideJoined { name: Name },
     Arrived { state: Box<CreatureState>, items: Vec<ItemState> },
+    ItemMade(Box<ItemState>),
 
     BudgetSet { who: CreatureId, budget: Budget },
     Spent { who: CreatureId, cost: Cost },
@@ -38,6 +39,9 @@ pub enum Event {
 
     /// The steps that follow are one move.
     SetOff { who: CreatureId },
+    /// The moves that follow are those of a group behind this leader, which may halt.
+    Marched { who: CreatureId },
+    Halted { who: CreatureId, foe: CreatureId },
     Stepped { who: CreatureId, to: Position, cost: Feet },
     StoodUp { who: CreatureId, cost: Feet },
     /// Moved without walking.
@@ -47,13 +51,15 @@ pub enum Event {
     /// The attack or spell just made comes to nothing.
     Deflected { who: CreatureId, why: Label },
     DamageRolled { rolls: Vec<DamageRoll>, rule: Option<Label> },
-    Damaged { who: CreatureId, harm: Vec<Harm>, hp: u32, temp_hp: u32 },
+    Damaged { who: CreatureId, by: Option<CreatureId>, harm: Vec<Harm>, hp: u32, temp_hp: u32 },
     TempHpSet { who: CreatureId, temp_hp: u32 },
     HitPointsSet { who: CreatureId, hp: u32, cause: Label },
     LifeChanged { who: CreatureId, life: Life, cause: Label },
     /// With no roll, the failures come of damage.
     DeathSavesChanged { who: CreatureId, roll: Option<Box<D20Roll>>, tally: DeathSaves },
     Saved { who: CreatureId, ability: Ability, against: Label, dc: i32, roll: Box<D20Roll>, success: bool },
+    /// The GM has called for the check that follows.
+    CheckCalled { who: CreatureId, task: Option<Name> },
     Checked { who: CreatureId, aptitude: Aptitude, roll: Box<D20Roll>, result: LastCheck },
     ConditionGained { who: CreatureId, condition: Condition, until: Until },
     /// With no `until`, from every cause.
@@ -75,7 +81,8 @@ pub enum Event {
     SqueezeSet { who: CreatureId, squeezed: bool, to: Position },
     LightSet { map: MapId, light: Light },
 
-    DoorMoved { who: CreatureId, map: MapId, door: DoorId, open: bool },
+    /// With nobody, by the GM.
+    DoorMoved { who: Option<CreatureId>, map: MapId, door: DoorId, open: bool },
     ItemMoved { item: ItemId, from: Whereabouts, to: Whereabouts },
 
     FlanksChanged { who: CreatureId, flanks: Vec<Flank> },
@@ -101,9 +108,20 @@ pub enum Event {
 
     /// The GM stepped in, with this line. What it did follows.
     Edited { line: String },
+    /// The rest of the command is kept from the players.
+    Hushed {},
+    /// It changes only what the players are shown.
+    Brushed(Brush),
     Removed { who: CreatureId },
     /// For the log alone: a creature sets about something, whose effects follow.
     Began { who: CreatureId, deed: Label },
     /// For the log alone: a line of explanation.
     Noted { text: Label },
+}
+
+impl Event {
+    /// Whether it gives out a new id.
+    pub fn adds_to_the_cast(&self) -> bool {
+        matches!(self, Self::SideJoined { .. } | Self::Arrived { .. } | Self::ItemMade(_))
+    }
 }

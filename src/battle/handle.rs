@@ -156,6 +156,10 @@ impl<'w> Creature<'w> {
         !self.entity.contains::<Removed>()
     }
 
+    pub fn is_a_stranger(self) -> bool {
+        self.entity.contains::<Stranger>()
+    }
+
     /// In the scene and not dead, so it takes turns and takes up room.
     pub fn is_alive(self) -> bool {
         self.health().life != Life::Dead && self.is_present()

@@ -62,6 +62,8 @@ pub struct Fight {
     /// Passes through the order, from 1: each round is one, and so are the closing turns.
     pub lap: u32,
     pub closing: bool,
+    /// Like monsters share an initiative roll.
+    pub grouped: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -114,6 +114,7 @@ entity_state! {
         stealth: Stealth,
         squeezed: Squeezed,
         removed: Removed,
+        stranger: Stranger,
     }
 }
 
@@ -189,20 +190,6 @@ impl ItemState {
 impl Snapshot {
     pub const MOST_CREATURES: usize = 2000;
     pub const MOST_ITEMS: usize = 20_000;
-
-    fn repertoire(&self) -> Repertoire {
-        let mut repertoire = Repertoire::default();
-        for CreatureState { stats, statuses, .. } in &self.creatures {
-            repertoire.learn(&[], stats.actions.iter().chain(&stats.spells));
-            let lasting = statuses.iter().flat_map(|statuses| statuses.iter()).map(|status| &status.gives);
-            stats.traits.iter().chain(lasting).for_each(|each| repertoire.learn_trait(each));
-        }
-        for kind in self.items.iter().map(|item| &item.make.kind) {
-            repertoire.learn(&kind.give, kind.actions.iter().chain(&kind.spells));
-        }
-        self.world.zones.iter().for_each(|zone| repertoire.learn_trait(&zone.gives));
-        repertoire
-    }
 }
 
 impl Battle {
@@ -219,18 +206,42 @@ impl Battle {
     /// Reuses the world and its entities, so prepared systems stay valid.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         let world = &mut self.world;
-        let mut roster = world.remove_resource::<Roster>().unwrap_or_default();
-        repopulate(world, &mut roster.creatures, &snapshot.creatures, CreatureState::restore);
-        repopulate(world, &mut roster.items, &snapshot.items, ItemState::restore);
-        roster.belongings = vec![Default::default(); snapshot.creatures.len()];
-        for item in &snapshot.items {
-            if let Some(owner) = item.whereabouts.owner() {
-                roster.belongings[owner.index()].insert(item.make.id);
+        let old = world.remove_resource::<Roster>().unwrap_or_default();
+        let mut roster = Roster { creatures: old.creatures, items: old.items, ..Roster::default() };
+        snapshot.world.zones.iter().for_each(|zone| roster.repertoire.learn_trait(&zone.gives));
+        snapshot.world.restore(world);
+        self.populate(roster, (0, &snapshot.creatures), (0, &snapshot.items));
+    }
+
+    /// Adds to those who are there.
+    pub(super) fn admit(&mut self, creatures: &[CreatureState], items: &[ItemState]) {
+        let roster = self.world.remove_resource::<Roster>().unwrap_or_default();
+        let (creatures, items) = ((roster.creatures.len(), creatures), (roster.items.len(), items));
+        self.populate(roster, creatures, items);
+    }
+
+    /// Each list takes the place of everything from its index on.
+    fn populate(
+        &mut self,
+        mut roster: Roster,
+        creatures: (usize, &[CreatureState]),
+        items: (usize, &[ItemState]),
+    ) {
+        repopulate(&mut self.world, &mut roster.creatures, creatures, CreatureState::restore);
+        repopulate(&mut self.world, &mut roster.items, items, ItemState::restore);
+        roster.belongings.resize_with(roster.creatures.len(), Default::default);
+        for CreatureState { stats, statuses, .. } in creatures.1 {
+            roster.repertoire.learn(&[], stats.actions.iter().chain(&stats.spells));
+            let lasting = statuses.iter().flat_map(|statuses| statuses.iter()).map(|status| &status.gives);
+            stats.traits.iter().chain(lasting).for_each(|each| roster.repertoire.learn_trait(each));
+        }
+        for ItemState { make: Make { id, kind, .. }, whereabouts, .. } in items.1 {
+            roster.repertoire.learn(&kind.give, kind.actions.iter().chain(&kind.spells));
+            if let Some(owner) = whereabouts.owner() {
+                roster.belongings[owner.index()].insert(*id);
             }
         }
-        roster.repertoire = snapshot.repertoire();
-        snapshot.world.restore(world);
-        world.insert_resource(roster);
+        self.world.insert_resource(roster);
         self.count_the_living();
     }
 
@@ -246,14 +257,14 @@ impl Battle {
 fn repopulate<State>(
     world: &mut World,
     entities: &mut Vec<Entity>,
-    states: &[State],
+    (kept, states): (usize, &[State]),
     restore: fn(&State, &mut EntityWorldMut),
 ) {
-    for extra in entities.split_off(states.len().min(entities.len())) {
+    for extra in entities.split_off((kept + states.len()).min(entities.len())) {
         world.despawn(extra);
     }
-    entities.resize_with(states.len(), || world.spawn_empty().id());
-    for (state, &entity) in states.iter().zip(entities.iter()) {
+    entities.resize_with(kept + states.len(), || world.spawn_empty().id());
+    for (state, &entity) in states.iter().zip(&entities[kept..]) {
         restore(state, &mut world.entity_mut(entity));
     }
 }

@@ -172,12 +172,12 @@ fn average(damage: &[DamagePart]) -> f32 {
 
 #[cfg(test)]
 mod tests {
-    use crate::{table::Seat, trial::Trial};
+    use crate::{seats::Seat, trial::Trial};
 
     /// The commands of the first creature's first turn.
     fn first_turn(trial: &Trial, script: &str) -> Vec<String> {
         let mut table = trial.table(script);
-        table.seats.set_all(Seat::Bot);
+        table.seat_everyone(Seat::Bot);
         let lines = std::iter::from_fn(|| {
             let command = table.automatic_command()?;
             let line = command.print(table.world());

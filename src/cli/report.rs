@@ -4,11 +4,12 @@ use bevy_ecs::world::World;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
+use super::say;
 use crate::{
-    battle::{Battle, Creature, Event, Life, Lookup},
+    battle::{Battle, Creature, Life, Lookup, Snapshot},
     command::Cast,
     log::Log,
-    record::{Entry, Record},
+    record::{Entry, Opening, Record},
     rules,
     table::Table,
 };
@@ -36,37 +37,53 @@ pub fn state(world: &World) -> Value {
     })
 }
 
-/// The whole log, undos included, and then how everyone stands.
-pub fn story(record: &Record, world: &World) -> String {
-    // The log needs only the names, of which an undo may take some away.
-    let (mut log, mut cast, mut earlier_casts) =
-        (Log::default(), Battle::new(&record.opening.state), Vec::new());
-    for (entry, deed) in record.history() {
-        let mut arrivals = deed
-            .events
-            .iter()
-            .filter(|event| matches!(event, Event::Arrived { .. } | Event::SideJoined { .. }))
-            .peekable();
-        match (arrivals.peek(), entry) {
-            (None, _) => {}
-            (Some(_), Entry::Undo {}) => earlier_casts.pop().iter().for_each(|earlier| cast.restore(earlier)),
-            (Some(_), _) => {
-                earlier_casts.push(cast.snapshot());
-                arrivals.for_each(|event| cast.apply(event));
+/// Prints the log, undos included, as far as a record has got.
+pub struct Narrator {
+    /// The log needs only the names, of which an undo may take some away.
+    cast: Battle,
+    earlier_casts: Vec<Snapshot>,
+    told: usize,
+}
+
+impl Narrator {
+    pub fn begin(record: &Record) -> Self {
+        let Opening { name, seed, state, .. } = &**record.opening();
+        say(format_args!("{name} ({} rules, seed {seed})", state.world.rules.name));
+        Self { cast: Battle::new(state), earlier_casts: Vec::new(), told: 0 }
+    }
+
+    pub fn catch_up(&mut self, record: &Record) {
+        let mut log = Log::default();
+        for (entry, deed) in record.history(std::mem::replace(&mut self.told, record.entries().len())) {
+            let mut additions = deed.events.iter().filter(|event| event.adds_to_the_cast()).peekable();
+            match (additions.peek(), entry) {
+                (None, _) => {}
+                (Some(_), Entry::Undo {}) => {
+                    self.earlier_casts.pop().iter().for_each(|earlier| self.cast.restore(earlier))
+                }
+                (Some(_), _) => {
+                    self.earlier_casts.push(self.cast.snapshot());
+                    additions.for_each(|event| self.cast.apply(event));
+                }
             }
+            match entry {
+                Entry::Do(_) => deed.events.iter().for_each(|event| log.add(self.cast.world(), event)),
+                Entry::Undo {} => log.remark(format!("Undo: {}", deed.command)),
+                Entry::Redo {} => log.remark(format!("Redo: {}", deed.command)),
+            }
+            log.seal();
         }
-        match entry {
-            Entry::Do(_) => deed.events.iter().for_each(|event| log.add(cast.world(), event)),
-            Entry::Undo {} => log.remark(format!("Undo: {}", deed.command)),
-            Entry::Redo {} => log.remark(format!("Redo: {}", deed.command)),
+        log.to_string().strip_suffix('\n').into_iter().for_each(say);
+    }
+
+    /// The rest, and then how everyone stands.
+    pub fn finish(mut self, record: &Record, world: &World) {
+        self.catch_up(record);
+        if world.fight().is_on() && world.fight().round > Table::ROUND_LIMIT {
+            say(format_args!("  No winner after {} rounds", Table::ROUND_LIMIT));
         }
+        say(format_args!("\n{}", world.creatures().map(standing).join("\n")));
     }
-    if world.fight().is_on() && world.fight().round > Table::ROUND_LIMIT {
-        log.remark(format!("No winner after {} rounds", Table::ROUND_LIMIT));
-    }
-    let opening = &record.opening;
-    let standings = world.creatures().map(standing).join("\n");
-    format!("{} ({} rules, seed {})\n{log}\n{standings}", opening.name, world.rules().name, opening.seed)
 }
 
 fn standing(who: Creature) -> String {

@@ -2,7 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Status, complain, report, say};
+use super::{
+    Status, complain,
+    report::{self, Narrator},
+    say,
+};
 use crate::{
     battle::{Lookup, Progress},
     command::Command,
@@ -10,7 +14,8 @@ use crate::{
     files::{Fault, Scene, Source, named_rule_set},
     record::{Journal, is_record},
     script::Script,
-    table::{Seat, Table},
+    seats::Seat,
+    table::Table,
 };
 
 #[derive(clap::Args)]
@@ -43,11 +48,7 @@ pub fn run(args: &Args) -> Result<Status, Fault> {
     for path in &args.scenes {
         let status = match play(path, rules.clone(), args) {
             Ok((table, outcome)) => {
-                if args.json {
-                    states.push(report::state(table.world()));
-                } else {
-                    say(report::story(table.record(), table.world()));
-                }
+                states.extend(args.json.then(|| report::state(table.world())));
                 outcome.map_or_else(|fault| complain(&fault, Status::Failed), |()| Status::Done)
             }
             Err(fault) => complain(&fault, Status::BadInput),
@@ -73,24 +74,30 @@ fn play(path: &Path, rules: Option<RuleSet>, args: &Args) -> Result<(Table, Resu
     let mut table = Table::set(&scene, args.seed);
     let script = Script::parse(&scene, table.world())?;
     let mut journal = args.record.as_deref().map(Journal::create).transpose()?;
-    let mut save =
-        |table: &Table| journal.as_mut().map_or(Ok(()), |journal| journal.catch_up(table.record()));
+    let mut narrator = (!args.json).then(|| Narrator::begin(table.record()));
+    // A command is on the disk before it is printed.
+    let mut save = |table: &Table| {
+        journal.as_mut().map_or(Ok(()), |journal| journal.catch_up(table.record()))?;
+        narrator.iter_mut().for_each(|narrator| narrator.catch_up(table.record()));
+        Ok::<_, Fault>(())
+    };
 
     let outcome = script.run(&mut table);
     save(&table)?;
     if args.auto && outcome.is_ok() {
-        table.seats.set_all(Seat::Bot);
+        table.seat_everyone(Seat::Bot);
         while let Some(command) = next_command(&table) {
             table.submit(command).map_err(|error| Fault::new(path, error))?;
             save(&table)?;
         }
     }
+    narrator.into_iter().for_each(|narrator| narrator.finish(table.record(), table.world()));
     Ok((table, outcome))
 }
 
 fn next_command(table: &Table) -> Option<Command> {
     match table.world().fight().progress {
-        Progress::NotBegun => Some(Command::Start(Vec::new())),
+        Progress::NotBegun => Some(Command::Start(Default::default())),
         _ => table.automatic_command(),
     }
 }

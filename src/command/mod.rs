@@ -8,11 +8,11 @@ mod words;
 pub use parse::Verb;
 pub use question::{Answer, Purpose, Question, Roll, Roller, Topic};
 use serde::{Deserialize, Serialize};
-pub use words::{Cast, SyntaxError, Words, read_place};
+pub use words::{Cast, Noun, SyntaxError, Wanted, Words, read_place};
 
 use crate::{
     content::{Ability, Aptitude, Condition, DamageType, Seconds},
-    grid::{Direction, Feet, Light, MapId, Place},
+    grid::{Direction, Feet, Light, MapId, Place, Square},
     names::{Name, id, keywords},
 };
 
@@ -29,8 +29,7 @@ id! {
 /// One undoable step of play. Every click and every script line comes down to one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
-    /// With those who take opening turns, if any.
-    Start(Vec<CreatureId>),
+    Start(Start),
     End,
     /// Calls the fight off.
     Stop,
@@ -47,6 +46,49 @@ pub enum Command {
     Force(CreatureId, Act),
     /// Something that the GM does to a creature, at any time.
     Edit(CreatureId, Edit),
+    /// Out of combat, a move that the rest of the side follows.
+    March(CreatureId, Vec<Place>),
+    /// The GM opens or closes it.
+    Door(Place),
+    Brush(Brush),
+    /// The players are told nothing of it, though they see what it leaves.
+    Secret(Box<Command>),
+    /// Edits and checks, as one step.
+    Together(Vec<Command>),
+}
+
+impl Command {
+    /// Whether it is the GM's own, and so may interrupt anything.
+    pub fn is_an_edit(&self) -> bool {
+        match self {
+            Self::Edit(..)
+            | Self::Check(..)
+            | Self::Add(_)
+            | Self::Light(..)
+            | Self::Door(_)
+            | Self::Brush(_)
+            | Self::Together(_) => true,
+            Self::Secret(command) => command.is_an_edit(),
+            _ => false,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Start {
+    /// Those who take opening turns.
+    pub openers: Vec<CreatureId>,
+    /// Like monsters share one initiative roll.
+    pub grouped: bool,
+}
+
+/// A stroke of the GM's on the fog.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Brush {
+    pub reveals: bool,
+    pub map: MapId,
+    /// Rectangles, each as two opposite corners. With none, it is the whole map.
+    pub blocks: Vec<[Square; 2]>,
 }
 
 /// Newcomers that the GM brings in.
@@ -218,6 +260,13 @@ pub enum Thing {
 pub enum Edit {
     Damage(u32, Option<DamageType>),
     Heal(u32),
+    /// Sets its hit points, with none of what follows from damage or healing.
+    Hp(u32),
+    Initiative(i16),
+    /// A new item for its pack.
+    Grant(Name),
+    /// Takes an item out of the scene.
+    Strip(Name),
     Revive,
     Give(Ailment),
     GiveFor(Condition, Seconds),

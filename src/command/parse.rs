@@ -1,11 +1,12 @@
 //! Reading a command from its written form.
 
 use super::{
-    Act, Aid, Ailment, Arrival, Base, Call, Cast, Check, Command, CreatureId, Edit, Moment, Shove,
-    SyntaxError, Target, Thing, Trigger, Words, read_place,
+    Act, Aid, Ailment, Arrival, Base, Brush, Call, Cast, Check, Command, CreatureId, Edit, Moment, Noun,
+    Shove, Start, SyntaxError, Target, Thing, Trigger, Words, read_place,
 };
 use crate::{
-    grid::Feet,
+    content::Aptitude,
+    grid::{BadSquare, Feet},
     names::{Name, keywords, look_up},
 };
 
@@ -19,45 +20,77 @@ keywords! {
         Interact, Swap, Stow, Drop, Take,
         Activate, Deactivate, Warg, Unwarg, Portal, Close,
         Damage, Heal, Revive, Give, Clear, Place, Push, Send, Remove, Trigger,
+        Hp, Initiative, Grant, Strip, Door, Reveal, Conceal, Secret, March,
     }
 }
 
 type Parsed<T> = Result<T, SyntaxError>;
 
 impl Command {
+    /// The word that joins commands into one step.
+    pub const AND: &str = "&";
+
     pub fn parse(line: &str, cast: &impl Cast) -> Parsed<Self> {
         let mut words = Words::split(line, cast)?;
-        let command = Self::read(words.parse("a command")?, &mut words)?;
+        let command = Self::read(words.keyword("a command")?, &mut words)?;
         words.finish(command)
     }
 
     /// Reads what follows a verb.
-    pub fn read<C: Cast>(verb: Verb, words: &mut Words<C>) -> Parsed<Self> {
+    pub fn read(verb: Verb, words: &mut Words<impl Cast>) -> Parsed<Self> {
+        let is_secret = verb == Verb::Secret;
+        let verb = if is_secret { words.keyword("a command")? } else { verb };
+        let mut all = vec![Self::read_one(verb, words)?];
+        while words.skip(Self::AND) {
+            all.push(Self::read_one(words.keyword("a command")?, words)?);
+        }
+        let command = match &all[..] {
+            [only] => only.clone(),
+            _ if all.iter().all(|each| matches!(each, Self::Edit(..) | Self::Check(..))) => {
+                Self::Together(all)
+            }
+            _ => {
+                return Err(SyntaxError(
+                    "only checks and the GM's edits of creatures can be joined with &".into(),
+                ));
+            }
+        };
+        Ok(if is_secret { Self::Secret(Box::new(command)) } else { command })
+    }
+
+    fn read_one<C: Cast>(verb: Verb, words: &mut Words<C>) -> Parsed<Self> {
         let feet = |words: &mut Words<C>| words.number("a number of feet").map(Feet);
         let points = |words: &mut Words<C>| words.number("a number of hit points");
-        let item = |words: &mut Words<C>| words.last_name("an item");
+        let item = |words: &mut Words<C>| words.last_name(Noun::Item);
         let ailment =
             |words: &mut Words<C>| words.one_of("condition", Ailment::all().map(|each| (each, each)));
         Ok(match verb {
-            Verb::Start => {
-                Self::Start(words.optional(|words| words.several(Words::creature))?.unwrap_or_default())
+            Verb::Start => Self::Start(start(words)?),
+            Verb::Secret => {
+                return Err(SyntaxError("\"secret\" comes once, at the start of the line".into()));
             }
+            Verb::March => Self::March(words.creature()?, words.several(Words::place)?),
+            Verb::Door => Self::Door(words.place()?),
+            Verb::Reveal | Verb::Conceal => Self::Brush(brush(verb == Verb::Reveal, words)?),
+            Verb::Hp => Self::Edit(words.creature()?, Edit::Hp(points(words)?)),
+            Verb::Initiative => {
+                Self::Edit(words.creature()?, Edit::Initiative(words.number("an initiative count")?))
+            }
+            Verb::Grant => Self::Edit(words.creature()?, Edit::Grant(words.last_name(Noun::Equipment)?)),
+            Verb::Strip => Self::Edit(words.creature()?, Edit::Strip(item(words)?)),
             Verb::End => Self::End,
             Verb::Stop => Self::Stop,
             Verb::Until => Self::Until(moment(words)?),
             Verb::Wait => Self::Wait(words.parse("a length of time")?),
             Verb::Light => {
-                let light = words.parse("bright, dim or dark")?;
-                Self::Light(
-                    words.optional(|words| words.one_of("map", words.cast.map_names()))?.unwrap_or_default(),
-                    light,
-                )
+                let light = words.keyword("bright, dim or dark")?;
+                Self::Light(words.optional(Words::map)?.unwrap_or_default(), light)
             }
-            Verb::Add => Self::Add(arrival(Base::Bestiary(words.parse("a monster")?), words)?),
+            Verb::Add => Self::Add(arrival(Base::Bestiary(words.name(Noun::Monster)?), words)?),
             Verb::Copy => Self::Add(arrival(Base::Copy(words.creature()?), words)?),
-            Verb::Force => match words.parse("a command")? {
+            Verb::Force => match words.keyword("a command")? {
                 Verb::Force => return Err(SyntaxError("one \"force\" is enough".into())),
-                verb => match Self::read(verb, words)? {
+                verb => match Self::read_one(verb, words)? {
                     Self::Act(who, act) => Self::Force(who, act),
                     _ => return Err(SyntaxError("only what a creature does can be forced".into())),
                 },
@@ -69,22 +102,22 @@ impl Command {
                 words.creature()?,
                 Act::Shove(
                     words.creature()?,
-                    words.optional(|words| words.parse("prone or away"))?.unwrap_or(Shove::Prone),
+                    words.optional(|words| words.keyword("prone or away"))?.unwrap_or(Shove::Prone),
                 ),
             ),
-            Verb::Use => Self::Act(words.creature()?, Act::Use(call(words)?)),
-            Verb::Cast => Self::Act(words.creature()?, Act::Cast(call(words)?)),
+            Verb::Use => Self::Act(words.creature()?, Act::Use(call(Noun::Action, words)?)),
+            Verb::Cast => Self::Act(words.creature()?, Act::Cast(call(Noun::Spell, words)?)),
             Verb::Dismiss => Self::Act(
                 words.creature()?,
-                Act::Dismiss(words.optional(|words| words.last_name("a spell"))?),
+                Act::Dismiss(words.optional(|words| words.last_name(Noun::Effect))?),
             ),
             Verb::Hide => Self::Act(words.creature()?, Act::Hide),
             Verb::Search => Self::Act(words.creature()?, Act::Search),
             Verb::Temp => Self::Edit(words.creature()?, Edit::Temp(points(words)?)),
             Verb::Save => {
-                Self::Edit(words.creature()?, Edit::Save(words.parse("an ability")?, words.number("a DC")?))
+                Self::Edit(words.creature()?, Edit::Save(words.keyword("an ability")?, words.number("a DC")?))
             }
-            Verb::Dispel => Self::Edit(words.creature()?, Edit::Dispel(words.last_name("an effect")?)),
+            Verb::Dispel => Self::Edit(words.creature()?, Edit::Dispel(words.last_name(Noun::Effect)?)),
             Verb::Refresh => Self::Edit(words.creature()?, Edit::Refresh),
             Verb::Lift => Self::Edit(words.creature()?, Edit::Lift(feet(words)?)),
             Verb::Check => Self::Check(words.creature()?, check(words)?),
@@ -100,7 +133,10 @@ impl Command {
 
             Verb::Attack => Self::Act(
                 words.creature()?,
-                Act::Attack { target: words.creature()?, weapon: words.optional(item)? },
+                Act::Attack {
+                    target: words.creature()?,
+                    weapon: words.optional(|words| words.last_name(Noun::Weapon))?,
+                },
             ),
             Verb::Offhand => Self::Act(words.creature()?, Act::Offhand(words.creature()?)),
             Verb::Grapple => Self::Act(words.creature()?, Act::Grapple(words.creature()?)),
@@ -120,7 +156,7 @@ impl Command {
             Verb::Interact => Self::Act(words.creature()?, Act::Interact(thing(words)?)),
             Verb::Swap => Self::Act(
                 words.creature()?,
-                Act::Swap { held: words.parse("an item")?, stowed: item(words)? },
+                Act::Swap { held: words.name(Noun::Item)?, stowed: item(words)? },
             ),
             Verb::Stow => Self::Act(words.creature()?, Act::Stow(item(words)?)),
             Verb::Drop => Self::Act(words.creature()?, Act::Drop(item(words)?)),
@@ -135,7 +171,7 @@ impl Command {
 
             Verb::Damage => Self::Edit(
                 words.creature()?,
-                Edit::Damage(points(words)?, words.optional(|words| words.parse("a damage type"))?),
+                Edit::Damage(points(words)?, words.optional(|words| words.keyword("a damage type"))?),
             ),
             Verb::Heal => Self::Edit(words.creature()?, Edit::Heal(points(words)?)),
             Verb::Revive => Self::Edit(words.creature()?, Edit::Revive),
@@ -151,13 +187,55 @@ impl Command {
             Verb::Clear => Self::Edit(words.creature()?, Edit::Clear(ailment(words)?)),
             Verb::Place => Self::Edit(words.creature()?, Edit::Place(words.place()?)),
             Verb::Push => {
-                Self::Edit(words.creature()?, Edit::Push(words.parse("a direction")?, feet(words)?))
+                Self::Edit(words.creature()?, Edit::Push(words.keyword("a direction")?, feet(words)?))
             }
             Verb::Send => Self::Edit(words.creature()?, Edit::Send(feet(words)?)),
             Verb::Remove => Self::Edit(words.creature()?, Edit::Remove),
             Verb::Trigger => Self::Edit(words.creature()?, Edit::Trigger),
         })
     }
+}
+
+fn start(words: &mut Words<impl Cast>) -> Parsed<Start> {
+    let mut start = Start::default();
+    while !words.is_empty() {
+        let openers = words.cast.names().map(|(name, who)| (name.as_str(), Some(who)));
+        match words.one_of("creature", openers.chain([("--grouped", None)]))? {
+            Some(opener) => start.openers.push(opener),
+            None => start.grouped = true,
+        }
+    }
+    Ok(start)
+}
+
+fn aptitude(words: &mut Words<impl Cast>) -> Parsed<Aptitude> {
+    words.offer(Aptitude::all());
+    words.parse("an ability or skill")
+}
+
+/// `all [MAP]`, or squares and rectangles such as `B2..F6`.
+fn brush(reveals: bool, words: &mut Words<impl Cast>) -> Parsed<Brush> {
+    if words.skip("all") {
+        return Ok(Brush {
+            reveals,
+            map: words.optional(Words::map)?.unwrap_or_default(),
+            blocks: Vec::new(),
+        });
+    }
+    let blocks = words.several(|words| {
+        words.offer(["all"]);
+        let word = words.word("a square, or a block such as B2..F6")?;
+        let (first, last) = word.split_once("..").map_or((&*word, None), |(first, last)| (first, Some(last)));
+        let first = read_place(first, words.cast.map_names())?;
+        let last =
+            last.map(str::parse).transpose().map_err(|error: BadSquare| SyntaxError(error.to_string()))?;
+        Ok((first.map, [first.square, last.unwrap_or(first.square)]))
+    })?;
+    let map = blocks[0].0;
+    if blocks.iter().any(|block| block.0 != map) {
+        return Err(SyntaxError("the squares must all be on one map".into()));
+    }
+    Ok(Brush { reveals, map, blocks: blocks.into_iter().map(|(_, corners)| corners).collect() })
 }
 
 fn moment(words: &mut Words<impl Cast>) -> Parsed<Moment> {
@@ -178,14 +256,14 @@ fn arrival(base: Base, words: &mut Words<impl Cast>) -> Parsed<Arrival> {
     Ok(arrival)
 }
 
-fn call(words: &mut Words<impl Cast>) -> Parsed<Call> {
-    let mut call = Call { name: words.parse("an action or spell")?, targets: Vec::new(), slot: None };
+fn call(noun: Noun, words: &mut Words<impl Cast>) -> Parsed<Call> {
+    let mut call = Call { name: words.name(noun)?, targets: Vec::new(), slot: None };
     while !words.is_empty() {
         if words.skip("--slot") {
             call.slot = Some(words.number("a slot's level")?);
             continue;
         }
-        let (word, cast) = (words.word("a target")?, words.cast);
+        let (word, cast) = (words.name(Noun::Target)?.to_string(), words.cast);
         let target = look_up("creature or square", &word, cast.names()).map(Target::Creature);
         call.targets.push(target.or_else(|unknown| {
             read_place(&word, cast.map_names()).map(Target::Square).map_err(|_| unknown)
@@ -195,14 +273,14 @@ fn call(words: &mut Words<impl Cast>) -> Parsed<Call> {
 }
 
 fn thing(words: &mut Words<impl Cast>) -> Parsed<Thing> {
-    let name = words.last_name("a door's square, or a thing")?;
+    let name = words.last_name(Noun::Thing)?;
     let is_one_word = name.as_str().rsplit(':').next().is_some_and(|square| !square.contains(' '));
     let place = read_place(name.as_str(), words.cast.map_names()).ok().filter(|_| is_one_word);
     Ok(place.map_or(Thing::Other(name), Thing::Door))
 }
 
 fn check(words: &mut Words<impl Cast>) -> Parsed<Check> {
-    let mut check = Check::of(words.parse("an ability or skill")?);
+    let mut check = Check::of(aptitude(words)?);
     while !words.is_empty() {
         match words.among("option", ["--dc", "--task", "--helper", "--advantage"])? {
             "--dc" => check.dc = Some(words.number("a DC")?),
@@ -219,10 +297,7 @@ fn aid(words: &mut Words<impl Cast>) -> Parsed<Aid> {
     match words.among("option", ["--against", "--check"])? {
         "--against" if half => Err(SyntaxError("--half goes with --check".into())),
         "--against" => words.creature().map(Aid::Against),
-        _ => Ok(Aid::Check {
-            aptitude: words.parse("an ability or skill")?,
-            half: half || words.skip("--half"),
-        }),
+        _ => Ok(Aid::Check { aptitude: aptitude(words)?, half: half || words.skip("--half") }),
     }
 }
 

@@ -3,9 +3,10 @@
 use itertools::Itertools;
 
 use super::{
-    Act, Aid, Arrival, Base, Call, Cast, Check, Command, CreatureId, Edit, Moment, Target, Thing, Trigger,
-    Verb,
+    Act, Aid, Arrival, Base, Brush, Call, Cast, Check, Command, CreatureId, Edit, Moment, Start, Target,
+    Thing, Trigger, Verb,
 };
+use crate::grid::{Place, Square};
 
 /// A list of words from values of any printable types, with `..` splicing in an iterator.
 macro_rules! words {
@@ -19,14 +20,25 @@ impl Command {
     pub fn print(&self, cast: &impl Cast) -> String {
         let name = |who: &CreatureId| cast.name_of(*who);
         let words = match self {
-            Self::Start(openers) => words![Verb::Start; ..openers.iter().map(name)],
+            Self::Start(Start { openers, grouped }) => {
+                words![Verb::Start; ..openers.iter().map(|who| name(who).as_str()).chain(grouped.then_some("--grouped"))]
+            }
+            Self::Secret(command) => return format!("{} {}", Verb::Secret, command.print(cast)),
+            Self::Together(all) => {
+                return all.iter().map(|each| each.print(cast)).join(&format!(" {} ", Self::AND));
+            }
+            Self::March(who, through) => {
+                words![Verb::March, name(who); ..through.iter().map(|&place| cast.place_name(place))]
+            }
+            Self::Door(at) => words![Verb::Door, cast.place_name(*at)],
+            Self::Brush(brush) => brush.words(cast),
             Self::End => words![Verb::End],
             Self::Stop => words![Verb::Stop],
             Self::Until(Moment::Turn(who)) => words![Verb::Until, "turn", name(who)],
             Self::Until(Moment::Round(round)) => words![Verb::Until, "round", round],
             Self::Wait(time) => words![Verb::Wait, time],
             Self::Light(map, light) => {
-                words![Verb::Light, light; ..cast.map_names().skip(1).find(|(_, id)| id == map).map(|(name, _)| name)]
+                words![Verb::Light, light; ..cast.further_map(*map)]
             }
             Self::Add(Arrival { base, at, count, side }) => {
                 let options = [
@@ -45,6 +57,20 @@ impl Command {
             Self::Edit(who, edit) => edit.words(*who, cast),
         };
         words.iter().map(|word| shlex::try_quote(word).expect("names hold no control characters")).join(" ")
+    }
+}
+
+impl Brush {
+    fn words(&self, cast: &impl Cast) -> Vec<String> {
+        let verb = if self.reveals { Verb::Reveal } else { Verb::Conceal };
+        let block = |&[square, last]: &[Square; 2]| {
+            let first = cast.place_name(Place { map: self.map, square });
+            if square == last { first } else { format!("{first}..{last}") }
+        };
+        match &self.blocks[..] {
+            [] => words![verb, "all"; ..cast.further_map(self.map)],
+            blocks => words![verb; ..blocks.iter().map(block)],
+        }
     }
 }
 
@@ -135,6 +161,10 @@ impl Edit {
         match self {
             Self::Damage(points, kind) => words![Verb::Damage, who, points; ..kind],
             Self::Heal(points) => words![Verb::Heal, who, points],
+            Self::Hp(points) => words![Verb::Hp, who, points],
+            Self::Initiative(count) => words![Verb::Initiative, who, count],
+            Self::Grant(item) => words![Verb::Grant, who, item],
+            Self::Strip(item) => words![Verb::Strip, who, item],
             Self::Revive => words![Verb::Revive, who],
             Self::Give(ailment) => words![Verb::Give, who, ailment],
             Self::GiveFor(condition, time) => words![Verb::Give, who, condition, "--for", time],

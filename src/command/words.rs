@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, iter::Peekable, str::FromStr, vec};
 
-use super::{CreatureId, SideId};
+use super::{Command, CreatureId, SideId};
 use crate::{
     grid::{BadSquare, MapId, Place},
     names::{Name, UnknownName, fold, look_up},
@@ -17,8 +17,12 @@ pub trait Cast {
 
     /// "B2" on the first map, and "cavern:B2" on another.
     fn place_name(&self, Place { map, square }: Place) -> String {
-        let further = self.map_names().skip(1).find(|&(_, id)| id == map);
-        further.map_or_else(|| square.to_string(), |(name, _)| format!("{name}:{square}"))
+        self.further_map(map).map_or_else(|| square.to_string(), |name| format!("{name}:{square}"))
+    }
+
+    /// The name of any map but the first, which goes without saying.
+    fn further_map(&self, map: MapId) -> Option<&Name> {
+        self.map_names().skip(1).find(|&(_, id)| id == map).map(|(name, _)| name)
     }
 }
 
@@ -44,9 +48,45 @@ impl From<UnknownName> for SyntaxError {
     }
 }
 
+/// A kind of name that only the rules can look up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+pub enum Noun {
+    #[strum(to_string = "an item")]
+    Item,
+    #[strum(to_string = "a new item")]
+    Equipment,
+    #[strum(to_string = "a weapon")]
+    Weapon,
+    #[strum(to_string = "a spell")]
+    Spell,
+    #[strum(to_string = "an action")]
+    Action,
+    #[strum(to_string = "a spell or effect")]
+    Effect,
+    #[strum(to_string = "a monster")]
+    Monster,
+    #[strum(to_string = "a creature or square")]
+    Target,
+    #[strum(to_string = "a door's square, or a thing")]
+    Thing,
+}
+
+/// What would have come next, where a line ends.
+#[derive(Clone, Debug, Default)]
+pub struct Wanted {
+    pub what: String,
+    pub options: Vec<String>,
+    pub noun: Option<Noun>,
+    /// The first creature that the line names.
+    pub subject: Option<CreatureId>,
+}
+
 pub struct Words<'a, C> {
     rest: Peekable<vec::IntoIter<String>>,
     pub cast: &'a C,
+    /// The line is still being typed, so reading goes on into whatever is optional.
+    is_open: bool,
+    pub wanted: Wanted,
 }
 
 impl<'a, C: Cast> Words<'a, C> {
@@ -54,11 +94,23 @@ impl<'a, C: Cast> Words<'a, C> {
     pub fn split(line: &str, cast: &'a C) -> Result<Self, SyntaxError> {
         let words =
             shlex::split(line).ok_or_else(|| SyntaxError("a quotation mark is never closed".into()))?;
-        Ok(Self { rest: words.into_iter().peekable(), cast })
+        Ok(Self { rest: words.into_iter().peekable(), cast, is_open: false, wanted: Wanted::default() })
     }
 
+    pub fn still_being_typed(self) -> Self {
+        Self { is_open: true, ..self }
+    }
+
+    /// Whether this command has no more.
     pub fn is_empty(&mut self) -> bool {
-        self.rest.peek().is_none()
+        self.rest.peek().map_or(!self.is_open, |next| next == Command::AND)
+    }
+
+    /// Says what the next word could be.
+    pub fn offer(&mut self, options: impl IntoIterator<Item: Display>) {
+        if self.rest.peek().is_none() {
+            self.wanted.options.extend(options.into_iter().map(|option| option.to_string()));
+        }
     }
 
     /// Passes over the next word if it is this one.
@@ -67,7 +119,23 @@ impl<'a, C: Cast> Words<'a, C> {
     }
 
     pub fn word(&mut self, what: &str) -> Result<String, SyntaxError> {
-        self.rest.next().ok_or_else(|| SyntaxError(format!("the line ends where {what} should be")))
+        self.rest.next().ok_or_else(|| {
+            what.clone_into(&mut self.wanted.what);
+            SyntaxError(format!("the line ends where {what} should be"))
+        })
+    }
+
+    pub fn keyword<T: FromStr<Err: Display> + Display + strum::VariantArray>(
+        &mut self,
+        what: &str,
+    ) -> Result<T, SyntaxError> {
+        self.offer(T::VARIANTS);
+        self.parse(what)
+    }
+
+    pub fn name(&mut self, noun: Noun) -> Result<Name, SyntaxError> {
+        self.wanted.noun = self.rest.peek().is_none().then_some(noun);
+        self.parse(&noun.to_string())
     }
 
     /// The next word as a type that explains its own errors.
@@ -85,11 +153,17 @@ impl<'a, C: Cast> Words<'a, C> {
         what: &'static str,
         known: impl IntoIterator<Item = (N, T)>,
     ) -> Result<T, SyntaxError> {
+        let mut known = known.into_iter();
+        self.offer(known.by_ref().map(|(name, _)| name));
         Ok(look_up(what, &self.word(&format!("the {what}"))?, known)?)
     }
 
     pub fn creature(&mut self) -> Result<CreatureId, SyntaxError> {
-        self.one_of("creature", self.cast.names())
+        self.one_of("creature", self.cast.names()).inspect(|&who| _ = self.wanted.subject.get_or_insert(who))
+    }
+
+    pub fn map(&mut self) -> Result<MapId, SyntaxError> {
+        self.one_of("map", self.cast.map_names())
     }
 
     pub fn among<'w>(
@@ -124,8 +198,11 @@ impl<'a, C: Cast> Words<'a, C> {
     }
 
     /// The rest of the line as one name, so that the last name needs no quotes.
-    pub fn last_name(&mut self, what: &str) -> Result<Name, SyntaxError> {
-        let text = self.several(|words| words.word(what))?.join(" ");
+    pub fn last_name(&mut self, noun: Noun) -> Result<Name, SyntaxError> {
+        let mut text = self.name(noun)?.to_string();
+        while let Some(word) = self.rest.next_if(|next| next != Command::AND) {
+            text = format!("{text} {word}");
+        }
         text.parse().map_err(|cause: &str| SyntaxError(cause.into()))
     }
 

@@ -108,7 +108,7 @@ impl D20Test {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct D20Roll {
     #[serde(flatten)]
     pub test: D20Test,

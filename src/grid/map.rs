@@ -187,6 +187,11 @@ impl Map {
         inside.then(|| (square.y * self.width + square.x) as usize)
     }
 
+    /// The inverse of [`Self::index`].
+    pub fn square(&self, index: usize) -> Square {
+        Square::new(index as i32 % self.width, index as i32 / self.width)
+    }
+
     pub fn contains(&self, square: Square) -> bool {
         self.index(square).is_some()
     }

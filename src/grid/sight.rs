@@ -1,8 +1,9 @@
 //! What can be seen, and so reached by a blow or a blast, past walls and closed doors.
 
+use fixedbitset::FixedBitSet;
 use itertools::{Itertools, iproduct};
 
-use super::{Board, DoorId, Footprint, Point, Segment, Square};
+use super::{Board, Direction, DoorId, Footprint, Point, Segment, Square};
 use crate::names::keywords;
 
 /// How far from its square's centre a body shows, along each axis.
@@ -66,6 +67,42 @@ impl Board {
             || iproduct!(a.squares(), b.squares()).any(|(a, b)| {
                 self.is_clear(Segment::between(a, b)) || self.glimpses(a, b) || self.glimpses(b, a)
             })
+    }
+
+    /// The squares in sight of a body, row by row. It spreads from the body, so that the cost
+    /// follows what is seen and not the size of the map.
+    pub fn field_of_view(&self, viewer: Footprint) -> FixedBitSet {
+        let map = self.map();
+        let mut seen = FixedBitSet::with_capacity(map.terrain.len());
+        if self.barriers.is_empty() {
+            seen.insert_range(..);
+            return seen;
+        }
+        let (mut tried, mut frontier) = (seen.clone(), viewer.squares().collect_vec());
+        while let Some(square) = frontier.pop() {
+            if let Some(index) = map.index(square)
+                && !tried.put(index)
+                && self.fits(square.into())
+                && self.in_sight(viewer, square.into())
+            {
+                seen.insert(index);
+                frontier.extend(Direction::ALL.iter().map(|&way| square + way));
+            }
+        }
+        seen
+    }
+
+    /// Adds the walls and closed doors that border a set of squares, since their faces show.
+    pub fn add_bordering_walls(&self, squares: &mut FixedBitSet) {
+        let map = self.map();
+        let around =
+            squares.ones().flat_map(|index| Direction::ALL.iter().map(move |&way| map.square(index) + way));
+        let walls = around
+            .filter_map(|square| {
+                map.index(square).filter(|&index| !squares[index] && !self.fits(square.into()))
+            })
+            .collect_vec();
+        squares.extend(walls);
     }
 
     pub fn is_clear(&self, line: Segment) -> bool {

@@ -15,12 +15,8 @@ use crate::{
     command::{Cast, CreatureId},
 };
 
-pub fn add(world: &World, event: &Event, cards: &mut Vec<Card>) {
-    let lines = lines(world, event);
-    let Some(card) = cards.last_mut().filter(|card| !card.is_marker()) else {
-        let mut lines = lines.into_iter();
-        return cards.extend(lines.next().map(|title| Card::new(Tone::Plain, title).lines(lines)));
-    };
+/// What an event changes in the card that it falls under, besides adding its lines.
+pub fn amend(world: &World, event: &Event, card: &mut Card) {
     // Of a state that changes with every step, only the latest is worth a line.
     let mut supersede = |who, state: &str| {
         let stale = format!("{} {state}", world.name_of(who));
@@ -38,6 +34,7 @@ pub fn add(world: &World, event: &Event, cards: &mut Vec<Card>) {
             card.verdict = if card.tone == Tone::Magic { "Foiled" } else { "Miss" }.into()
         }
         Event::LeftToTheGm(ref unresolved) => card.unresolved = Some((**unresolved).clone()),
+        Event::Halted { .. } => (card.tone, card.verdict) = (Tone::Critical, "Halt".into()),
         Event::Shattered { .. } => card.verdict = "Shattered".into(),
         Event::GrappleChanged { hold: Some(_), .. } => card.verdict = "Held".into(),
         Event::Damaged { ref harm, .. } if matches!(card.verdict.as_str(), "Hit" | "Critical") => {
@@ -45,10 +42,9 @@ pub fn add(world: &World, event: &Event, cards: &mut Vec<Card>) {
         }
         _ => {}
     }
-    card.lines.extend(lines);
 }
 
-fn lines(world: &World, event: &Event) -> Vec<String> {
+pub fn lines(world: &World, event: &Event) -> Vec<String> {
     let name = |who| world.name_of(who);
     vec![match *event {
         Event::OrderChanged { ref entry, .. } => {
@@ -63,7 +59,7 @@ fn lines(world: &World, event: &Event) -> Vec<String> {
                 .chain(rolls.iter().map(arithmetic::damage))
                 .collect();
         }
-        Event::Damaged { who, ref harm, hp, temp_hp } => {
+        Event::Damaged { who, ref harm, hp, temp_hp, .. } => {
             let defences = harm.iter().filter_map(|each| {
                 Some(format!(
                     "{} is {}: {} {} becomes {}",
@@ -94,7 +90,7 @@ fn lines(world: &World, event: &Event) -> Vec<String> {
             format!("Damage at 0 HP: {} has failed {} of 3 death saves", name(who), tally.failures)
         }
         Event::Saved { who, ability, ref against, dc, ref roll, success } => {
-            let verdict = if success { "saves" } else { "fails to save" };
+            let verdict = save_verdict(success);
             rolled(format!("{} {verdict} against {against} ({} DC {dc})", name(who), ability.label()), roll)
         }
         Event::Checked { who, aptitude, ref roll, result } => rolled(
@@ -162,10 +158,20 @@ fn lines(world: &World, event: &Event) -> Vec<String> {
         Event::Arrived { ref state, .. } => {
             format!("{} arrives {}", state.identity.name, place(world, "at", state.position))
         }
+        Event::ItemMade(ref item) => {
+            let owner = item.whereabouts.owner().map_or("Nobody", |who| name(who).as_str());
+            format!("{owner} has a new {}", item.make.name)
+        }
+        Event::DoorMoved { open, .. } => format!("A door {}", if open { "opens" } else { "closes" }),
+        Event::Halted { foe, .. } => format!("{} comes into view, and the group halts", name(foe)),
         Event::Removed { who } => format!("{} leaves the scene", name(who)),
         Event::Noted { ref text } => text.to_string(),
         _ => return Vec::new(),
     }]
+}
+
+pub fn save_verdict(success: bool) -> &'static str {
+    if success { "saves" } else { "fails to save" }
 }
 
 fn place(world: &World, preposition: &str, position: Position) -> String {

@@ -11,13 +11,13 @@ use crate::{
     battle::{AttackRoll, Discharge, Event, InitiativeRoll, Lookup, Outcome, Stance, Whereabouts},
     command::Cast,
     grid::Feet,
-    names::capitalize,
+    names::{Name, capitalize},
 };
 
 pub fn card(world: &World, event: &Event) -> Option<Card> {
     let name = |who| world.name_of(who);
     Some(match *event {
-        Event::FightBegan { ref order } => {
+        Event::FightBegan { ref order, .. } => {
             Card::new(Tone::Gm, "Initiative").lines(order.iter().map(|entry| initiative(world, entry)))
         }
         Event::RoundBegan { round: 0, .. } => Card::new(Tone::Heading, "Opening turns"),
@@ -25,6 +25,12 @@ pub fn card(world: &World, event: &Event) -> Option<Card> {
         Event::ClosingBegan { .. } => Card::new(Tone::Heading, "Closing turns"),
         Event::Waited { time } => Card::new(Tone::Gm, "Time passes").verdict(time),
         Event::Began { who, ref deed } => Card::new(Tone::Plain, format!("{} {deed}", name(who))),
+        Event::CheckCalled { who, task: None } => {
+            Card::new(Tone::Plain, format!("{} makes a check", name(who)))
+        }
+        Event::CheckCalled { who, task: Some(ref task) } => {
+            Card::new(Tone::Plain, format!("{} tries: {task}", name(who)))
+        }
         Event::Linked { who, link } => {
             Card::new(Tone::Magic, format!("{} wargs into {}", name(who), name(link.beast))).verdict("Linked")
         }
@@ -73,7 +79,7 @@ pub fn card(world: &World, event: &Event) -> Option<Card> {
                 .lines([format!("{} made, {} failed", tally.successes, tally.failures)])
         }
 
-        Event::DoorMoved { who, open, .. } => {
+        Event::DoorMoved { who: Some(who), open, .. } => {
             Card::new(Tone::Plain, format!("{} {} a door", name(who), if open { "opens" } else { "closes" }))
         }
         Event::ItemMoved {
@@ -95,6 +101,10 @@ pub fn card(world: &World, event: &Event) -> Option<Card> {
                 .verdict(verdict)
         }
         Event::Discharged(ref discharge) => discharge_card(world, discharge),
+        Event::Marched { who } => Card::new(Tone::Plain, format!("{} leads the way", name(who))),
+        Event::Hushed {} => {
+            Card::new(Tone::Gm, "In secret").lines(["The players are not told of what follows".into()])
+        }
         Event::Edited { ref line } => Card::new(Tone::Gm, format!("GM: {line}")),
         _ => return None,
     })
@@ -108,14 +118,34 @@ pub fn initiative(world: &World, entry: &InitiativeRoll) -> String {
         .map_or_else(|| format!("{name}: {}", entry.count), |roll| rolled(name.to_string(), roll))
 }
 
-fn attack_card(world: &World, attack: &AttackRoll) -> Card {
-    let AttackRoll { weapon, roll, armor, .. } = attack;
+/// Its heading, with no name for whoever is unseen.
+fn attack_heading(world: &World, attack: &AttackRoll, [attacker, target]: [Option<&Name>; 2]) -> Card {
     let (tone, verdict) = match attack.outcome {
         Outcome::Miss => (Tone::Plain, "Miss"),
         Outcome::Hit if world.creature(attack.target).identity().hero => (Tone::Harm, "Hit"),
         Outcome::Hit => (Tone::Good, "Hit"),
         Outcome::Critical => (Tone::Critical, "Critical"),
     };
+    let (attacker, target) =
+        (attacker.map_or("Something unseen", Name::as_str), target.map_or("something unseen", Name::as_str));
+    Card::new(tone, format!("{attacker} attacks {target}")).verdict(verdict)
+}
+
+/// As onlookers would tell it: with no AC, and with the roll only if it was theirs.
+pub fn witnessed_attack(
+    world: &World,
+    attack: &AttackRoll,
+    names: [Option<&Name>; 2],
+    shows_roll: bool,
+) -> Card {
+    let roll = [arithmetic::d20(&attack.roll)].into_iter().chain(arithmetic::reasons(&attack.roll.test));
+    attack_heading(world, attack, names)
+        .lines(names[0].map(|_| attack.weapon.title()))
+        .lines(roll.filter(|_| shows_roll))
+}
+
+fn attack_card(world: &World, attack: &AttackRoll) -> Card {
+    let AttackRoll { weapon, roll, armor, .. } = attack;
     let mut reasons = arithmetic::reasons(&roll.test).into_iter();
     let bonuses = if roll.test.modifiers.is_empty() { None } else { reasons.next() }
         .iter()
@@ -133,8 +163,7 @@ fn attack_card(world: &World, attack: &AttackRoll) -> Card {
         (_, Outcome::Critical) => Some("Any hit on a target so helpless is critical"),
         _ => None,
     };
-    Card::new(tone, format!("{} attacks {}", world.name_of(attack.who), world.name_of(attack.target)))
-        .verdict(verdict)
+    attack_heading(world, attack, [attack.who, attack.target].map(|who| Some(world.name_of(who))))
         .lines([
             format!("{}{how}{bonuses}", capitalize(weapon.as_str())),
             format!("{} against AC {}", arithmetic::d20(roll), armor.class()),

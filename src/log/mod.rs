@@ -10,12 +10,14 @@ use std::fmt;
 
 pub use arithmetic::{armor_class, damage_formula};
 use bevy_ecs::world::World;
+pub use consequences::save_verdict;
 pub use describe::{describe, describe_effect, describe_trait};
+pub use headlines::witnessed_attack;
 pub use powers::terms;
 
 use crate::{
     battle::{Event, Unresolved},
-    command::CreatureId,
+    command::{Cast, CreatureId},
     grid::Feet,
 };
 
@@ -24,6 +26,10 @@ pub struct Log {
     pub cards: Vec<Card>,
     /// The walk that the last card tells of, which further steps lengthen.
     walk: Option<(CreatureId, Feet)>,
+    /// The leader whom the last card tells of, whose followers' steps go without saying.
+    march: Option<CreatureId>,
+    /// How many cards are closed to further lines.
+    sealed: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,16 +79,61 @@ impl Card {
 impl Log {
     /// Only names, and who is a hero, are read from the world, so any moment of the battle will do.
     pub fn add(&mut self, world: &World, event: &Event) {
-        if let Event::Stepped { who, cost, .. } = *event {
-            self.lengthen_walk(world, event, who, cost);
-        } else if let Event::SetOff { .. } = event {
-            self.walk = None;
-        } else if let Some(card) = headlines::card(world, event) {
-            self.walk = None;
-            self.cards.push(card);
-        } else {
-            consequences::add(world, event, &mut self.cards);
+        match (event, self.march) {
+            (&Event::Stepped { who, to, .. }, Some(leader)) => {
+                if let Some(card) = self.open_card().filter(|_| who == leader) {
+                    card.title =
+                        format!("{} leads the way to {}", world.name_of(who), world.place_name(to.place()));
+                }
+            }
+            (&Event::Stepped { who, cost, .. }, None) => self.lengthen_walk(world, event, who, cost),
+            (Event::SetOff { .. }, _) => self.walk = None,
+            (&Event::Marched { who }, _) => {
+                headlines::card(world, event).into_iter().for_each(|card| self.push(card));
+                self.march = Some(who);
+            }
+            _ => match headlines::card(world, event) {
+                Some(card) => self.push(card),
+                None => self.add_consequence(world, Some(event), consequences::lines(world, event)),
+            },
         }
+    }
+
+    /// Puts an event in these words under the last card, or if that is closed, on a new one.
+    pub fn add_consequence(&mut self, world: &World, event: Option<&Event>, lines: Vec<String>) {
+        if let Some(card) = self.open_card() {
+            event.into_iter().for_each(|event| consequences::amend(world, event, card));
+            card.lines.extend(lines);
+        } else {
+            let mut lines = lines.into_iter();
+            self.cards.extend(lines.next().map(|title| Card::new(Tone::Plain, title).lines(lines)));
+        }
+    }
+
+    /// Leaves an event out. If it would have begun a card, what follows is not put under the last.
+    pub fn pass_over(&mut self, world: &World, event: &Event) {
+        if self.march.is_none() && headlines::card(world, event).is_some() {
+            self.seal();
+        }
+    }
+
+    pub fn push(&mut self, card: Card) {
+        self.seal();
+        self.cards.push(card);
+    }
+
+    /// Closes the cards so far, as at the end of a command.
+    pub fn seal(&mut self) {
+        (self.walk, self.march, self.sealed) = (None, None, self.cards.len());
+    }
+
+    pub fn truncate(&mut self, cards: usize) {
+        self.cards.truncate(cards);
+        self.seal();
+    }
+
+    fn open_card(&mut self) -> Option<&mut Card> {
+        self.cards[self.sealed..].last_mut().filter(|card| !card.is_marker())
     }
 
     fn lengthen_walk(&mut self, world: &World, step: &Event, who: CreatureId, cost: Feet) {
@@ -95,23 +146,34 @@ impl Log {
 
     /// Adds a card for something that is not an event, such as an undo.
     pub fn remark(&mut self, title: String) {
-        self.walk = None;
-        self.cards.push(Card::new(Tone::Gm, title));
+        self.push(Card::new(Tone::Gm, title));
+    }
+}
+
+/// All that the log would say of an event.
+pub fn wording(world: &World, event: &Event) -> Vec<String> {
+    match headlines::card(world, event) {
+        Some(Card { title, lines, .. }) => [title].into_iter().chain(lines).collect(),
+        None => consequences::lines(world, event),
     }
 }
 
 /// As the command line prints it.
+impl fmt::Display for Card {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { tone, title, verdict, lines, .. } = self;
+        match (tone, verdict.as_str()) {
+            (Tone::Heading, _) => writeln!(f, "\n== {title} =="),
+            (Tone::Turn, _) => writeln!(f, "{title}"),
+            (_, "") => writeln!(f, "  {title}"),
+            _ => writeln!(f, "  {title}: {verdict}"),
+        }?;
+        lines.iter().try_for_each(|line| writeln!(f, "      {line}"))
+    }
+}
+
 impl fmt::Display for Log {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        for Card { tone, title, verdict, lines, .. } in &self.cards {
-            match (tone, verdict.as_str()) {
-                (Tone::Heading, _) => writeln!(f, "\n== {title} =="),
-                (Tone::Turn, _) => writeln!(f, "{title}"),
-                (_, "") => writeln!(f, "  {title}"),
-                _ => writeln!(f, "  {title}: {verdict}"),
-            }?;
-            lines.iter().try_for_each(|line| writeln!(f, "      {line}"))?;
-        }
-        Ok(())
+        self.cards.iter().try_for_each(|card| card.fmt(f))
     }
 }

@@ -8,15 +8,21 @@ use std::{
 
 use serde::Serialize;
 
-use super::{FORMAT, Header, Kind, Record, is_record};
-use crate::files::{Fault, Source};
+use super::{Aside, FORMAT, Header, Kind, Record, Unfinished, is_record};
+use crate::{
+    files::{Fault, Source},
+    seats::Seats,
+};
 
 pub struct Journal {
     path: PathBuf,
     file: File,
-    /// The whole lines written so far, and their length in bytes.
-    lines: usize,
+    /// Of all that is safely in the file, in bytes.
     length: u64,
+    /// What the file says so far.
+    entries: usize,
+    seats: Seats,
+    unfinished: Option<Unfinished>,
 }
 
 impl Journal {
@@ -50,11 +56,8 @@ impl Journal {
             .file
             .seek(SeekFrom::End(0))
             .and_then(|end| journal.file.write_all(b"\n").map(|()| end + 1));
-        Ok(Self {
-            lines: 1 + record.entries().len(),
-            length: end.map_err(|error| unwritable(path, error))?,
-            ..journal
-        })
+        journal.note(record, end.map_err(|error| unwritable(path, error))?);
+        Ok(journal)
     }
 
     fn over(path: &Path, file: io::Result<File>) -> Result<Self, Fault> {
@@ -62,31 +65,77 @@ impl Journal {
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(Fault::new(path, "another copy of Wargrid is writing this record"));
         }
-        Ok(Self { path: path.to_owned(), file, lines: 0, length: 0 })
+        Ok(Self {
+            path: path.to_owned(),
+            file,
+            length: 0,
+            entries: 0,
+            seats: Seats::default(),
+            unfinished: None,
+        })
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// Appends whatever is not yet in the file. After a failure, a later call tries again.
-    pub fn catch_up(&mut self, record: &Record) -> Result<(), Fault> {
-        if self.lines == 0 {
-            self.append(&Header { wargrid: Kind::Record, format: FORMAT, opening: &record.opening })?;
-        }
-        record.entries()[self.lines - 1..].iter().try_for_each(|entry| self.append(entry))
+    pub fn is_behind(&self, record: &Record) -> bool {
+        self.length == 0
+            || (self.entries, &self.seats, &self.unfinished)
+                != (record.entries().len(), &record.seats, &record.unfinished)
     }
 
-    fn append(&mut self, value: &impl Serialize) -> Result<(), Fault> {
-        let mut line = serde_json::to_vec(value).expect("a record is plain data");
-        line.push(b'\n');
-        // Seeking first writes over the torn end of a failed attempt.
-        let written = self.file.seek(SeekFrom::Start(self.length)).and_then(|_| self.file.write_all(&line));
-        written.map_err(|error| unwritable(&self.path, error))?;
-        self.lines += 1;
-        self.length += line.len() as u64;
+    /// Appends whatever is not yet in the file, and waits for the disk. After a failure, a later
+    /// call tries again.
+    pub fn catch_up(&mut self, record: &Record) -> Result<(), Fault> {
+        if !self.is_behind(record) {
+            return Ok(());
+        }
+        let (text, file) = (self.news(record), &mut self.file);
+        let written = (file.seek(SeekFrom::Start(self.length)))
+            .and_then(|_| file.write_all(text.as_bytes()))
+            .and_then(|()| file.sync_data());
+        if let Err(error) = written {
+            // If even this fails, the next attempt writes over the torn end.
+            file.set_len(self.length).ok();
+            return Err(unwritable(&self.path, error));
+        }
+        self.note(record, self.length + text.len() as u64);
         Ok(())
     }
+
+    fn news(&self, record: &Record) -> String {
+        let header = Header { wargrid: Kind::Record, format: FORMAT, opening: record.opening() };
+        let entries = &record.entries()[self.entries..];
+        let unfinished = self.unfinished.as_ref().filter(|_| entries.is_empty());
+        itertools::chain!(
+            (self.length == 0).then(|| line(&header)),
+            entries.iter().map(line),
+            (self.seats != record.seats).then(|| line(&Aside::Seats(record.seats.clone()))),
+            (unfinished != record.unfinished.as_ref())
+                .then(|| line(&Aside::Unfinished(record.unfinished.clone()))),
+        )
+        .collect()
+    }
+
+    fn note(&mut self, record: &Record, length: u64) {
+        (self.length, self.entries) = (length, record.entries().len());
+        (self.seats, self.unfinished) = (record.seats.clone(), record.unfinished.clone());
+    }
+}
+
+/// All in ASCII, so that the file is still text wherever a crash may tear it.
+fn line(value: &impl Serialize) -> String {
+    let mut line = String::new();
+    for letter in serde_json::to_string(value).expect("a record is plain data").chars() {
+        match letter.is_ascii() {
+            true => line.push(letter),
+            false => {
+                line.extend(letter.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")))
+            }
+        }
+    }
+    line + "\n"
 }
 
 fn unwritable(path: &Path, error: io::Error) -> Fault {

@@ -2,28 +2,36 @@
 
 mod journal;
 mod read;
+mod timeline;
 mod verify;
+
+use std::sync::Arc;
 
 pub use journal::Journal;
 pub use read::is_record;
 use serde::{Deserialize, Serialize};
+pub use timeline::Timeline;
 pub use verify::Divergence;
 
 use crate::{
-    battle::{Battle, Event, Snapshot},
-    command::{Answer, CreatureId, Roll, SideId, Topic},
+    battle::{Event, Snapshot},
+    command::{Answer, CreatureId, Roll, Topic},
     dice::{Faces, Generator},
+    seats::Seats,
 };
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Record {
-    pub opening: Opening,
     entries: Vec<Entry>,
     /// For each entry, the place of the deed that it does or undoes.
     subjects: Vec<usize>,
     /// The entries in force, and those that a redo would bring back.
     done: Vec<usize>,
     undone: Vec<usize>,
+    timeline: Timeline,
+    pub seats: Seats,
+    /// The command that was waiting for a person when the record ended.
+    pub unfinished: Option<Unfinished>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,7 +45,7 @@ pub struct Opening {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Entry {
-    Do(Deed),
+    Do(Arc<Deed>),
     Undo {},
     Redo {},
 }
@@ -50,9 +58,23 @@ pub struct Deed {
     pub events: Vec<Event>,
     /// As it stood afterwards.
     pub generator: Generator,
-    /// The sides that the computer was playing.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub bots: Vec<SideId>,
+}
+
+/// A command as far as it has got.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Unfinished {
+    pub command: String,
+    pub tape: Vec<Given>,
+    pub generator: Generator,
+}
+
+/// A line of a record's file that is no command, and holds until the next of its kind.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Aside {
+    Seats(Seats),
+    /// Any entry ends it too.
+    Unfinished(Option<Unfinished>),
 }
 
 /// One answer on a command's tape.
@@ -86,8 +108,24 @@ const FORMAT: u32 = 1;
 impl Record {
     pub const EXTENSION: &str = "wargrid";
 
-    pub fn new(opening: Opening) -> Self {
-        Self { opening, entries: Vec::new(), subjects: Vec::new(), done: Vec::new(), undone: Vec::new() }
+    pub fn new(opening: Arc<Opening>) -> Self {
+        Self {
+            entries: Vec::new(),
+            subjects: Vec::new(),
+            done: Vec::new(),
+            undone: Vec::new(),
+            timeline: Timeline::new(opening),
+            seats: Seats::default(),
+            unfinished: None,
+        }
+    }
+
+    pub fn opening(&self) -> &Arc<Opening> {
+        &self.timeline.opening
+    }
+
+    pub fn timeline(&self) -> &Timeline {
+        &self.timeline
     }
 
     pub fn entries(&self) -> &[Entry] {
@@ -107,54 +145,55 @@ impl Record {
         pile.push(deed);
         self.entries.push(entry);
         self.subjects.push(deed);
+        self.unfinished = None;
+        match self.deed(deed).filter(|_| self.done.last() == Some(&deed)) {
+            Some(done) => self.timeline.push(done.clone()),
+            None => drop(self.timeline.pop()),
+        }
         Ok(deed)
     }
 
     /// The record as it was after its first `entries` entries.
-    pub fn up_to(self, entries: usize) -> Self {
-        let mut record = Self::new(self.opening);
-        for entry in self.entries.into_iter().take(entries) {
+    pub fn up_to(&self, entries: usize) -> Self {
+        self.restarted_with(self.entries.iter().take(entries).cloned())
+    }
+
+    /// A new record of the first `deeds` commands in force, to play on from.
+    pub fn branch(&self, deeds: usize) -> Self {
+        self.restarted_with(self.timeline.deeds()[..deeds].iter().cloned().map(Entry::Do))
+    }
+
+    fn restarted_with(&self, entries: impl Iterator<Item = Entry>) -> Self {
+        let mut record = Self { seats: self.seats.clone(), ..Self::new(self.opening().clone()) };
+        for entry in entries {
             record.push(entry).expect("it was accepted once already");
         }
         record
     }
 
-    /// Every entry, with the deed that it does or undoes.
-    pub fn history(&self) -> impl Iterator<Item = (&Entry, &Deed)> {
-        self.entries.iter().zip(self.subjects.iter().filter_map(|&index| self.deed(index)))
+    /// Every entry from this place on, with the deed that it does or undoes.
+    pub fn history(&self, from: usize) -> impl Iterator<Item = (&Entry, &Arc<Deed>)> {
+        self.entries[from..].iter().zip(self.subjects[from..].iter().filter_map(|&index| self.deed(index)))
     }
 
     /// The commands in force, oldest first.
-    pub fn deeds(&self) -> impl DoubleEndedIterator<Item = &Deed> + Clone {
-        self.done.iter().filter_map(|&index| self.deed(index))
+    pub fn deeds(&self) -> &[Arc<Deed>] {
+        self.timeline.deeds()
     }
 
-    /// The commands that were undone and could be redone, next first.
-    pub fn undone(&self) -> impl Iterator<Item = &Deed> {
-        self.undone.iter().rev().filter_map(|&index| self.deed(index))
+    /// The command that a redo would bring back.
+    pub fn undone(&self) -> Option<&Arc<Deed>> {
+        self.deed(*self.undone.last()?)
     }
 
-    fn deed(&self, index: usize) -> Option<&Deed> {
+    fn deed(&self, index: usize) -> Option<&Arc<Deed>> {
         match &self.entries[index] {
             Entry::Do(deed) => Some(deed),
             Entry::Undo {} | Entry::Redo {} => None,
         }
     }
 
-    pub fn events(&self) -> impl Iterator<Item = &Event> {
-        self.deeds().flat_map(|deed| &deed.events)
-    }
-
     pub fn generator(&self) -> Generator {
-        self.deeds()
-            .next_back()
-            .map_or_else(|| Generator::new(self.opening.seed), |deed| deed.generator.clone())
-    }
-
-    /// The battle as the record leaves it. No rule is consulted.
-    pub fn play_back(&self) -> Battle {
-        let mut battle = Battle::new(&self.opening.state);
-        self.events().for_each(|event| battle.apply(event));
-        battle
+        self.deeds().last().map_or_else(|| Generator::new(self.opening().seed), |deed| deed.generator.clone())
     }
 }

@@ -6,7 +6,7 @@ use serde::{
 };
 use serde_json::Value;
 
-use super::{Entry, FORMAT, Header, Opening, Record};
+use super::{Aside, Entry, FORMAT, Header, Opening, Record};
 use crate::{
     battle::{Event, ItemId, Snapshot},
     command::{CreatureId, SideId},
@@ -30,20 +30,27 @@ impl Record {
             .next()
             .filter(|_| is_record(source))
             .ok_or_else(|| Fault::new(&source.path, "this is not a Wargrid record"))?;
-        let mut record =
-            Self::new(read_opening(header).map_err(|cause| Fault::on_line(&source.path, first, cause))?);
-        let mut census = Census::of(&record.opening.state);
-        for (number, line) in lines {
-            let entry = census.read(line);
-            if let Err(cause) = entry.and_then(|entry| record.push(entry).map_err(|error| error.to_string()))
-            {
-                return Ok((
-                    record,
-                    Some(Fault::on_line(&source.path, number, format!("this line is damaged: {cause}"))),
-                ));
-            }
+        let opening = read_opening(header).map_err(|cause| Fault::on_line(&source.path, first, cause))?;
+        let (mut census, mut record) = (Census::of(&opening.state), Self::new(opening.into()));
+        let damage = lines.find_map(|(number, line)| {
+            let cause = record.read_line(line, &mut census).err()?;
+            let fault = match source.text.ends_with(line) && parse::<IgnoredAny>(line).is_err() {
+                true => "the last line was cut short, as by a crash or a full disk".into(),
+                false => format!("this line is damaged: {cause}"),
+            };
+            Some(Fault::on_line(&source.path, number, format!("{fault}; all before it is whole")))
+        });
+        Ok((record, damage))
+    }
+
+    fn read_line(&mut self, line: &str, census: &mut Census) -> Result<(), String> {
+        let value: Value = parse(line)?;
+        match Aside::deserialize(&value) {
+            Ok(Aside::Seats(seats)) => self.seats = seats,
+            Ok(Aside::Unfinished(unfinished)) => self.unfinished = unfinished,
+            Err(_) => _ = self.push(census.read(&value)?).map_err(|error| error.to_string())?,
         }
-        Ok((record, None))
+        Ok(())
     }
 }
 
@@ -94,15 +101,14 @@ impl Census {
         self.history[self.done]
     }
 
-    fn read(&mut self, line: &str) -> Result<Entry, String> {
-        let value: Value = parse(line)?;
-        let entry = Entry::deserialize(&value).map_err(|error| error.to_string())?;
+    fn read(&mut self, value: &Value) -> Result<Entry, String> {
+        let entry = Entry::deserialize(value).map_err(|error| error.to_string())?;
         match &entry {
             Entry::Undo {} => self.done = self.done.saturating_sub(1),
             Entry::Redo {} => self.done = (self.done + 1).min(self.history.len() - 1),
             Entry::Do(deed) => {
                 let counts = after_arrivals(self.now(), &deed.events)?;
-                check_ids(&value, &counts)?;
+                check_ids(value, &counts)?;
                 self.done += 1;
                 self.history.splice(self.done.., [counts]);
             }
@@ -112,11 +118,14 @@ impl Census {
 }
 
 fn after_arrivals(mut counts: Counts, events: &[Event]) -> Result<Counts, String> {
-    let last_arrival = events.iter().rposition(|event| matches!(event, Event::Arrived { .. }));
+    let last_arrival = events.iter().rposition(|event| event.adds_to_the_cast());
     for event in &events[..last_arrival.map_or(0, |place| place + 1)] {
         let [(_, creatures), (_, gear), (_, sides), _] = &mut counts;
         match event {
             Event::SideJoined { .. } => *sides += 1,
+            Event::ItemMade(item) => {
+                (item.make.id.index() == *gear).then(|| *gear += 1).ok_or("a new item is out of order")?
+            }
             Event::Arrived { state, items } => {
                 let is_next = state.identity.id.index() == *creatures
                     && items.iter().zip(*gear..).all(|(item, index)| item.make.id.index() == index);

@@ -29,7 +29,7 @@ pub use base::{
     opportunity::parting_blow,
     rolls::{Tested, test},
     routes::{Crowd, gates, walker, way_back},
-    sight::{sees, unseen_because},
+    sight::{Eyes, sees, unseen_because},
     turns::{followers, has_the_turn, leader},
     weapons::{Weapon, weapons},
 };
@@ -45,6 +45,7 @@ pub use house::{
 };
 pub use offers::{Aiming, Choice, Form, Offer, offer_power, offers, topics};
 pub use powers::{
+    areas::template as lay_template,
     influence::{Vessel, has as has_knack, influences, rating},
     known::{Known, Working, callable, known},
     legendary::{actions_left as legendary_actions_left, command as legendary_command},
@@ -97,13 +98,18 @@ fn judge(world: &World, command: &Command) -> Verdict {
         return verdict;
     }
     match command {
-        Command::Start(openers) if openers.is_empty() => turns::start(world),
+        Command::Start(start) if start.openers.is_empty() => turns::start(world, start.grouped),
         Command::Start(_) => Err(Refusal::SwitchedOff("opening-turns")),
         Command::End => turns::end(world),
         Command::Stop => turns::stop(world),
         Command::Until(moment) => turns::until(world, *moment),
         Command::Wait(time) => time::wait(world, *time),
         Command::Light(map, light) => gm::set_light(world, *map, *light),
+        Command::Door(place) => gm::work_door(world, *place),
+        Command::Brush(brush) => gm::brush(world, brush),
+        Command::Secret(command) => gm::in_secret(world, command),
+        Command::Together(commands) => gm::together(world, commands),
+        Command::March(leader, through) => marching::march(world.creature(*leader), through),
         Command::Add(arrival) => arrivals::add(world, arrival),
         Command::Check(who, check) => rolls::called_check(world.creature(*who), check),
         Command::Force(who, act) => {

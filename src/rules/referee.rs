@@ -34,23 +34,19 @@ impl Referee {
         Self { battle, standing }
     }
 
+    /// At a moment that is given as a snapshot and the events since.
+    pub fn at<'a>((snapshot, since): (&Snapshot, impl IntoIterator<Item = &'a Event>)) -> Self {
+        let mut referee = Self::new(snapshot);
+        referee.catch_up(since);
+        referee
+    }
+
     /// A scene's opening with what the standing rules make of it, such as who is flanked. Anything
     /// that needs dice waits for the first command.
     pub fn settled(opening: &Snapshot) -> Snapshot {
-        let Self { mut battle, mut standing } = Self::new(opening);
-        let (answers, events) = (&mut Rehearsal::default(), &mut Vec::new());
-        match (Ctx {
-            battle: &mut battle,
-            standing: &mut standing,
-            answers,
-            events,
-            chain: Default::default(),
-        })
-        .settle()
-        {
-            Ok(()) => battle.snapshot(),
-            Err(_) => opening.clone(),
-        }
+        let mut referee = Self::new(opening);
+        let settled = referee.ctx(&mut Rehearsal::default(), &mut Vec::new()).settle();
+        settled.map_or_else(|_| opening.clone(), |()| referee.snapshot())
     }
 
     pub fn world(&self) -> &World {
@@ -61,9 +57,13 @@ impl Referee {
         self.battle.snapshot()
     }
 
-    /// Goes to another moment of the same battle: a snapshot, and the events since.
-    pub fn restore<'a>(&mut self, snapshot: &Snapshot, since: impl IntoIterator<Item = &'a Event>) {
+    /// Goes to another moment of the same battle.
+    pub fn restore(&mut self, snapshot: &Snapshot) {
         self.battle.restore(snapshot);
+    }
+
+    pub fn go_to<'a>(&mut self, (snapshot, since): (&Snapshot, impl IntoIterator<Item = &'a Event>)) {
+        self.restore(snapshot);
         self.catch_up(since);
     }
 
@@ -80,15 +80,19 @@ impl Referee {
         events: &mut Vec<Event>,
     ) -> Result<(), Stop> {
         let resolve = judge(self.world(), command)?;
-        let ctx = &mut Ctx {
+        let ctx = &mut self.ctx(answers, events);
+        resolve(ctx)?;
+        ctx.settle()?;
+        Ok(turns::pass_empty_turns(ctx)?)
+    }
+
+    fn ctx<'a>(&'a mut self, answers: &'a mut dyn Answers, events: &'a mut Vec<Event>) -> Ctx<'a> {
+        Ctx {
             battle: &mut self.battle,
             standing: &mut self.standing,
             answers,
             events,
             chain: Default::default(),
-        };
-        resolve(ctx)?;
-        ctx.settle()?;
-        Ok(turns::pass_empty_turns(ctx)?)
+        }
     }
 }

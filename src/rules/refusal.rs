@@ -34,6 +34,8 @@ pub enum Refusal {
     Is(Name, Condition),
     #[error("{0} is not {1}")]
     IsNot(Name, Condition),
+    #[error("{0} can have 1 to {1} hit points")]
+    HitPointsBetween(Name, u32),
     #[error("{0} cannot wake at 0 HP")]
     NoHitPoints(Name),
     #[error("{who} has no {cost} left", who = .0, cost = .1.noun())]

@@ -8,7 +8,7 @@ use crate::{
         Concentrating, Cost, Creature, Flanked, Initiative, Injuries, LastCheck, Life, Lookup, Nerve, Portal,
         Slots, WargLink,
     },
-    command::{Cast, CreatureId, SyntaxError, Words},
+    command::{Cast, CreatureId, Noun, SyntaxError, Words},
     content::{Ability, Condition, equipment},
     grid::Light,
     names::{fold, keywords, look_up},
@@ -148,7 +148,7 @@ impl Fact {
                 return Ok(words.several(|words| words.number::<u8>("a number of slots"))?.iter().join(" "));
             }
             Self::Creature(_, Aspect::Field(Field::Holding | Field::Attuned | Field::Has)) => {
-                return Ok(words.last_name("a name")?.to_string());
+                return Ok(words.last_name(Noun::Item)?.to_string());
             }
             _ => return Ok(words.number::<i64>("a number")?.to_string()),
         };

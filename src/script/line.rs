@@ -47,7 +47,7 @@ impl Line {
         words.finish(line)
     }
 
-    fn read(words: &mut Words<impl Cast>) -> Result<Self, SyntaxError> {
+    pub(super) fn read(words: &mut Words<impl Cast>) -> Result<Self, SyntaxError> {
         use Opener::{Choose, Dice, Expect, Redo, Refuse, Undo};
         let only_commands = || SyntaxError("only a command can be refused".into());
         let openers =
@@ -72,7 +72,7 @@ fn dice(words: &mut Words<impl Cast>) -> Result<Vec<Cue>, SyntaxError> {
     let creatures = words.cast.names().map(|(name, who)| (name.as_str(), Roller::Creature(who)));
     let sides = words.cast.side_names().map(|(name, side)| (name.as_str(), Roller::Side(side)));
     let roller = words.one_of("roller", creatures.chain(sides).chain([("gm", Roller::Gm)]))?;
-    let purpose = words.parse("what the dice are for")?;
+    let purpose = words.keyword("what the dice are for")?;
     words.several(|words| {
         Ok(Cue::Face { roller, purpose, face: words.number::<NonZero<Face>>("a die's face")?.get() })
     })
@@ -81,7 +81,7 @@ fn dice(words: &mut Words<impl Cast>) -> Result<Vec<Cue>, SyntaxError> {
 fn choice(words: &mut Words<impl Cast>) -> Result<Cue, SyntaxError> {
     let (who, topic) = (words.creature()?, words.parse("a question")?);
     let answer = if topic == Topic::Direction {
-        Answer::Direction(words.parse("a direction")?)
+        Answer::Direction(words.keyword("a direction")?)
     } else {
         let creatures = words.cast.names().map(|(name, who)| (name.as_str(), Answer::Creature(who)));
         let slots = (1..=9).map(|level| (level.to_string(), Answer::Slot(level)));

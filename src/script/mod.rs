@@ -1,8 +1,10 @@
 //! Scripts: commands, with dice and answers to feed them and expectations to check them.
 
+mod completion;
 mod expect;
 mod line;
 
+pub use completion::{Completion, complete};
 pub use line::{Line, Order};
 
 use crate::{
@@ -23,7 +25,7 @@ impl<'a> Script<'a> {
         for line in &scene.script {
             let parsed = Line::parse(&line.text, cast)
                 .map_err(|error| scene.source.fault(line.span.clone(), error))?;
-            if matches!(parsed, Some(Line::Do(Order::Command(Command::Add(_))))) {
+            if matches!(parsed, Some(Line::Do(Order::Command(command))) if adds_names(&command)) {
                 break;
             }
         }
@@ -41,6 +43,14 @@ impl<'a> Script<'a> {
             line.map_or(Ok(()), |line| line.run(table, index)).map_err(|cause| blame(index, cause))?;
         }
         table.queue.never_used().map_or(Ok(()), |(cue, index)| Err(blame(index, never_came(table, cue))))
+    }
+}
+
+fn adds_names(command: &Command) -> bool {
+    if let Command::Secret(command) = command {
+        adds_names(command)
+    } else {
+        matches!(command, Command::Add(_))
     }
 }
 
@@ -77,8 +87,8 @@ impl Order {
     fn is_allowed(&self, table: &Table) -> bool {
         match self {
             Self::Command(command) => rules::check(table.world(), command).is_ok(),
-            Self::Undo => table.record().deeds().next().is_some(),
-            Self::Redo => table.record().undone().next().is_some(),
+            Self::Undo => !table.record().deeds().is_empty(),
+            Self::Redo => table.record().undone().is_some(),
         }
     }
 }

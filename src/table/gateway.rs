@@ -3,7 +3,7 @@
 use bevy_ecs::world::World;
 use itertools::Itertools;
 
-use super::{Cue, Queue, Seat, Seats, TableError};
+use super::{Cue, Queue, TableError};
 use crate::{
     battle::Lookup,
     bots,
@@ -11,10 +11,19 @@ use crate::{
     dice::{Face, Faces, Generator},
     record::Given,
     rules::Answers,
+    seats::{Seat, Seats},
 };
 
+/// The answers that a command has been given so far.
+#[derive(Clone, Default)]
+pub(super) struct Answered {
+    pub tape: Vec<Given>,
+    /// Real dice for rolls that are still to come. With no faces, the seed is to roll.
+    pub ahead: Vec<(Roll, Option<Faces>)>,
+}
+
 pub(super) struct Gateway<'a> {
-    tape: Vec<Given>,
+    pub answered: Answered,
     /// How much of the tape this run has read or written.
     cursor: usize,
     /// The place in the record that the command will take.
@@ -27,27 +36,36 @@ pub(super) struct Gateway<'a> {
 
 impl<'a> Gateway<'a> {
     pub fn new(
-        tape: Vec<Given>,
+        answered: Answered,
         entry: usize,
         queue: &'a mut Queue,
         generator: &'a mut Generator,
         seats: &'a Seats,
     ) -> Self {
-        Self { tape, cursor: 0, entry, queue, generator, seats, bad_cue: None }
+        Self { answered, cursor: 0, entry, queue, generator, seats, bad_cue: None }
     }
 
-    pub fn finish(self) -> Result<Vec<Given>, TableError> {
-        self.bad_cue.map_or(Ok(self.tape), |cause| Err(TableError::BadCue(cause)))
+    pub fn finish(self) -> Result<Answered, TableError> {
+        self.bad_cue.map_or(Ok(self.answered), |cause| Err(TableError::BadCue(cause)))
     }
 
     /// The next answer on the tape, where `fresh` puts one if the tape has run out.
     fn next(&mut self, fresh: impl FnOnce(&mut Self) -> Option<Given>) -> Option<&Given> {
-        if self.cursor == self.tape.len() {
+        if self.cursor == self.answered.tape.len() {
             let given = fresh(self)?;
-            self.tape.push(given);
+            self.answered.tape.push(given);
         }
         self.cursor += 1;
-        self.tape.get(self.cursor - 1)
+        self.answered.tape.get(self.cursor - 1)
+    }
+
+    fn faces(&mut self, world: &World, roll: Roll) -> Option<Faces> {
+        let ahead = &mut self.answered.ahead;
+        let given = ahead.iter().position(|(other, _)| *other == roll).map(|place| ahead.remove(place).1);
+        let may_wait = given.is_none();
+        (given.flatten()).or_else(|| {
+            (0..roll.dice.count).map(|die| self.face(world, roll, may_wait && die == 0)).collect()
+        })
     }
 
     /// With `may_wait`, real dice are waited for unless a face is queued.
@@ -82,7 +100,7 @@ impl<'a> Gateway<'a> {
             }
             _ => None,
         });
-        match (queued, self.seats.of(world.creature(question.who).side())) {
+        match (queued, self.seats.of(world.creature(question.who))) {
             (Some(answer), _) => question.accept(answer).or_else(|| {
                 let options = question.options.iter().map(|option| option.print(world)).join(", ");
                 self.reject(format!(
@@ -91,7 +109,7 @@ impl<'a> Gateway<'a> {
                     question.topic
                 ))
             }),
-            (None, Seat::Person) => self.seats.habitual_answer(question),
+            (None, Seat::Gm | Seat::Player(_)) => self.seats.habitual_answer(question),
             (None, Seat::Script) => Some(question.default_answer()),
             (None, Seat::Bot) => Some(bots::answer(world, question)),
         }
@@ -105,11 +123,7 @@ impl<'a> Gateway<'a> {
 
 impl Answers for Gateway<'_> {
     fn roll(&mut self, world: &World, roll: Roll) -> Option<Faces> {
-        let fresh = |gateway: &mut Self| {
-            let faces =
-                (0..roll.dice.count).map(|die| gateway.face(world, roll, die == 0)).collect::<Option<_>>()?;
-            Some(Given::Dice { roll, faces })
-        };
+        let fresh = |gateway: &mut Self| Some(Given::Dice { roll, faces: gateway.faces(world, roll)? });
         match self.next(fresh)? {
             Given::Dice { faces, .. } => Some(faces.clone()),
             Given::Choice { .. } => unreachable!("a command asks the same things each time it is run"),

@@ -85,7 +85,7 @@ fn an_altered_record_diverges_and_a_damaged_one_is_named() {
     folder.write("torn", &record[..record.len() - 20]);
     let torn = folder.run("replay torn");
     assert!(torn.out.contains("Round 2"));
-    assert_fails(torn, 2, &format!("torn:{}: this line is damaged", record.lines().count()));
+    assert_fails(torn, 2, &format!("torn:{}: the last line was cut short", record.lines().count()));
 
     folder.write(
         "stranger",

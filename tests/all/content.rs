@@ -7,7 +7,8 @@ use wargrid::{
     files::{Scene, Source},
     grid::Place,
     rules,
-    table::{Seat, Table},
+    seats::Seat,
+    table::Table,
 };
 
 fn set(scene: &str) -> Table {
@@ -29,8 +30,8 @@ fn every_monster_fights_a_party_to_the_end() {
             ]
             item = [{{ name = "magic sword", base = "longsword", bonus = 1 }}]"#
         ));
-        table.seats.set_all(Seat::Bot);
-        table.submit(Command::Start(vec![])).unwrap();
+        table.seat_everyone(Seat::Bot);
+        table.submit(Command::Start(Default::default())).unwrap();
         while let Some(command) = table.automatic_command() {
             let line = command.print(table.world());
             table.submit(command).unwrap_or_else(|error| panic!("{name}: {line}: {error}"));

@@ -3,6 +3,7 @@
 mod cases;
 mod command_line;
 mod content;
+mod crashes;
 mod properties;
 #[cfg(feature = "gui")]
 mod window;

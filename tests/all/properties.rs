@@ -11,14 +11,16 @@ use rand::{
 };
 use rand_pcg::Pcg32;
 use wargrid::{
-    battle::{Battle, Lookup},
+    battle::{Battle, Creature, Lookup, Warged},
     bots,
-    command::{Cast, Command},
+    command::{Cast, Command, SideId},
     content::{bestiary, spells},
     files::{Scene, Source, presets},
     grid::{Direction, Square},
-    rules::{self, Choice},
-    table::{Seat, Table},
+    rules::{self, Choice, Referee},
+    seats::Seat,
+    table::Table,
+    view::{Audience, Reel, View},
 };
 
 const SIDE: i32 = 12;
@@ -203,6 +205,17 @@ const LINES: &[&str] = &[
     "move WHO SQUARE",
     "give ANY injury",
     "clear ANY grappled",
+    "start --grouped",
+    "initiative ANY 11",
+    "hp ANY 3",
+    "grant ANY torch",
+    "strip ANY mace",
+    "door NEAR",
+    "march ANY SQUARE",
+    "conceal NEAR..SQUARE",
+    "reveal all",
+    "give ANY hidden",
+    "secret save ANY dex 12 & damage WHO 30",
 ];
 
 /// Random commands seldom get as far as a rider or an open portal, so each fight first tries for them.
@@ -247,11 +260,42 @@ fn assert_everyone_has_room(world: &World, command: &str) {
     }
 }
 
+/// The side is shown nobody whom none of it can see, and of the rest only their looks.
+fn assert_keeps_its_secrets(view: &mut View, side: SideId, table: &Table, command: &str) {
+    let (reel, truth) = (Reel::whole(table.record().timeline()), table.world());
+    while !view.has_caught_up(&reel) {
+        view.step(&reel);
+    }
+    view.present();
+    let is_ours = |who: Creature| {
+        who.side() == side
+            || who.get::<Warged>().is_some_and(|warged| truth.creature(warged.by).side() == side)
+    };
+    for real in truth.creatures() {
+        let shown = view.world().creature(real.id);
+        let is_seen =
+            truth.creatures().any(|eye| is_ours(eye) && (eye.is_with(real.id) || rules::sees(eye, real)));
+        assert!(is_seen || !shown.is_present(), "{} is shown after {command}", real.name());
+        match is_ours(real) {
+            true => assert_eq!(
+                (shown.health(), shown.position().place()),
+                (real.health(), real.position().place())
+            ),
+            false => assert_eq!((shown.health().hp, shown.stats().ac), (10, 10)),
+        }
+    }
+    // The window asks the rules about what it is shown, too.
+    view.world().living().filter(|who| who.side() == side).for_each(|who| drop(rules::offers(who)));
+    Referee::new(&view.snapshot()).rehearse(&Command::End).ok();
+}
+
 fn fight(seed: u64) {
     let rng = &mut Pcg32::seed_from_u64(seed);
     let scene = random_scene(rng);
     let (mut at_once, mut pausing) = (Table::set(&scene, Some(seed)), Table::set(&scene, Some(seed)));
-    pausing.seats.set_all(Seat::Person);
+    pausing.seat_everyone(Seat::Gm);
+    let side = SideId::new(rng.random_range(0..2));
+    let mut view = View::new(Audience::Side(side), &Reel::whole(at_once.record().timeline()));
     let mut prelude = prelude(rng, at_once.world());
     for _ in 0..COMMANDS {
         let by_bot = at_once
@@ -272,6 +316,10 @@ fn fight(seed: u64) {
         let after = at_once.snapshot();
         assert_everyone_has_room(at_once.world(), &line);
 
+        if seed.is_multiple_of(4) {
+            assert_keeps_its_secrets(&mut view, side, &at_once, &line);
+        }
+
         pausing.submit(command).unwrap();
         while let Some(question) = pausing.question() {
             let answer = question.default_answer();
@@ -284,7 +332,7 @@ fn fight(seed: u64) {
             assert!(at_once.snapshot() == before, "undoing `{line}` left a trace");
             at_once.redo().unwrap();
             assert!(at_once.snapshot() == after, "redoing `{line}` differs");
-            let played_back = at_once.record().play_back();
+            let played_back = at_once.record().timeline().play_back();
             let rebuilt = Battle::new(&after);
             assert_eq!(
                 component_types(played_back.world()),
@@ -293,8 +341,8 @@ fn fight(seed: u64) {
             );
         }
     }
-    assert!(at_once.record().deeds().eq(pausing.record().deeds()));
-    assert!(at_once.record().play_back().snapshot() == at_once.snapshot());
+    assert!(at_once.record().deeds() == pausing.record().deeds());
+    assert!(at_once.record().timeline().play_back().snapshot() == at_once.snapshot());
     at_once.record().verify().unwrap();
 }
 

@@ -91,6 +91,7 @@ impl Window {
         let process = command
             .args(scene.map(|_| path))
             .env("XDG_DATA_HOME", home.path())
+            .env("XDG_CONFIG_HOME", home.path())
             .env("WINIT_X11_SCALE_FACTOR", "1")
             .spawn()
             .unwrap();
@@ -140,7 +141,7 @@ fn a_bundled_scene_opens_from_the_start_screen() {
     wait_for("the scene", || shows(MAIN_BUTTON, GOLD));
     click(MAIN_BUTTON);
     window.expect("start");
-    assert_eq!(window.verify().opening.name, "Ambush at the Ford");
+    assert_eq!(window.verify().opening().name, "Ambush at the Ford");
 }
 
 #[test]
@@ -172,7 +173,7 @@ fn clicks_play_a_fight_and_leave_a_true_record() {
     window.expect("dash Ben F4");
 
     let record = window.verify();
-    let battle = record.play_back();
+    let battle = record.timeline().play_back();
     let [ana, ben, orc] = battle.world().creatures().collect_array().unwrap();
     assert!(ana.is(Condition::Prone) && ben.is(Condition::Prone), "the holders are thrown");
     assert!(orc.budget().spent.contains(Cost::Reaction), "the opportunity was taken");

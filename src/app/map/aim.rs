@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::plan::Planner;
 use crate::{
     app::{
-        AtTheMap, Step,
+        Screen, Step,
         stage::{Beat, Cut},
     },
     battle::{Creature, Event, Lookup, WargLink},
@@ -15,8 +15,8 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Aim>();
-    app.add_systems(Update, forget_stale_aim.in_set(Step::Animate).run_if(in_state(AtTheMap)));
+    app.add_systems(OnExit(Screen::Play), |mut planner: ResMut<Planner>| *planner = default());
+    app.add_systems(Update, forget_stale_aim.in_set(Step::Animate));
 }
 
 #[derive(Resource, Default)]

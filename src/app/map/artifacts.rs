@@ -1,6 +1,6 @@
 //! An active artifact's light, the zone that no other may enter, and the links between them.
 
-use bevy::prelude::{App, IntoScheduleConfigs, Res, Result};
+use bevy::prelude::{App, IntoScheduleConfigs, Res};
 use bevy_egui::{
     EguiPrimaryContextPass,
     egui::{Color32, Pos2, Vec2, vec2},
@@ -8,7 +8,7 @@ use bevy_egui::{
 use itertools::Itertools;
 
 use super::{
-    canvas::{Canvas, Easel, block, outline},
+    canvas::{Canvas, Easel, block, bounds, outline},
     plan::Planner,
     tokens::Tokens,
 };
@@ -20,10 +20,7 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(
-        EguiPrimaryContextPass,
-        (draw_light.in_set(Layer::Floor), draw_zones.in_set(Layer::Marks)),
-    );
+    app.add_systems(EguiPrimaryContextPass, (draw_light.in_set(Layer::Air), draw_zones.in_set(Layer::Marks)));
 }
 
 const GLOW: Color32 = Color32::from_rgb(255, 214, 120);
@@ -33,8 +30,8 @@ fn active<'w>(world: &'w bevy::prelude::World, stage: &Stage) -> impl Iterator<I
     placed.filter(|(_, space)| space.position.map == stage.map() && space.position.away.is_none())
 }
 
-fn draw_light(mut easel: Easel, stage: Res<Stage>, tokens: Tokens) -> Result {
-    let canvas = easel.canvas()?;
+fn draw_light(easel: Easel, stage: Res<Stage>, tokens: Tokens) {
+    let canvas = easel.canvas();
     for (item, space) in active(stage.world(), &stage) {
         let source = item
             .whereabouts()
@@ -43,7 +40,6 @@ fn draw_light(mut easel: Easel, stage: Res<Stage>, tokens: Tokens) -> Result {
             .unwrap_or(block(space.footprint()).center());
         shine(&canvas, stage.board(), source, space.side as f32 / 2.0);
     }
-    Ok(())
 }
 
 /// Bright light and then dim, as far as the walls allow.
@@ -59,9 +55,7 @@ fn shine(canvas: &Canvas, board: &Board, source: Pos2, margin: f32) {
     ];
     let rings = rings.map(|(radius, strength)| (radius, GLOW.gamma_multiply(strength)));
     let mesh = canvas.glow(source, &rings, |direction| throw_of_light(board, source, direction, dim));
-    let map = board.map();
-    let on_the_map = canvas.area(block(Square::default()).union(block(map.last_square())));
-    canvas.painter.with_clip_rect(on_the_map).add(mesh);
+    canvas.painter.with_clip_rect(canvas.area(bounds(board.map()))).add(mesh);
 }
 
 fn throw_of_light(board: &Board, source: Pos2, direction: Vec2, furthest: f32) -> f32 {
@@ -79,8 +73,8 @@ fn throw_of_light(board: &Board, source: Pos2, direction: Vec2, furthest: f32) -
         .fold(0.0, |lit, more| if reaches(lit + more) { lit + more } else { lit })
 }
 
-fn draw_zones(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>) -> Result {
-    let canvas = easel.canvas()?;
+fn draw_zones(easel: Easel, stage: Res<Stage>, planner: Res<Planner>) {
+    let canvas = easel.canvas();
     let world = planner.foreseen().unwrap_or(stage.world());
     let artifacts = active(world, &stage).collect_vec();
     for &(_, space) in &artifacts {
@@ -102,5 +96,4 @@ fn draw_zones(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>) -> Res
     {
         canvas.line([a, b].map(|space| block(space.footprint()).center()), canvas.length(0.12), VIOLET);
     }
-    Ok(())
 }

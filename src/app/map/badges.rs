@@ -51,7 +51,7 @@ fn caption(canvas: &Canvas, who: Creature) -> String {
     match (who.position().away, who.rider()) {
         (Some(feet), _) => format!("{name}, {feet} away"),
         (_, Some(rider)) => format!("{} on {name}{}", rider.name(), nerve.unwrap_or_default()),
-        _ if health.life == Life::Dying => {
+        _ if health.life == Life::Dying && !who.is_a_stranger() => {
             format!("{name} {}✓ {}✗", health.death_saves.successes, health.death_saves.failures)
         }
         _ => {

@@ -1,6 +1,6 @@
 //! The lines between creatures: a warg's tether, a grapple, help, and a readied action's trigger.
 
-use bevy::prelude::{App, IntoScheduleConfigs, Res, Result};
+use bevy::prelude::{App, IntoScheduleConfigs, Res};
 use bevy_egui::{
     EguiPrimaryContextPass,
     egui::{Pos2, vec2},
@@ -29,8 +29,8 @@ fn token(stage: &Stage, tokens: &Tokens, who: CreatureId) -> Option<Pos2> {
     tokens.centre(who).filter(|_| stage.world().creature(who).position().map == stage.map())
 }
 
-fn draw_lines(mut easel: Easel, stage: Res<Stage>, tokens: Tokens) -> Result {
-    let canvas = easel.canvas()?;
+fn draw_lines(easel: Easel, stage: Res<Stage>, tokens: Tokens) {
+    let canvas = easel.canvas();
     for who in stage.world().living() {
         let ends = |other| Some([token(&stage, &tokens, who.id)?, token(&stage, &tokens, other)?]);
         if let Some((link, ends)) = who.get::<WargLink>().and_then(|link| Some((link, ends(link.beast)?))) {
@@ -51,7 +51,6 @@ fn draw_lines(mut easel: Easel, stage: Res<Stage>, tokens: Tokens) -> Result {
             }
         }
     }
-    Ok(())
 }
 
 /// It sags like a rope.
@@ -66,8 +65,8 @@ fn draw_tether(canvas: &Canvas, [from, to]: [Pos2; 2], warger: Creature, beast: 
     }
 }
 
-fn draw_grapples(mut easel: Easel, stage: Res<Stage>, tokens: Tokens) -> Result {
-    let (canvas, world) = (easel.canvas()?, stage.world());
+fn draw_grapples(easel: Easel, stage: Res<Stage>, tokens: Tokens) {
+    let (canvas, world) = (easel.canvas(), stage.world());
     for who in world.living().filter(|who| who.get::<Grappled>().is_some()) {
         let Some(centre) = token(&stage, &tokens, who.id) else { continue };
         if let Some(grappler) = who.get::<Grappled>().and_then(|hold| token(&stage, &tokens, hold.by)) {
@@ -78,5 +77,4 @@ fn draw_grapples(mut easel: Easel, stage: Res<Stage>, tokens: Tokens) -> Result 
             }
         }
     }
-    Ok(())
 }

@@ -2,44 +2,43 @@
 
 use std::{collections::BTreeSet, f32::consts::TAU};
 
-use bevy::{
-    ecs::system::SystemParam,
-    prelude::{Res, Result},
-};
-use bevy_egui::{
-    EguiContexts,
-    egui::{Align2, Color32, LayerId, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2},
+use bevy::{ecs::system::SystemParam, prelude::Res};
+use bevy_egui::egui::{
+    Align2, Color32, LayerId, Mesh, Painter, Pos2, Rect, Shape, Stroke, TextureId, Vec2, pos2, vec2,
 };
 use itertools::iproduct;
 
-use super::view::View;
+use super::viewport::Viewport;
 use crate::{
-    app::{theme::*, widgets::pill},
-    grid::{Direction, Footprint, Point, Square},
+    app::{layout::Surface, theme::*, widgets::pill},
+    grid::{Direction, Footprint, Map, Point, Square},
 };
 
 #[derive(SystemParam)]
-pub(super) struct Easel<'w, 's> {
-    contexts: EguiContexts<'w, 's>,
-    view: Res<'w, View>,
+pub(super) struct Easel<'w> {
+    surface: Res<'w, Surface>,
+    view: Res<'w, Viewport>,
 }
 
-impl Easel<'_, '_> {
-    pub fn canvas(&mut self) -> Result<Canvas> {
-        let painter =
-            self.contexts.ctx_mut()?.layer_painter(LayerId::background()).with_clip_rect(self.view.frame);
-        Ok(Canvas { painter, view: *self.view })
+impl Easel<'_> {
+    pub fn canvas(&self) -> Canvas {
+        let painter = self.surface.ctx().layer_painter(LayerId::background()).with_clip_rect(self.view.frame);
+        Canvas { painter, view: *self.view }
     }
 }
 
 pub(super) struct Canvas {
     pub painter: Painter,
-    pub view: View,
+    pub view: Viewport,
 }
 
 pub(super) fn block(footprint: impl Into<Footprint>) -> Rect {
     let Footprint { origin, side } = footprint.into();
     Rect::from_min_size(pos2(origin.x as f32, origin.y as f32), vec2(side as f32, side as f32))
+}
+
+pub(super) fn bounds(map: &Map) -> Rect {
+    block(Square::default()).union(block(map.last_square()))
 }
 
 pub(super) fn spot(point: Point) -> Pos2 {
@@ -78,6 +77,10 @@ impl Canvas {
 
     pub fn shows(&self, area: Rect) -> bool {
         self.view.visible().intersects(area)
+    }
+
+    pub fn image(&self, texture: TextureId, area: Rect, tint: Color32) {
+        self.painter.image(texture, self.area(area), Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), tint);
     }
 
     pub fn label(&self, spot: Pos2, text: &str, fill: Color32) {

@@ -21,13 +21,21 @@ use crate::{
     battle::{Event, Harm, Life, Lookup, Outcome, Whereabouts},
     command::CreatureId,
     content::Condition,
-    grid::Square,
+    grid::{MapId, Square},
     names::capitalize,
+    view::Fog,
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (age, spawn).chain().in_set(Step::Animate).run_if(in_state(AtTheMap)));
+    app.add_message::<Ping>().add_systems(Update, (age, spawn, ring).chain().in_set(Step::Animate));
     app.add_systems(EguiPrimaryContextPass, draw.in_set(Layer::Effects));
+}
+
+/// Look here.
+#[derive(Message, Clone, Copy)]
+pub(in crate::app) struct Ping {
+    pub map: MapId,
+    pub at: Pos2,
 }
 
 #[derive(Component)]
@@ -39,6 +47,7 @@ struct Effect {
 }
 
 enum Look {
+    Ping,
     Words(String, Color32),
     Missile {
         to: Pos2,
@@ -70,19 +79,32 @@ fn age(
     let cut = cuts.read().count() > 0;
     for (entity, mut effect) in &mut effects {
         awake.stay();
-        if cut || effect.timer.tick(time.delta()).is_finished() {
+        if cut && !matches!(effect.look, Look::Ping) || effect.timer.tick(time.delta()).is_finished() {
             commands.entity(entity).despawn();
         }
     }
 }
 
+fn ring(mut pings: MessageReader<Ping>, stage: Res<Stage>, mut commands: Commands, mut awake: ResMut<Awake>) {
+    for ping in pings.read().filter(|ping| ping.map == stage.map()) {
+        commands.spawn(Effect {
+            at: ping.at,
+            look: Look::Ping,
+            timer: Timer::from_seconds(2.4, TimerMode::Once),
+        });
+        awake.stay();
+    }
+}
+
 fn spawn(mut beats: MessageReader<Beat>, stage: Res<Stage>, effects: Query<&Effect>, mut commands: Commands) {
     let world = stage.world();
+    // A creature may have gone out of view since the event.
+    let is_there = |who: &CreatureId| world.creature(*who).is_present();
     let mut fresh: Vec<Effect> = Vec::new();
     let lasting =
         |seconds, at, look| Effect { at, look, timer: Timer::from_seconds(seconds, TimerMode::Once) };
     for Beat { event, seconds } in beats.read() {
-        if let Some((who, text, colour)) = words(event) {
+        if let Some((who, text, colour)) = words(event).filter(|(who, ..)| is_there(who)) {
             // Words that come together are stacked, not written over each other.
             let mut at = block(world.creature(who).space().footprint()).center_top();
             while effects.iter().chain(&fresh).any(|other| other.at == at && other.timer.fraction() < 0.4) {
@@ -91,7 +113,7 @@ fn spawn(mut beats: MessageReader<Beat>, stage: Res<Stage>, effects: Query<&Effe
             fresh.push(lasting(WORDS_LAST, at, Look::Words(text, colour)));
         }
         match event {
-            Event::Attacked(attack) if attack.ranged => {
+            Event::Attacked(attack) if attack.ranged && is_there(&attack.who) && is_there(&attack.target) => {
                 let [from, to] = [attack.who, attack.target].map(|who| resting_place(world.creature(who)));
                 fresh.push(lasting(*seconds, from, Look::Missile { to, colour: TEXT }));
             }
@@ -100,11 +122,17 @@ fn spawn(mut beats: MessageReader<Beat>, stage: Res<Stage>, effects: Query<&Effe
                     (resting_place(world.creature(usage.who)), element_colour(usage.element));
                 match usage.area.filter(|area| area.0 == stage.map()) {
                     Some((map, template)) => {
-                        let flash = Look::Flash { squares: template.squares(world.board(map)), colour };
+                        let squares = template
+                            .squares(world.board(map))
+                            .into_iter()
+                            .filter(|&square| stage.fog_at(square) == Fog::InSight);
+                        let flash = Look::Flash { squares: squares.collect(), colour };
                         fresh.push(lasting(0.9, block(template.source()).center(), flash));
                     }
                     None => {
-                        let others = usage.targets.iter().filter(|&&target| target != usage.who);
+                        let others = usage.targets.iter().filter(|&target| {
+                            *target != usage.who && is_there(target) && is_there(&usage.who)
+                        });
                         fresh.extend(others.map(|&target| {
                             lasting(
                                 0.4,
@@ -147,6 +175,7 @@ fn words(event: &Event) -> Option<(CreatureId, String, Color32)> {
         Event::Used(ref usage) if usage.origin.by == usage.who => {
             (usage.who, usage.origin.name.title(), VIOLET)
         }
+        Event::Halted { foe, .. } => (foe, "!".into(), GOLD),
         Event::Deflected { who, .. } => (who, "Foiled".into(), BLUE),
         Event::TempHpSet { who, temp_hp } => (who, format!("+{temp_hp} temporary"), BLUE),
         Event::Damaged { who, ref harm, .. } => (who, format!("−{}", Harm::total(harm)), RED),
@@ -174,12 +203,22 @@ fn words(event: &Event) -> Option<(CreatureId, String, Color32)> {
     })
 }
 
-fn draw(mut easel: Easel, effects: Query<&Effect>) -> Result {
-    let canvas = easel.canvas()?;
+fn draw(easel: Easel, effects: Query<&Effect>) {
+    let canvas = easel.canvas();
     for effect in effects.iter().sorted_by_key(|effect| matches!(effect.look, Look::Words(..))) {
         let (at, progress) = (effect.at, effect.timer.fraction());
         match effect.look {
             Look::Words(ref text, colour) => draw_words(&canvas, at, text, colour, progress),
+            Look::Ping => {
+                for wave in [0.0, 0.33, 0.67].map(|lead| (progress * 3.0 + lead).fract()) {
+                    let stroke = (5.0 * (1.0 - wave), GOLD.gamma_multiply(1.0 - progress.powi(6)));
+                    canvas.painter.circle_stroke(
+                        canvas.at(at),
+                        6.0 + wave * canvas.length(1.3).max(50.0),
+                        stroke,
+                    );
+                }
+            }
             Look::Flash { ref squares, colour } => draw_flash(&canvas, at, squares, colour, progress),
             Look::Missile { to, colour } => {
                 let head = at.lerp(to, progress);
@@ -193,7 +232,6 @@ fn draw(mut easel: Easel, effects: Query<&Effect>) -> Result {
             Look::Shards { radius } => draw_shards(&canvas, at, radius, progress),
         }
     }
-    Ok(())
 }
 
 fn draw_words(canvas: &Canvas, at: Pos2, text: &str, colour: Color32, progress: f32) {

@@ -1,6 +1,6 @@
 //! The grid, walls, doors, and whatever has been dropped.
 
-use bevy::prelude::{App, IntoScheduleConfigs, Res, Result};
+use bevy::prelude::{App, IntoScheduleConfigs, Res};
 use bevy_egui::{
     EguiPrimaryContextPass,
     egui::{Color32, Pos2, Stroke, pos2, vec2},
@@ -10,7 +10,7 @@ use super::canvas::{Canvas, Easel, block, spot};
 use crate::{
     app::{Layer, icons, stage::Stage, theme::*},
     battle::{Lookup, Whereabouts},
-    grid::{Door, Map},
+    grid::{Board, Door, DoorId, Map},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -20,15 +20,24 @@ pub(super) fn plugin(app: &mut App) {
 
 const WOOD: Color32 = Color32::from_rgb(168, 108, 52);
 /// In squares.
-pub(super) const HANDLE_RADIUS: f32 = 0.2;
+const HANDLE_RADIUS: f32 = 0.2;
 
 /// The spot to click to work a door. An open door's is at its hinge, out of the way of walkers.
-pub(super) fn handle(door: &Door, open: bool) -> Pos2 {
+fn handle(door: &Door, open: bool) -> Pos2 {
     spot(if open { door.leaf.0 } else { door.leaf.midpoint() })
 }
 
-fn draw_fixtures(mut easel: Easel, stage: Res<Stage>) -> Result {
-    let (canvas, board) = (easel.canvas()?, stage.board());
+pub(super) fn door_under(board: &Board, spot: Pos2) -> Option<DoorId> {
+    let is_under = |&(id, door): &(DoorId, &Door)| {
+        let open = board.is_open(id);
+        handle(door, open).distance(spot) <= HANDLE_RADIUS * 1.3
+            || !open && door.fills.is_some_and(|square| block(square).contains(spot))
+    };
+    board.doors().find(is_under).map(|(id, _)| id)
+}
+
+fn draw_fixtures(easel: Easel, stage: Res<Stage>) {
+    let (canvas, board) = (easel.canvas(), stage.board());
     let map = board.map();
     draw_grid(&canvas, map);
     // A picture shows its own walls, so a faint line is enough to say where the rules have them.
@@ -58,7 +67,6 @@ fn draw_fixtures(mut easel: Easel, stage: Res<Stage>) -> Result {
             if open { GREEN } else { GOLD },
         );
     }
-    Ok(())
 }
 
 fn draw_grid(canvas: &Canvas, map: &Map) {
@@ -71,8 +79,8 @@ fn draw_grid(canvas: &Canvas, map: &Map) {
     }
 }
 
-fn draw_dropped_items(mut easel: Easel, stage: Res<Stage>) -> Result {
-    let canvas = easel.canvas()?;
+fn draw_dropped_items(easel: Easel, stage: Res<Stage>) {
+    let canvas = easel.canvas();
     for item in stage.world().items() {
         if let Whereabouts::Dropped { at } = item.whereabouts()
             && at.map == stage.map()
@@ -81,5 +89,4 @@ fn draw_dropped_items(mut easel: Easel, stage: Res<Stage>) -> Result {
             canvas.badge(corner, 0.17, icons::item(item), if item.is_active() { GOLD } else { TEXT });
         }
     }
-    Ok(())
 }

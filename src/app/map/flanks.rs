@@ -29,16 +29,15 @@ fn best_flanks<'w>(
     here.filter_map(|who| Some((who, who.get::<Flanked>().filter(|_| who.steed().is_none())?.best()?)))
 }
 
-fn draw_lines(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>) -> Result {
-    let canvas = easel.canvas()?;
+fn draw_lines(easel: Easel, stage: Res<Stage>, planner: Res<Planner>) {
+    let canvas = easel.canvas();
     for (_, flank) in best_flanks(&stage, &planner) {
         canvas.line(flank.line.map(|square| block(square).center()), canvas.length(0.08).max(2.0), GOLD);
     }
-    Ok(())
 }
 
-fn draw_labels(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>) -> Result {
-    let canvas = easel.canvas()?;
+fn draw_labels(easel: Easel, stage: Res<Stage>, planner: Res<Planner>) {
+    let canvas = easel.canvas();
     let sign = if stage.world().rules().flanking == Flanking::ToHit { '+' } else { '−' };
     for (who, flank) in best_flanks(&stage, &planner) {
         let [a, b] = flank.line.map(|square| block(square).center());
@@ -51,5 +50,4 @@ fn draw_labels(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>) -> Re
             GOLD,
         );
     }
-    Ok(())
 }

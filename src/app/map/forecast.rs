@@ -56,9 +56,9 @@ fn colour(forecast: &Forecast, target: Creature) -> egui::Color32 {
     }
 }
 
-fn draw_template(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>) -> Result {
-    let (canvas, world) = (easel.canvas()?, stage.world());
-    let Some(forecast) = forecast(&planner) else { return Ok(()) };
+fn draw_template(easel: Easel, stage: Res<Stage>, planner: Res<Planner>) {
+    let (canvas, world) = (easel.canvas(), stage.world());
+    let Some(forecast) = forecast(&planner) else { return };
     if let Some((map, template)) = forecast.area.filter(|area| area.0 == stage.map()) {
         let tint = element_colour(forecast.working.power.element());
         shade(
@@ -75,16 +75,15 @@ fn draw_template(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>) -> 
             Stroke::new(3.5, colour(forecast, target)),
         );
     }
-    Ok(())
 }
 
-fn show_prospects(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>) -> Result {
-    let (canvas, world) = (easel.canvas()?, stage.world());
+fn show_prospects(easel: Easel, stage: Res<Stage>, planner: Res<Planner>) {
+    let (canvas, world) = (easel.canvas(), stage.world());
     let is_one_blow =
         planner.plan.as_ref().is_some_and(|plan| plan.as_ref().is_ok_and(|plan| plan.blow.is_some()));
     let Some(forecast) = forecast(&planner).filter(|forecast| !forecast.prospects.is_empty() && !is_one_blow)
     else {
-        return Ok(());
+        return;
     };
     let (pivot, at) = canvas.view.clear_of(Some(world.creature(forecast.prospects[0].who)));
     let card =
@@ -92,7 +91,6 @@ fn show_prospects(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>) ->
     card.pivot(pivot)
         .fixed_pos(at)
         .show(canvas.painter.ctx(), |ui| floating(RAISED).show(ui, |ui| list_prospects(ui, world, forecast)));
-    Ok(())
 }
 
 pub(in crate::app) fn list_prospects(ui: &mut Ui, world: &World, forecast: &Forecast) {
@@ -114,7 +112,7 @@ pub(in crate::app) fn list_prospects(ui: &mut Ui, world: &World, forecast: &Fore
             ui,
             strong(format!("{}{}{ally}", target.name(), times.unwrap_or_default()), 12.5)
                 .color(colour(forecast, target)),
-            muted(outlook(prospect)),
+            muted(if target.is_a_stranger() { String::new() } else { outlook(prospect) }),
         );
     }
     if forecast.prospects.len() > LISTED {
@@ -137,19 +135,19 @@ fn outlook(prospect: &Prospect) -> String {
 
 /// Says what the next click is for, and lets a spell go with fewer targets than it could have.
 fn prompt(
-    mut easel: Easel,
+    easel: Easel,
     stage: Res<Stage>,
     planner: Res<Planner>,
     mut aim: ResMut<Aim>,
     mut intents: MessageWriter<Intent>,
-) -> Result {
-    let (canvas, world) = (easel.canvas()?, stage.world());
+) {
+    let (canvas, world) = (easel.canvas(), stage.world());
     let (Some(Aiming::Power { call, is_spell }), Some(actor)) =
         (aim.aiming.clone(), planner.actor().map(|who| world.creature(who)))
     else {
-        return Ok(());
+        return;
     };
-    let Ok(working) = rules::working(actor, &call, is_spell) else { return Ok(()) };
+    let Ok(working) = rules::working(actor, &call, is_spell) else { return };
     for &target in &call.targets {
         if let Target::Creature(who) = target {
             canvas.badge(
@@ -202,5 +200,4 @@ fn prompt(
             });
         },
     );
-    Ok(())
 }

@@ -10,77 +10,110 @@ use bevy::{
         render_resource::{Extent3d, TextureDimension, TextureFormat},
         renderer::RenderDevice,
     },
-    sprite::Anchor,
 };
-use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::{
+    EguiPrimaryContextPass, EguiTextureHandle, EguiUserTextures,
+    egui::{self, TextureId},
+};
 use image::{DynamicImage, RgbaImage};
 
-use super::{canvas::Easel, terrain::paint_ground};
+use super::{
+    canvas::{Easel, bounds},
+    terrain::paint_ground,
+};
 use crate::{
-    app::{
-        AtTheMap, Layer, Step, jobs::Jobs, layout::Layout, notice::Notice, stage::Stage, theme::*,
-        widgets::pill,
-    },
+    app::{Layer, Step, jobs::Jobs, notice::Notice, stage::Stage, theme::*, widgets::pill},
     battle::Boards,
     grid::Map,
 };
 
-pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, lay_ground.in_set(Step::Animate).run_if(in_state(AtTheMap)));
-    app.add_systems(EguiPrimaryContextPass, (show_progress, mask_margins).in_set(Layer::Floor));
+pub(super) fn picture(app: &mut App) {
+    app.init_resource::<Grounds>().add_systems(EguiPrimaryContextPass, draw.in_set(Layer::Ground));
 }
 
-/// One for each map that has been in view. It gains its `Sprite` when the picture is ready.
-#[derive(Component)]
-#[require(Visibility)]
-struct Ground(Arc<Map>);
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, unroll.in_set(Step::Animate));
+}
+
+/// One for each map that has been in view on any screen.
+#[derive(Resource, Clone, Default)]
+pub(in crate::app) struct Grounds(Vec<(Arc<Map>, Ground)>);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Ground {
+    Wanted,
+    Unrolling,
+    Ready {
+        texture: TextureId,
+        /// What keeps the texture, if Bevy does.
+        asset: Option<AssetId<Image>>,
+        squares: Vec2,
+    },
+}
+
+impl Grounds {
+    fn place_of(&self, map: &Arc<Map>) -> Option<usize> {
+        self.0.iter().position(|(other, _)| Arc::ptr_eq(other, map))
+    }
+
+    pub fn has(&self, map: &Arc<Map>) -> bool {
+        self.place_of(map).is_some()
+    }
+
+    pub fn want(&mut self, map: &Arc<Map>) {
+        self.0.extend((!self.has(map)).then(|| (map.clone(), Ground::Wanted)));
+    }
+
+    pub fn lay(&mut self, map: &Arc<Map>, asset: Option<AssetId<Image>>, texture: TextureId, squares: Vec2) {
+        self.0.retain(|(other, _)| !Arc::ptr_eq(other, map));
+        self.0.push((map.clone(), Ground::Ready { texture, asset, squares }));
+    }
+}
 
 /// The most pixels in a painted map, and the most to a square.
 const PAINTED_PIXELS: f32 = 6e6;
 const FINEST: u32 = 96;
 
-fn lay_ground(
+fn unroll(
     stage: Res<Stage>,
-    mut laid: Query<(Entity, &Ground, &mut Visibility)>,
+    mut grounds: ResMut<Grounds>,
+    mut textures: ResMut<EguiUserTextures>,
     device: Res<RenderDevice>,
     jobs: Jobs,
-    mut commands: Commands,
 ) {
-    let map = stage.board().map().clone();
-    for (entity, Ground(other), mut visibility) in &mut laid {
-        visibility.set_if_neq(if Arc::ptr_eq(other, &map) {
-            Visibility::Visible
-        } else {
-            Visibility::Hidden
+    grounds.want(stage.board().map());
+    let is_in_the_scene = |map: &Arc<Map>| {
+        stage.world().resource::<Boards>().iter().any(|region| Arc::ptr_eq(region.board.map(), map))
+    };
+    for (_, gone) in grounds.0.extract_if(.., |(map, _)| !is_in_the_scene(map)) {
+        if let Ground::Ready { asset: Some(asset), .. } = gone {
+            textures.remove_image(asset);
+        }
+    }
+    for (map, ground) in grounds.0.iter_mut().filter(|(_, ground)| *ground == Ground::Wanted) {
+        *ground = Ground::Unrolling;
+        let (map, largest) = (map.clone(), device.limits().max_texture_dimension_2d);
+        jobs.spawn(async move {
+            let (picture, squares, problem) = picture_of(&map);
+            let image = with_mipmaps(picture, largest);
+            move |world: &mut World| {
+                let image = world.resource_mut::<Assets<Image>>().add(image);
+                let texture = world
+                    .resource_mut::<EguiUserTextures>()
+                    .add_image(EguiTextureHandle::Strong(image.clone()));
+                world.resource_mut::<Grounds>().lay(&map, Some(image.id()), texture, squares);
+                if let Some(problem) = problem {
+                    world.resource_mut::<Notice>().warn(format!(
+                        "The map's picture cannot be shown, so a plain floor stands in: {problem}"
+                    ));
+                }
+            }
         });
-        if !stage.world().resource::<Boards>().iter().any(|region| Arc::ptr_eq(region.board.map(), other)) {
-            commands.entity(entity).despawn();
-        }
     }
-    if laid.iter().any(|(_, Ground(other), _)| Arc::ptr_eq(other, &map)) {
-        return;
-    }
-    let ground = commands.spawn((Ground(map.clone()), DespawnOnExit(AtTheMap))).id();
-    let largest = device.limits().max_texture_dimension_2d;
-    jobs.spawn(async move {
-        let (picture, size, problem) = picture_of(&map);
-        let image = with_mipmaps(picture, largest);
-        move |world: &mut World| {
-            let image = world.resource_mut::<Assets<Image>>().add(image);
-            if let Ok(mut ground) = world.get_entity_mut(ground) {
-                ground.insert((Sprite { image, custom_size: Some(size), ..default() }, Anchor::TOP_LEFT));
-            }
-            if let Some(problem) = problem {
-                world.resource_mut::<Notice>().warn(format!(
-                    "The map's picture cannot be shown, so a plain floor stands in: {problem}"
-                ));
-            }
-        }
-    });
 }
 
 /// The pixels, the squares that they cover, and why they are not the map's own if they should be.
-fn picture_of(map: &Map) -> (RgbaImage, Vec2, Option<image::ImageError>) {
+pub(in crate::app) fn picture_of(map: &Map) -> (RgbaImage, Vec2, Option<image::ImageError>) {
     let own = map.picture.as_ref().map(|own| {
         image::load_from_memory(&own.bytes).map(|image| (DynamicImage::into_rgba8(image), own.squares))
     });
@@ -122,9 +155,18 @@ fn halve(level: &RgbaImage) -> RgbaImage {
     image::imageops::thumbnail(level, (level.width() / 2).max(1), (level.height() / 2).max(1))
 }
 
-fn show_progress(mut easel: Easel, waiting: Query<(), (With<Ground>, Without<Sprite>)>) -> Result {
-    let canvas = easel.canvas()?;
-    if !waiting.is_empty() {
+fn draw(easel: Easel, stage: Res<Stage>, grounds: Res<Grounds>) {
+    let (mut canvas, map) = (easel.canvas(), stage.board().map());
+    if let Some(Ground::Ready { texture, squares, .. }) =
+        grounds.place_of(map).map(|place| grounds.0[place].1)
+    {
+        canvas.painter.shrink_clip_rect(canvas.area(bounds(map)));
+        canvas.image(
+            texture,
+            egui::Rect::from_min_size(egui::Pos2::ZERO, squares.to_array().into()),
+            egui::Color32::WHITE,
+        );
+    } else {
         pill(
             &canvas.painter,
             canvas.view.frame.center_top() + [0.0, 40.0].into(),
@@ -133,22 +175,4 @@ fn show_progress(mut easel: Easel, waiting: Query<(), (With<Ground>, Without<Spr
             CARD,
         );
     }
-    Ok(())
-}
-
-/// The camera fills the window, so the ground would show in the gaps between panels.
-fn mask_margins(mut easel: Easel, layout: Res<Layout>) -> Result {
-    let mut painter = easel.canvas()?.painter;
-    painter.set_clip_rect(layout.screen);
-    let (screen, map) = (layout.screen, layout.map);
-    let margins = [
-        screen.with_max_x(map.left()),
-        screen.with_min_x(map.right()),
-        screen.with_max_y(map.top()),
-        screen.with_min_y(map.bottom()),
-    ];
-    for margin in margins {
-        painter.rect_filled(margin, 0, BACKDROP);
-    }
-    Ok(())
 }

@@ -30,16 +30,16 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn place(
-    mut easel: Easel,
+    easel: Easel,
     stage: Res<Stage>,
     pointer: Res<Pointer>,
     mut aim: ResMut<Aim>,
     mut intents: MessageWriter<Intent>,
     mut notice: ResMut<Notice>,
-) -> Result {
-    let canvas = easel.canvas()?;
+) {
+    let canvas = easel.canvas();
     aim.placing.take_if(|_| tapped(canvas.painter.ctx(), Key::Escape));
-    let Some((arrival, square)) = aim.placing.clone().zip(pointer.spot.map(square_at)) else { return Ok(()) };
+    let Some((arrival, square)) = aim.placing.clone().zip(pointer.spot.map(square_at)) else { return };
     let (arrival, top) =
         (Arrival { at: Place { map: stage.map(), square }, ..arrival }, block(square).center_bottom());
     match rules::posts_for(stage.world(), &arrival) {
@@ -55,5 +55,4 @@ fn place(
         Err(refusal) if pointer.clicked => notice.refuse(refusal),
         Err(refusal) => canvas.label(top, &capitalize(&refusal.to_string()), PANEL),
     }
-    Ok(())
 }

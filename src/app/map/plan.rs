@@ -3,8 +3,9 @@
 use bevy::prelude::{Resource, World};
 use itertools::Itertools;
 
-use super::wish::Wish;
+use super::{Aim, wish::Wish};
 use crate::{
+    app::stage::{Revision, Stage},
     battle::{Creature, Event, Lookup, Snapshot, Space, Stance},
     command::{Act, Command, CreatureId, Purpose, Thing},
     content::{Aimed, Deed},
@@ -26,6 +27,8 @@ pub(in crate::app) struct Plan {
     pub blow: Option<Blow>,
     pub forecast: Option<Forecast>,
     pub squeezes: bool,
+    /// A march stops short, at the sight of a foe.
+    pub halts: bool,
     /// The path ends at a roll, which will decide whether it goes on.
     pub is_cut_short: bool,
 }
@@ -39,7 +42,7 @@ pub(in crate::app) struct Planner {
 
 /// What stays the same while the pointer moves.
 struct Basis {
-    revision: u64,
+    revision: Revision,
     actor: CreatureId,
     mover: CreatureId,
     map: MapId,
@@ -59,15 +62,10 @@ impl Planner {
     }
 
     /// Plans again, if anything has changed.
-    pub(super) fn update(
-        &mut self,
-        actor: Creature,
-        revision: u64,
-        snapshot: impl FnOnce() -> Snapshot,
-        wish: Option<Wish>,
-    ) {
+    pub(super) fn update(&mut self, actor: Creature, stage: &Stage, wish: Option<Wish>) {
+        let revision = stage.revision;
         if self.basis.as_ref().is_none_or(|basis| (basis.revision, basis.actor) != (revision, actor.id)) {
-            let snapshot = snapshot();
+            let snapshot = stage.snapshot();
             let basis = Basis {
                 revision,
                 actor: actor.id,
@@ -82,6 +80,17 @@ impl Planner {
         if let Some(basis) = self.basis.as_mut().filter(|_| wish != self.wish) {
             self.plan = wish.as_ref().map(|wish| basis.plan(actor, wish));
             self.wish = wish;
+        }
+    }
+
+    /// With no pointer, it only finds where the acting creature can go.
+    pub fn follow_the_turn(&mut self, stage: &Stage, is_awaited: bool) {
+        match Aim::default()
+            .actor(stage.world())
+            .filter(|actor| is_awaited && stage.is_still() && !actor.is_a_stranger())
+        {
+            Some(actor) => self.update(actor, stage, None),
+            None => *self = Self::default(),
         }
     }
 
@@ -148,6 +157,9 @@ impl Basis {
                     _ => Err(refusal),
                 })
             }
+            Wish::Lead { ref through } => (self
+                .rehearse_commands(vec![Command::March(self.mover, through.clone())]))
+            .or_else(|_| self.plan(actor, &Wish::Go { through: through.clone() })),
             Wish::Work(door) => {
                 let square =
                     actor.board().square_of(door).ok_or(Refusal::DoorOutOfReach(actor.name().clone()))?;
@@ -252,23 +264,15 @@ impl Basis {
     }
 
     fn rehearse(&mut self, acts: impl IntoIterator<Item = Act>) -> Result<Plan, Refusal> {
-        self.spare.restore(&self.snapshot, []);
-        let mut plan = Plan {
-            commands: acts
-                .into_iter()
-                .map(|act| {
-                    Command::Act(
-                        if matches!(act, Act::Move(_) | Act::Dash(_) | Act::Squeeze) {
-                            self.mover
-                        } else {
-                            self.actor
-                        },
-                        act,
-                    )
-                })
-                .collect_vec(),
-            ..Plan::default()
+        let doer = |act: &Act| {
+            if matches!(act, Act::Move(_) | Act::Dash(_) | Act::Squeeze) { self.mover } else { self.actor }
         };
+        self.rehearse_commands(acts.into_iter().map(|act| Command::Act(doer(&act), act)).collect())
+    }
+
+    fn rehearse_commands(&mut self, commands: Vec<Command>) -> Result<Plan, Refusal> {
+        self.spare.restore(&self.snapshot);
+        let mut plan = Plan { commands, ..Plan::default() };
         for command in &plan.commands {
             plan.blow = rules::intended_blow(self.spare.world(), command);
             if let Command::Act(who, act) = command
@@ -285,9 +289,15 @@ impl Basis {
             }
             let rehearsal = self.spare.rehearse(command)?;
             for event in rehearsal.events {
-                if let Event::Stepped { to, cost, .. } = event {
-                    plan.path.push(to.place());
-                    plan.cost = plan.cost + cost;
+                match event {
+                    Event::Stepped { who, to, cost }
+                        if who == self.mover || !matches!(command, Command::March(..)) =>
+                    {
+                        plan.path.push(to.place());
+                        plan.cost = plan.cost + cost;
+                    }
+                    Event::Halted { .. } => plan.halts = true,
+                    _ => {}
                 }
             }
             plan.provokes.extend(rehearsal.provokes);

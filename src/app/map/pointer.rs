@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 use bevy_egui::{
-    EguiContexts, EguiPrimaryContextPass,
-    egui::{self, CursorIcon, Key, PointerButton, Pos2, Sense},
+    EguiPrimaryContextPass,
+    egui::{self, CursorIcon, Key, PointerButton, Pos2},
 };
 use itertools::Itertools;
 
@@ -13,15 +13,17 @@ use super::{
     plan::{Plan, Planner},
     token_menu::TokenMenu,
     tokens::{radius, resting_place},
-    view::View,
+    viewport::Viewport,
     wish::{Wish, wish},
 };
 use crate::{
     app::{
         Layer,
         keys::tapped,
+        layout::Surface,
         notice::Notice,
         session::{Intent, Session, in_play},
+        settings::Settings,
         stage::Stage,
     },
     battle::Lookup,
@@ -31,7 +33,7 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Planner>().init_resource::<Pointer>();
+    app.init_resource::<Pointer>();
     app.add_systems(
         EguiPrimaryContextPass,
         (
@@ -65,7 +67,7 @@ pub(super) struct Pointer {
     dismissing: bool,
 }
 
-fn creature_at(stage: &Stage, spot: Pos2) -> Option<CreatureId> {
+pub(super) fn creature_at(stage: &Stage, spot: Pos2) -> Option<CreatureId> {
     let here = stage
         .world()
         .creatures()
@@ -84,36 +86,19 @@ fn creature_at(stage: &Stage, spot: Pos2) -> Option<CreatureId> {
     .map(|who| who.id)
 }
 
-fn sense(
-    mut contexts: EguiContexts,
+pub(super) fn sense(
+    surface: Res<Surface>,
     stage: Res<Stage>,
-    mut view: ResMut<View>,
+    mut view: ResMut<Viewport>,
     mut pointer: ResMut<Pointer>,
     mut aim: ResMut<Aim>,
     mut menu: ResMut<TokenMenu>,
-) -> Result {
-    let ctx = contexts.ctx_mut()?;
-    let area = egui::Area::new("map".into())
-        .order(egui::Order::Background)
-        .fixed_pos(view.frame.min)
-        .constrain(false);
-    let response = area.show(ctx, |ui| ui.allocate_rect(view.frame, Sense::CLICK | Sense::DRAG)).inner;
-    if response.dragged_by(PointerButton::Secondary) || response.dragged_by(PointerButton::Middle) {
-        view.pan(response.drag_delta());
-        ctx.set_cursor_icon(CursorIcon::Grabbing);
-    }
-    let on_screen =
-        response.hover_pos().or(response.interact_pointer_pos()).filter(|&at| view.frame.contains(at));
-    let zoom = ctx.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 300.0).exp());
-    if let Some(at) = on_screen.filter(|_| zoom != 1.0) {
-        view.zoom(zoom, at, &stage);
-    }
-
+) {
+    let ctx = surface.ctx();
+    let (response, on_screen) =
+        view.obey_pointer(ctx, &stage, &[PointerButton::Secondary, PointerButton::Middle]);
     if ctx.input(|input| input.pointer.primary_pressed()) {
         pointer.dismissing = egui::Popup::is_any_open(ctx);
-    }
-    if tapped(ctx, Key::F) {
-        view.fit(&stage);
     }
     let to_map = view.to_screen().inverse();
     pointer.spot = on_screen.map(|at| to_map * at);
@@ -136,23 +121,21 @@ fn sense(
     if response.secondary_clicked() {
         menu.open(pointer.over.zip(on_screen));
     }
-    Ok(())
 }
 
-fn cycle_tokens(
-    mut contexts: EguiContexts,
+pub(super) fn cycle_tokens(
+    surface: Res<Surface>,
     stage: Res<Stage>,
     mut aim: ResMut<Aim>,
-    mut view: ResMut<View>,
-) -> Result {
-    let ctx = contexts.ctx_mut()?;
+    mut view: ResMut<Viewport>,
+) {
+    let ctx = surface.ctx();
     if tapped(ctx, Key::Tab) {
         ctx.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
         let next = stage.world().living().find_or_first(|who| Some(who.id) > aim.selected);
         aim.selected = next.map(|who| who.id);
         next.into_iter().for_each(|who| view.bring_into_view(block(who.space().footprint()), &stage));
     }
-    Ok(())
 }
 
 fn plan(
@@ -160,14 +143,14 @@ fn plan(
     session: Res<Session>,
     aim: Res<Aim>,
     pointer: Res<Pointer>,
+    settings: Res<Settings>,
     mut planner: ResMut<Planner>,
 ) {
     match aim.actor(stage.world()).filter(|_| stage.is_still() && session.awaits_command()) {
         Some(actor) => planner.update(
             actor,
-            stage.revision,
-            || stage.snapshot(),
-            wish(actor, stage.map(), &aim, &pointer),
+            &stage,
+            wish(actor, stage.map(), &aim, &pointer).map(|wish| wish.with_company(actor, &settings)),
         ),
         // The path and the zones stay in view while the warning about them is up.
         None if session.risky.is_some() => {}
@@ -176,15 +159,15 @@ fn plan(
 }
 
 fn act(
-    mut contexts: EguiContexts,
+    surface: Res<Surface>,
     stage: Res<Stage>,
     planner: Res<Planner>,
     mut pointer: ResMut<Pointer>,
     mut aim: ResMut<Aim>,
     mut intents: MessageWriter<Intent>,
     mut notice: ResMut<Notice>,
-) -> Result {
-    let ctx = contexts.ctx_mut()?;
+) {
+    let ctx = surface.ctx();
     if ctx.input(|input| input.key_pressed(Key::Escape)) {
         *aim = Aim {
             selected: aim
@@ -206,13 +189,13 @@ fn act(
             intents.write(Command::Act(actor.id, Act::Move(vec![here.at(here.square + direction)])).into());
         }
     }
-    let Some(plan) = &planner.plan else { return Ok(()) };
+    let Some(plan) = &planner.plan else { return };
     ctx.set_cursor_icon(match plan {
         Ok(plan) if plan.blow.is_some() => CursorIcon::Crosshair,
         Ok(_) => CursorIcon::PointingHand,
         Err(_) => CursorIcon::NotAllowed,
     });
-    if let (Some(Wish::Go { through }), Ok(_)) = (&planner.wish, plan)
+    if let (Some(Wish::Go { through } | Wish::Lead { through }), Ok(_)) = (&planner.wish, plan)
         && tapped(ctx, Key::Space)
     {
         aim.waypoints.clone_from(through);
@@ -232,13 +215,12 @@ fn act(
                 let forced = planner
                     .wish
                     .as_ref()
-                    .zip(planner.actor())
+                    .zip(planner.actor().filter(|_| stage.is_for_the_gm()))
                     .and_then(|(wish, who)| wish.forced(stage.world().creature(who)));
                 notice.refuse_unless_overruled(refusal, forced);
             }
         }
     }
-    Ok(())
 }
 
 /// If the spell can take other targets still: the walk into range, and the aim with one more in it.

@@ -1,6 +1,6 @@
 //! Portals, half made and open.
 
-use bevy::prelude::{App, IntoScheduleConfigs, Res, Result};
+use bevy::prelude::{App, IntoScheduleConfigs, Res};
 use bevy_egui::{
     EguiPrimaryContextPass,
     egui::{Color32, vec2},
@@ -21,8 +21,8 @@ pub(super) fn plugin(app: &mut App) {
 
 const EMBER: Color32 = Color32::from_rgb(255, 132, 64);
 
-fn draw(mut easel: Easel, stage: Res<Stage>) -> Result {
-    let (canvas, world) = (easel.canvas()?, stage.world());
+fn draw(easel: Easel, stage: Res<Stage>) {
+    let (canvas, world) = (easel.canvas(), stage.world());
     for (caster, portal) in world.creatures().filter_map(|caster| Some((caster, caster.get::<Portal>()?))) {
         let (ends, strength) =
             if portal.open_until.is_some() { (&portal.ends[..], 1.0) } else { (&portal.ends[..1], 0.45) };
@@ -52,5 +52,4 @@ fn draw(mut easel: Easel, stage: Res<Stage>) -> Result {
             );
         }
     }
-    Ok(())
 }

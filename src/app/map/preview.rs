@@ -27,11 +27,15 @@ use crate::{
     rules::{self, Aiming, Blow},
 };
 
+pub(super) fn picture(app: &mut App) {
+    app.add_systems(EguiPrimaryContextPass, draw_reachable.in_set(Layer::Marks));
+}
+
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         EguiPrimaryContextPass,
         (
-            (draw_reachable, draw_path).chain().in_set(Layer::Marks),
+            draw_path.after(draw_reachable).in_set(Layer::Marks),
             (draw_warnings, show_odds).in_set(Layer::Labels),
         )
             .run_if(in_state(Screen::Play)),
@@ -48,12 +52,12 @@ fn planned<'w>(stage: &'w Stage, planner: &'w Planner) -> Option<(Creature<'w>, 
     Some((stage.world().creature(planner.actor()?), planner.plan.as_ref()?.as_ref().ok()?))
 }
 
-fn draw_reachable(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>, aim: Res<Aim>) -> Result {
-    let (canvas, world) = (easel.canvas()?, stage.world());
+fn draw_reachable(easel: Easel, stage: Res<Stage>, planner: Res<Planner>, aim: Res<Aim>) {
+    let (canvas, world) = (easel.canvas(), stage.world());
     let Some(actor) =
         planner.actor().map(|who| world.creature(who)).filter(|actor| actor.position().map == stage.map())
     else {
-        return Ok(());
+        return;
     };
     let body = actor.space().footprint();
     let region: BTreeSet<_> = match &aim.aiming {
@@ -65,11 +69,11 @@ fn draw_reachable(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>, ai
             };
             body.grown(NEARBY).squares().filter(allowed).collect()
         }
-        Some(Aiming::Power { .. }) => return Ok(()),
+        Some(Aiming::Power { .. }) => return,
         _ if world.fight().is_on() => {
             planner.reachable().iter().flat_map(|&origin| body.at(origin).squares()).collect()
         }
-        _ => return Ok(()),
+        _ => return,
     };
     for &square in &region {
         canvas.painter.rect_filled(canvas.area(block(square).shrink(0.04)), canvas.length(0.09), REACHABLE);
@@ -77,7 +81,6 @@ fn draw_reachable(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>, ai
     for edge in outline(&region) {
         canvas.painter.line_segment(edge.map(|end| canvas.at(end)), Stroke::new(2.0, BLUE));
     }
-    Ok(())
 }
 
 fn path_colour(plan: &Plan) -> Color32 {
@@ -88,9 +91,9 @@ fn path_colour(plan: &Plan) -> Color32 {
     }
 }
 
-fn draw_path(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>, aim: Res<Aim>) -> Result {
-    let canvas = easel.canvas()?;
-    let Some((actor, plan)) = planned(&stage, &planner) else { return Ok(()) };
+fn draw_path(easel: Easel, stage: Res<Stage>, planner: Res<Planner>, aim: Res<Aim>) {
+    let canvas = easel.canvas();
+    let Some((actor, plan)) = planned(&stage, &planner) else { return };
     let centre = |square| block(actor.space().footprint().at(square)).center();
     let here = |place: &Place| (place.map == stage.map()).then(|| centre(place.square));
     let path = [actor.position().place()].iter().chain(&plan.path).filter_map(here).collect_vec();
@@ -99,7 +102,7 @@ fn draw_path(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>, aim: Re
     {
         canvas.badge(flag, 0.22, icons::FLAG, TEXT);
     }
-    let Some(&end) = path.last() else { return Ok(()) };
+    let Some(&end) = path.last() else { return };
     if let Some(blow) = &plan.blow {
         let target = stage.world().creature(blow.target);
         canvas.dashed([end, resting_place(target)], RED);
@@ -116,20 +119,14 @@ fn draw_path(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>, aim: Re
         portrait(&ghost, canvas.at(end), size, actor.steed().unwrap_or(actor));
         ghost.circle_stroke(canvas.at(end), size, Stroke::new(1.5, TEXT));
     }
-    Ok(())
 }
 
-fn draw_warnings(
-    mut easel: Easel,
-    stage: Res<Stage>,
-    planner: Res<Planner>,
-    pointer: Res<Pointer>,
-) -> Result {
-    let canvas = easel.canvas()?;
+fn draw_warnings(easel: Easel, stage: Res<Stage>, planner: Res<Planner>, pointer: Res<Pointer>) {
+    let canvas = easel.canvas();
     if let (Some(Err(refusal)), Some(spot)) = (&planner.plan, pointer.spot) {
         canvas.label(spot - vec2(0.0, 26.0 / canvas.view.scale), &capitalize(&refusal.to_string()), PANEL);
     }
-    let Some((actor, plan)) = planned(&stage, &planner) else { return Ok(()) };
+    let Some((actor, plan)) = planned(&stage, &planner) else { return };
     let body = |square| block(actor.space().footprint().at(square));
     for &(foe, square) in &plan.provokes {
         warn_of_opportunity(&canvas, stage.world().creature(foe), body(square).center());
@@ -141,13 +138,13 @@ fn draw_warnings(
                 format!("Through the portal, {}", plan.cost)
             }
             Plan { is_cut_short: true, .. } => format!("A roll at {end}, and then on to the flag"),
+            Plan { halts: true, .. } => format!("A foe comes into view at {end}"),
             Plan { squeezes: true, .. } => format!("Squeeze to {end}, {}", plan.cost),
             Plan { dashes: true, .. } => format!("Dash to {end}, {}", plan.cost),
             _ => format!("{end}, {}", plan.cost),
         };
         canvas.label(body(end).center_bottom(), &text, path_colour(plan));
     }
-    Ok(())
 }
 
 fn warn_of_opportunity(canvas: &Canvas, foe: Creature, at: egui::Pos2) {
@@ -160,8 +157,8 @@ fn warn_of_opportunity(canvas: &Canvas, foe: Creature, at: egui::Pos2) {
     );
 }
 
-fn show_odds(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>) -> Result {
-    let canvas = easel.canvas()?;
+fn show_odds(easel: Easel, stage: Res<Stage>, planner: Res<Planner>) {
+    let canvas = easel.canvas();
     if let Some((actor, plan @ Plan { blow: Some(blow), .. })) = planned(&stage, &planner) {
         let (pivot, at) = clearest_place(&canvas, actor, plan, stage.world().creature(blow.target));
         let card =
@@ -170,7 +167,6 @@ fn show_odds(mut easel: Easel, stage: Res<Stage>, planner: Res<Planner>) -> Resu
             floating(RAISED).show(ui, |ui| blow_details(ui, stage.world(), blow));
         });
     }
-    Ok(())
 }
 
 /// Where, round the target, a card hides least: the attacker and its path above all.
@@ -201,9 +197,10 @@ fn clearest_place(canvas: &Canvas, actor: Creature, plan: &Plan, target: Creatur
 pub(in crate::app) fn blow_details(ui: &mut Ui, world: &World, blow: &Blow) {
     ui.set_width(270.0);
     ui.spacing_mut().item_spacing.y = 4.0;
-    let chance = blow.chance_to_hit();
+    let (chance, target) = (blow.chance_to_hit(), world.creature(blow.target));
     let heading = strong(format!("{} → {}", blow.weapon.title(), world.name_of(blow.target)), 14.5);
-    row(ui, heading, strong(format!("{:.0}%", chance * 100.0), 17.0).color(health_colour(chance)));
+    let odds = if target.is_a_stranger() { String::new() } else { format!("{:.0}%", chance * 100.0) };
+    row(ui, heading, strong(odds, 17.0).color(health_colour(chance)));
     let mut fact = |what: String, value: String| row(ui, muted(capitalize(&what)), strong(value, 12.5));
     for ExtraDice { source, sign, dice } in &blow.test.extra {
         fact(source.to_string(), format!("{}{dice}", if *sign < 0 { "−" } else { "+" }));
@@ -213,9 +210,10 @@ pub(in crate::app) fn blow_details(ui: &mut Ui, world: &World, blow: &Blow) {
         if modifiers.is_empty() { "To hit".into() } else { modifiers.to_string() },
         signed(modifiers.total()),
     );
-    fact(armor_class(&blow.armor), blow.armor.class().to_string());
-    let target = world.creature(blow.target);
-    fact("Hit points".into(), hit_points(target));
+    if !target.is_a_stranger() {
+        fact(armor_class(&blow.armor), blow.armor.class().to_string());
+        fact("Hit points".into(), hit_points(target));
+    }
     for (sources, effect) in [(&blow.test.advantage, "Advantage"), (&blow.test.disadvantage, "Disadvantage")]
     {
         if !sources.is_empty() {
@@ -248,21 +246,19 @@ pub(in crate::app) fn blow_details(ui: &mut Ui, world: &World, blow: &Blow) {
     );
 }
 
-fn name_the_hovered(
-    mut easel: Easel,
-    stage: Res<Stage>,
-    planner: Res<Planner>,
-    pointer: Res<Pointer>,
-) -> Result {
-    let canvas = easel.canvas()?;
+fn name_the_hovered(easel: Easel, stage: Res<Stage>, planner: Res<Planner>, pointer: Res<Pointer>) {
+    let canvas = easel.canvas();
     if let Some(who) = pointer
         .over
         .map(|who| stage.world().creature(who))
         .filter(|who| who.is_alive() && who.position().away.is_none())
         && planner.plan.is_none()
     {
-        let text = format!("{} · {} HP", who.name(), hit_points(who));
+        let text = if who.is_a_stranger() {
+            who.name().to_string()
+        } else {
+            format!("{} · {} HP", who.name(), hit_points(who))
+        };
         canvas.label(resting_place(who) + vec2(0.0, radius(who) + 0.03), &text, TEXT);
     }
-    Ok(())
 }

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use bevy::prelude::{App, DetectChanges, IntoScheduleConfigs, Res, ResMut, Resource, Result, World};
+use bevy::prelude::{App, IntoScheduleConfigs, Res, ResMut, Resource, World};
 use bevy_egui::{
     EguiPrimaryContextPass,
     egui::{Color32, Mesh, Stroke, pos2, vec2},
@@ -12,11 +12,16 @@ use itertools::{Itertools, iproduct};
 
 use super::canvas::{Canvas, Easel, block, outline, spot};
 use crate::{
-    app::{Layer, icons, stage::Stage, theme::*},
+    app::{
+        Layer, icons,
+        stage::{Revision, Stage},
+        theme::*,
+    },
     battle::{Lookup, Zone},
     content::Knack,
     grid::{Footprint, Light, MapId, Square},
     rules,
+    view::Fog,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -27,7 +32,7 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Resource, Default)]
 struct Scenery {
-    of: Option<(u64, MapId)>,
+    of: Option<(Revision, MapId)>,
     /// What lies over each square, row by row. Empty in broad daylight.
     gloom: Vec<Color32>,
     zones: Vec<Patch>,
@@ -46,7 +51,7 @@ const NIGHT: Color32 = Color32::from_rgb(6, 8, 22);
 
 fn survey(stage: Res<Stage>, mut scenery: ResMut<Scenery>) {
     let (world, map) = (stage.world(), stage.map());
-    if scenery.of.replace((stage.revision, map)) != Some((stage.revision, map)) || stage.is_added() {
+    if scenery.of.replace((stage.revision, map)) != Some((stage.revision, map)) {
         scenery.gloom = gloom(world, map);
         scenery.zones = world.zones().iter().filter_map(|zone| patch(world, map, zone)).collect();
     }
@@ -109,10 +114,10 @@ fn patch(world: &World, map: MapId, zone: &Zone) -> Option<Patch> {
 }
 
 /// Each square has its own shade at its centre, and they blend from centre to centre.
-fn draw_gloom(mut easel: Easel, stage: Res<Stage>, scenery: Res<Scenery>) -> Result {
-    let (canvas, map) = (easel.canvas()?, stage.board().map());
+fn draw_gloom(easel: Easel, stage: Res<Stage>, scenery: Res<Scenery>) {
+    let (canvas, map) = (easel.canvas(), stage.board().map());
     if scenery.gloom.is_empty() {
-        return Ok(());
+        return;
     }
     let seen = canvas.view.visible();
     let span = |from: f32, to: f32, length: i32| {
@@ -138,7 +143,6 @@ fn draw_gloom(mut easel: Easel, stage: Res<Stage>, scenery: Res<Scenery>) -> Res
         let [red, green, blue] = lamp.colour;
         canvas.badge(spot(lamp.at), 0.2, icons::FLAME, Color32::from_rgb(red, green, blue));
     }
-    Ok(())
 }
 
 pub(super) fn shade(canvas: &Canvas, squares: &BTreeSet<Square>, fill: Color32, edge: Color32) {
@@ -150,25 +154,27 @@ pub(super) fn shade(canvas: &Canvas, squares: &BTreeSet<Square>, fill: Color32, 
     }
 }
 
-fn draw_zones(mut easel: Easel, scenery: Res<Scenery>) -> Result {
-    let canvas = easel.canvas()?;
+fn draw_zones(easel: Easel, scenery: Res<Scenery>) {
+    let canvas = easel.canvas();
     scenery
         .zones
         .iter()
         .filter(|patch| patch.icon.is_none())
         .for_each(|patch| shade(&canvas, &patch.squares, patch.fill, patch.edge));
-    Ok(())
 }
 
-fn mark_zones(mut easel: Easel, scenery: Res<Scenery>) -> Result {
-    let canvas = easel.canvas()?;
+fn mark_zones(easel: Easel, stage: Res<Stage>, scenery: Res<Scenery>) {
+    let canvas = easel.canvas();
     for patch in &scenery.zones {
-        let top_row = patch.squares.iter().min_set_by_key(|square| square.y);
+        let top_row = patch
+            .squares
+            .iter()
+            .filter(|&&square| stage.fog_at(square) > Fog::Unknown)
+            .min_set_by_key(|square| square.y);
         let Some(&&top) = top_row.get(top_row.len() / 2) else { continue };
         match patch.icon {
             Some(icon) => canvas.badge(block(top).left_bottom() + vec2(0.02, -0.3), 0.26, icon, patch.edge),
             None => canvas.label(block(top).center_top(), &patch.name, patch.edge),
         }
     }
-    Ok(())
 }

@@ -2,29 +2,34 @@
 
 use bevy::prelude::*;
 use bevy_egui::{
-    EguiContexts, EguiPrimaryContextPass,
+    EguiPrimaryContextPass,
     egui::{self, Align2, DragValue, Key, Pos2, Ui},
 };
 use itertools::Itertools;
-use strum::VariantArray;
 
-use super::Aim;
+use super::{
+    Aim,
+    tokens::resting_place,
+    toolbox::{Tool, Toolbox},
+};
 use crate::{
     app::{
         Layer, Screen, Step,
         gm_tools::{Entries, GmTools},
-        session::{Intent, Session},
+        layout::Surface,
+        panels::seats::Usher,
+        session::{Intent, Session, in_play},
+        settings::Settings,
         stage::{Cut, Stage},
         theme::RAISED,
         widgets::*,
     },
-    battle::{Creature, Lookup, Readied},
+    battle::{Creature, Initiative, Lookup, Readied},
     command::{Ailment, Arrival, Base, Command, CreatureId, Edit},
-    content::{Knack, Takes},
+    content::{Knack, Takes, equipment},
     grid::Feet,
-    names::{capitalize, fold},
+    names::{Name, capitalize, fold},
     rules::{self, Known},
-    table::{Habit, Seats},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -32,8 +37,11 @@ pub(super) fn plugin(app: &mut App) {
     let close = |mut menu: ResMut<TokenMenu>| menu.open(None);
     app.add_systems(OnEnter(Screen::Play), close);
     app.add_systems(Update, close.in_set(Step::Animate).run_if(on_message::<Cut>));
-    app.add_systems(EguiPrimaryContextPass, show.in_set(Layer::Panels).run_if(in_state(Screen::Play)));
+    app.add_systems(EguiPrimaryContextPass, show.in_set(Layer::Panels).run_if(in_play));
 }
+
+/// The most that are listed.
+const MOST_ITEMS: usize = 30;
 
 #[derive(Resource, Default)]
 pub(super) struct TokenMenu {
@@ -43,11 +51,25 @@ pub(super) struct TokenMenu {
     entries: Entries,
     /// To push, lift or send it by.
     feet: Option<u32>,
+    count: Option<i16>,
+    tab: Tab,
+    /// What is typed to find an item to give it.
+    item: String,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
+enum Tab {
+    #[default]
+    Health,
+    #[strum(to_string = "Place and turn")]
+    Place,
+    Items,
+    Seat,
 }
 
 impl TokenMenu {
     pub fn open(&mut self, on: Option<(CreatureId, Pos2)>) {
-        (self.open, self.closing) = (on, false);
+        (self.open, self.closing, self.count) = (on, false, None);
     }
 
     /// A click that closes the menu should do nothing else.
@@ -57,30 +79,47 @@ impl TokenMenu {
 }
 
 fn show(
-    mut contexts: EguiContexts,
-    stage: Res<Stage>,
-    mut session: ResMut<Session>,
+    surface: Res<Surface>,
+    (stage, session, settings): (Res<Stage>, Res<Session>, Res<Settings>),
     mut menu: ResMut<TokenMenu>,
     mut aim: ResMut<Aim>,
+    mut toolbox: ResMut<Toolbox>,
     mut intents: MessageWriter<Intent>,
-) -> Result {
-    let ctx = contexts.ctx_mut()?;
-    let Some((who, at)) = menu.open else { return Ok(()) };
+) {
+    let ctx = surface.ctx();
+    let Some((who, at)) = menu.open.filter(|&(who, _)| !stage.world().creature(who).is_a_stranger()) else {
+        return menu.open(None);
+    };
     aim.selected = Some(who);
-    let in_a_submenu = egui::Popup::is_any_open(ctx);
-    let (mut tools, mut steps_in) =
-        (GmTools { world: stage.world(), targets: &[who], chosen: Vec::new() }, false);
+    let (in_a_submenu, mut usher) = (egui::Popup::is_any_open(ctx), Usher::new(&session, &settings));
+    let (mut tools, mut steps_in, mut is_lifted) =
+        (GmTools { world: stage.world(), targets: &[who], chosen: None }, false, false);
+    let who = stage.world().creature(who);
     let response = dialog(ctx, "token menu", Align2::LEFT_TOP, at, RAISED, |ui| {
-        let who = stage.world().creature(who);
-        ui.set_width(372.0);
-        ui.label(strong(who.name().as_str(), 15.0));
+        ui.set_width(380.0);
+        row(ui, strong(who.name().as_str(), 15.0), muted(session.table.seats().of(who).to_string()));
         steps_in = has_something_out_of_turn(who)
             && ui.button("Act in this turn: a legendary action or a reaction").clicked();
-        rows(ui, who, &mut tools, &mut menu);
-        habits(ui, who, &mut session.table.seats);
+        if stage.is_for_the_gm() {
+            tabs(ui, &mut menu.tab, 13.0);
+        }
+        match if stage.is_for_the_gm() { menu.tab } else { Tab::Seat } {
+            Tab::Health => health(ui, who, &mut tools, &mut menu.entries),
+            Tab::Place => is_lifted = place(ui, who, &mut tools, &mut menu),
+            Tab::Items => items(ui, who, &mut tools, &mut menu.item),
+            Tab::Seat => {
+                controls(ui, |ui| usher.creature(ui, who));
+                controls(ui, |ui| usher.dice(ui, who.id.into()));
+                usher.habits(ui, who);
+            }
+        }
     });
     if steps_in {
-        *aim = Aim::stepping_in(who);
+        *aim = Aim::stepping_in(who.id);
+    }
+    if is_lifted {
+        *toolbox = Toolbox::holding(Some(Tool::Hand));
+        toolbox.from = Some(resting_place(who));
     }
     let (pressed, released, escaped) = ctx.input(|input| {
         (input.pointer.primary_pressed(), input.pointer.primary_released(), input.key_pressed(Key::Escape))
@@ -88,11 +127,10 @@ fn show(
     menu.closing |= pressed
         && !in_a_submenu
         && !ctx.pointer_interact_pos().is_some_and(|pointer| response.rect.contains(pointer));
-    if !tools.chosen.is_empty() || steps_in || escaped || menu.closing && released {
+    if tools.chosen.is_some() || steps_in || is_lifted || escaped || menu.closing && released {
         menu.open(None);
     }
-    intents.write_batch(tools.chosen.into_iter().map(Intent::from));
-    Ok(())
+    intents.write_batch(tools.chosen.map(Intent::from).or(usher.finish()));
 }
 
 fn has_something_out_of_turn(who: Creature) -> bool {
@@ -104,7 +142,7 @@ fn has_something_out_of_turn(who: Creature) -> bool {
         && rules::callable(who).any(is_for_other_turns)
 }
 
-fn rows(ui: &mut Ui, who: Creature, tools: &mut GmTools, TokenMenu { entries, feet, .. }: &mut TokenMenu) {
+fn health(ui: &mut Ui, who: Creature, tools: &mut GmTools, entries: &mut Entries) {
     if who.get::<Readied>().is_some() {
         tools.edit(ui, "The trigger happens", Edit::Trigger);
     }
@@ -135,39 +173,63 @@ fn rows(ui: &mut Ui, who: Creature, tools: &mut GmTools, TokenMenu { entries, fe
             tools.edit(ui, "+", Edit::Give(ailment));
         }
     });
+    tools.edit(ui, "Give back slots and uses", Edit::Refresh);
+}
+
+/// Whether it is to be picked up and carried.
+fn place(
+    ui: &mut Ui,
+    who: Creature,
+    tools: &mut GmTools,
+    TokenMenu { feet, count, .. }: &mut TokenMenu,
+) -> bool {
+    let mut is_lifted = false;
+    controls(ui, |ui| {
+        is_lifted = chip(ui, "Move freely", false);
+        let twin = Arrival { base: Base::Copy(who.id), at: who.position().place(), count: 1, side: None };
+        tools.offer(ui, "Add another", false, |_| Command::Add(twin.clone()));
+        tools.edit(ui, "Remove", Edit::Remove);
+    });
     controls(ui, |ui| {
         let feet = feet.get_or_insert(10);
         ui.add(DragValue::new(feet).range(5..=1_000_000).suffix(" ft"));
-        let pushed =
-            egui::Popup::menu(&ui.button("Push…")).show(|ui| compass(ui, 0.0)).and_then(|menu| menu.inner);
-        tools.chosen.extend(pushed.map(|way| Command::Edit(who.id, Edit::Push(way, Feet(*feet)))));
+        if let Some(way) =
+            egui::Popup::menu(&ui.button("Push…")).show(|ui| compass(ui, 0.0)).and_then(|menu| menu.inner)
+        {
+            tools.chosen = Some(Command::Edit(who.id, Edit::Push(way, Feet(*feet))));
+        }
         tools.edit(ui, "Lift", Edit::Lift(Feet(*feet)));
         tools.edit(ui, "Send away", Edit::Send(Feet(*feet)));
     });
     controls(ui, |ui| {
-        tools.edit(ui, "Give back slots and uses", Edit::Refresh);
-        let twin = Arrival { base: Base::Copy(who.id), at: who.position().place(), count: 1, side: None };
-        tools.chosen.extend(command_button(ui, who.world, "Add another", Command::Add(twin), false));
-        tools.edit(ui, "Remove", Edit::Remove);
+        let count = count.get_or_insert(who.get::<Initiative>().map_or(10, |count| count.0 as i16));
+        ui.add(DragValue::new(count).speed(0.1));
+        tools.edit(ui, "Set initiative", Edit::Initiative(*count));
     });
+    is_lifted
 }
 
-/// Real dice, and ask, always or never for each thing that it can be asked about.
-fn habits(ui: &mut Ui, who: Creature, seats: &mut Seats) {
-    ui.collapsing("Dice and reactions", |ui| {
-        let real = seats.has_real_dice(who.world, who.id.into());
-        if chip(ui, "Real dice", real) {
-            seats.set_real_dice(who.id.into(), !real);
+fn items(ui: &mut Ui, who: Creature, tools: &mut GmTools, wanted: &mut String) {
+    ui.label(muted(if who.items().next().is_some() { "Take away" } else { "It has nothing." }));
+    controls(ui, |ui| {
+        for name in who.items().map(|item| item.name()).unique_by(|name| name.folded()).take(MOST_ITEMS) {
+            tools.edit(ui, &format!("{}  ×", name.title()), Edit::Strip(name.clone()));
         }
-        for topic in rules::topics(who) {
-            controls(ui, |ui| {
-                for &habit in Habit::VARIANTS {
-                    if chip(ui, habit.to_string(), seats.habit(who.id, &topic) == habit) {
-                        seats.set_habit(who.id, topic.clone(), habit);
-                    }
-                }
-                ui.label(capitalize(&fold(&topic.to_string())));
-            });
+    });
+    ui.add(
+        egui::TextEdit::singleline(wanted)
+            .hint_text(muted("Find an item to give it"))
+            .margin(6)
+            .desired_width(f32::INFINITY),
+    );
+    let words = fold(wanted);
+    let all =
+        who.world.items().map(|item| item.name().folded()).chain(equipment().keys().map(String::as_str));
+    controls(ui, |ui| {
+        for name in
+            all.filter(|name| !words.is_empty() && name.contains(&words)).unique().take(MOST_ITEMS / 3)
+        {
+            tools.edit(ui, &format!("+ {name}"), Edit::Grant(Name::new(name)));
         }
     });
 }

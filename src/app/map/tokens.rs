@@ -27,10 +27,7 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(
-        Update,
-        (recast, set_in_motion, travel).chain().in_set(Step::Animate).run_if(in_state(AtTheMap)),
-    );
+    app.add_systems(Update, (recast, set_in_motion, travel).chain().in_set(Step::Animate));
     app.add_systems(EguiPrimaryContextPass, draw_tokens.in_set(Layer::Tokens));
 }
 
@@ -41,6 +38,8 @@ pub(super) struct Token {
     centre: Pos2,
     /// How far off the ground it is, from 0 to 1.
     lift: f32,
+    /// It was in the last frame. One that comes into view must not glide from where it was.
+    is_shown: bool,
 }
 
 #[derive(Component)]
@@ -62,7 +61,7 @@ pub(super) struct Tokens<'w, 's>(Query<'w, 's, &'static Token>);
 
 impl Tokens<'_, '_> {
     pub fn centre(&self, who: CreatureId) -> Option<Pos2> {
-        self.0.iter().find(|token| token.who == who).map(|token| token.centre)
+        self.0.iter().find(|token| token.who == who && token.is_shown).map(|token| token.centre)
     }
 }
 
@@ -81,11 +80,11 @@ fn recast(
     tokens: Query<Entity, With<Token>>,
     mut commands: Commands,
 ) {
-    if cuts.read().count() > 0 {
+    if cuts.read().count() > 0 || tokens.iter().len() != stage.world().names().count() {
         tokens.iter().for_each(|token| commands.entity(token).despawn());
         for (_, who) in stage.world().names() {
             commands.spawn((
-                Token { who, centre: resting_place(stage.world().creature(who)), lift: 0.0 },
+                Token { who, centre: resting_place(stage.world().creature(who)), lift: 0.0, is_shown: false },
                 DespawnOnExit(AtTheMap),
             ));
         }
@@ -99,7 +98,9 @@ fn set_in_motion(
     mut commands: Commands,
 ) {
     for Beat { event, seconds } in beats.read() {
-        for (entity, &Token { who: this, centre: from, .. }) in &tokens {
+        for (entity, &Token { who: this, centre: from, .. }) in
+            tokens.iter().filter(|(_, token)| token.is_shown)
+        {
             let is_carried_by = |who| {
                 who == this || stage.world().creature(this).steed().is_some_and(|steed| steed.id == who)
             };
@@ -114,7 +115,11 @@ fn set_in_motion(
                 Event::Stepped { who, .. } | Event::Displaced { who, .. } if is_carried_by(who) => {
                     Path::Glide { from }
                 }
-                Event::Attacked(ref attack) if attack.who == this && !attack.ranged => {
+                Event::Attacked(ref attack)
+                    if attack.who == this
+                        && !attack.ranged
+                        && stage.world().creature(attack.target).is_present() =>
+                {
                     Path::Lunge { towards: resting_place(stage.world().creature(attack.target)) }
                 }
                 _ => continue,
@@ -128,8 +133,9 @@ fn set_in_motion(
 
 fn travel(time: Res<Time>, stage: Res<Stage>, mut tokens: Query<(&mut Token, Option<&mut Motion>)>) {
     for (mut token, motion) in &mut tokens {
+        token.is_shown = stage.world().creature(token.who).is_present();
         let home = resting_place(stage.world().creature(token.who));
-        (token.centre, token.lift) = motion.map_or((home, 0.0), |mut motion| {
+        (token.centre, token.lift) = motion.filter(|_| token.is_shown).map_or((home, 0.0), |mut motion| {
             let progress = motion.timer.tick(time.delta()).fraction();
             let there_and_back = (progress * PI).sin();
             match motion.path {
@@ -145,8 +151,8 @@ fn travel(time: Res<Time>, stage: Res<Stage>, mut tokens: Query<(&mut Token, Opt
     }
 }
 
-fn draw_tokens(mut easel: Easel, stage: Res<Stage>, aim: Res<Aim>, tokens: Query<&Token>) -> Result {
-    let (canvas, world) = (easel.canvas()?, stage.world());
+fn draw_tokens(easel: Easel, stage: Res<Stage>, aim: Res<Aim>, tokens: Query<&Token>) {
+    let (canvas, world) = (easel.canvas(), stage.world());
     let actor = aim.actor(world).map(|actor| actor.id);
     let shown = (tokens.iter().map(|token| (token, world.creature(token.who))))
         .filter(|(token, who)| {
@@ -170,7 +176,6 @@ fn draw_tokens(mut easel: Easel, stage: Res<Stage>, aim: Res<Aim>, tokens: Query
     for &(token, who) in shown.iter().filter(|(_, who)| who.is_alive()) {
         badges::draw(&canvas, token.centre, who);
     }
-    Ok(())
 }
 
 /// In squares.
@@ -210,8 +215,11 @@ fn draw_body(canvas: &Canvas, token: &Token, who: Creature, acting: bool, select
     }
     painter.circle_filled(centre, outer, BACKDROP);
     portrait(&painter, centre, outer - ring * 1.6, who);
-    let (health, shielded) =
-        (health_fraction(who), who.health().temp_hp as f32 / rules::maximum_hp(who) as f32);
+    let Some(health) = health_fraction(who) else {
+        painter.circle_stroke(centre, outer - ring * 1.2, Stroke::new(ring, FAINT));
+        return;
+    };
+    let shielded = who.health().temp_hp as f32 / rules::maximum_hp(who) as f32;
     let arc = |share: f32, radius: f32| {
         (0..=48)
             .map(|step| centre + egui::Vec2::angled(TAU * (share * step as f32 / 48.0 - 0.25)) * radius)

@@ -4,17 +4,12 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Pos2};
 use itertools::Itertools;
 
-use super::{
-    Aim,
-    canvas::block,
-    fixtures::{HANDLE_RADIUS, handle},
-    plan::Planner,
-    pointer::Pointer,
-};
+use super::{Aim, canvas::block, fixtures::door_under, plan::Planner, pointer::Pointer};
 use crate::{
-    battle::{Creature, Lookup, Space},
+    app::settings::Settings,
+    battle::{Creature, Lookup, Space, WargLink},
     command::{Act, Command, CreatureId},
-    content::Aimed,
+    content::{Aimed, Condition},
     grid::{DoorId, Footprint, MapId, Place, Square},
     names::Name,
     rules::{self, Aiming},
@@ -23,6 +18,10 @@ use crate::{
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Wish {
     Go {
+        through: Vec<Place>,
+    },
+    /// The same, with the rest of the party behind.
+    Lead {
         through: Vec<Place>,
     },
     /// `from` is the square that the pointer leans towards, if it must walk up first.
@@ -43,16 +42,36 @@ pub(super) enum Wish {
 }
 
 impl Wish {
+    /// Out of combat, heroes keep together unless told not to.
+    pub fn with_company(self, actor: Creature, settings: &Settings) -> Self {
+        match self {
+            Self::Go { through } if settings.move_together && may_lead(actor) => Self::Lead { through },
+            alone => alone,
+        }
+    }
+
     /// Done on the spot by the GM's leave, if that would be enough.
     pub fn forced(&self, actor: Creature) -> Option<Command> {
         let (doer, act) = match self.clone() {
             Self::Go { through } => (Planner::mover(actor), Act::Move(through)),
             Self::Strike { target, weapon, .. } => (actor, Act::Attack { target, weapon }),
             Self::Beside(_, act) | Self::At(_, act) | Self::Power(act, _) => (actor, act),
-            Self::Work(_) | Self::Cross(_) => return None,
+            Self::Work(door) => {
+                return Some(Command::Door(actor.position().place().at(actor.board().square_of(door)?)));
+            }
+            Self::Lead { .. } | Self::Cross(_) => return None,
         };
         Some(Command::Force(doer.id, act)).filter(|command| rules::check(actor.world, command).is_ok())
     }
+}
+
+pub(in crate::app) fn may_lead(actor: Creature) -> bool {
+    let is_company = |other: Creature| other.side() == actor.side() && !actor.is_with(other.id);
+    let is_astray = actor.get::<WargLink>().is_some() || actor.is(Condition::Hidden);
+    !actor.world.fight().is_on()
+        && actor.identity().hero
+        && !is_astray
+        && actor.world.living().any(is_company)
 }
 
 pub(super) fn square_at(spot: Pos2) -> Square {
@@ -107,14 +126,10 @@ pub(super) fn wish(actor: Creature, map: MapId, aim: &Aim, pointer: &Pointer) ->
 /// A door or portal under the pointer.
 fn fixture(actor: Creature, place: Place, spot: Pos2) -> Option<Wish> {
     let board = Some(actor.board()).filter(|_| place.map == actor.position().map)?;
-    let on_door = board.doors().find(|&(id, door)| {
-        let open = board.is_open(id);
-        handle(door, open).distance(spot) <= HANDLE_RADIUS * 1.3 || !open && door.fills == Some(place.square)
-    });
     let on_portal = || {
         rules::gates(actor.world).find(|&[entrance, _]| entrance == place).map(|[_, exit]| Wish::Cross(exit))
     };
-    on_door.map(|(door, _)| Wish::Work(door)).or_else(on_portal)
+    door_under(board, spot).map(Wish::Work).or_else(on_portal)
 }
 
 fn at_creature(actor: Creature, other: Creature, aim: &Aim, spot: Pos2) -> Option<Wish> {

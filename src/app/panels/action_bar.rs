@@ -2,34 +2,35 @@
 
 use bevy::prelude::*;
 use bevy_egui::{
-    EguiContexts, EguiPrimaryContextPass,
+    EguiPrimaryContextPass,
     egui::{self, Align2, Key, Sense, Ui, vec2},
 };
 use itertools::Itertools;
 
 use super::{
+    seats::Usher,
     slots::{is_for_the_legs, slots},
-    top_bar::seats,
 };
 use crate::{
     app::{
         Layer,
         keys::tapped,
-        layout::Layout,
+        layout::{Layout, Surface},
         map::{Aim, Planner},
         playback::Transport,
         session::{Intent, Session, in_play},
+        settings::Settings,
         stage::Stage,
         theme::*,
         widgets::*,
     },
     battle::{Cost, Creature, Lookup, Progress, Stance},
-    command::{Command, CreatureId},
+    command::{Command, CreatureId, Start},
     content::Seconds,
     grid::Feet,
     names::capitalize,
     rules::{self, Aiming, Choice},
-    table::Seat,
+    seats::Seat,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -43,24 +44,31 @@ struct Bar<'w, 's> {
     stage: Res<'w, Stage>,
     session: Res<'w, Session>,
     planner: Res<'w, Planner>,
+    settings: ResMut<'w, Settings>,
     aim: ResMut<'w, Aim>,
     intents: MessageWriter<'w, Intent>,
     transport: MessageWriter<'w, Transport>,
 }
 
-fn show(mut contexts: EguiContexts, layout: Res<Layout>, mut bar: Bar) -> Result {
-    panel(contexts.ctx_mut()?, "action bar", layout.bottom_bar, from_the_right(), |ui| {
+fn show(surface: Res<Surface>, layout: Res<Layout>, mut bar: Bar) {
+    panel(surface.ctx(), "action bar", layout.bottom_bar, from_the_right(), |ui| {
         ui.scope(|ui| bar.main_buttons(ui));
         ui.with_layout(across(), |ui| bar.contents(ui));
     });
-    Ok(())
 }
 
 impl Bar<'_, '_> {
     fn main_buttons(&mut self, ui: &mut Ui) {
         let (world, session) = (self.stage.world(), &self.session);
         self.openers.retain(|&opener| world.living().any(|who| who.id == opener));
-        let can_start = rules::check(world, &Command::Start(Vec::new())).is_ok();
+        let can_start = rules::check(world, &Command::Start(Default::default())).is_ok();
+        let mut start = || {
+            Command::Start(Start {
+                openers: std::mem::take(&mut *self.openers),
+                grouped: self.settings.group_initiative,
+            })
+            .into()
+        };
         let intent = match world.fight().progress {
             Progress::On if session.paused => {
                 main_button(ui, "Let it play on", 58.0).clicked().then_some(Intent::Resume)
@@ -74,15 +82,15 @@ impl Bar<'_, '_> {
                 main_button(ui, "End turn  N", 58.0);
                 None
             }
-            Progress::NotBegun => (can_start && main_button(ui, "Roll initiative", 58.0).clicked())
-                .then(|| Command::Start(std::mem::take(&mut *self.openers)).into()),
+            Progress::NotBegun => {
+                (can_start && main_button(ui, "Roll initiative", 58.0).clicked()).then(&mut start)
+            }
             Progress::Over { .. } => {
                 self.transport.write_batch(
                     main_button(ui, "Watch the replay", 58.0).clicked().then_some(Transport::Watch),
                 );
                 let contested = !world.living().map(Creature::side).all_equal();
-                (contested && button(ui, "Fight again", false).clicked())
-                    .then(|| Command::Start(std::mem::take(&mut *self.openers)).into())
+                (contested && button(ui, "Fight again", false).clicked()).then(&mut start)
             }
         };
         self.intents.write_batch(intent);
@@ -90,10 +98,13 @@ impl Bar<'_, '_> {
 
     fn contents(&mut self, ui: &mut Ui) {
         let world = self.stage.world();
-        let Some(actor) = self.aim.actor(world) else {
-            ui.vertical(|ui| {
-                egui::ScrollArea::vertical().show(ui, |ui| seats(ui, &self.session, &mut self.intents))
-            });
+        let mut usher = Usher::new(&self.session, &self.settings);
+        let Some(actor) = self.aim.actor(world).filter(|actor| !actor.is_a_stranger()) else {
+            ui.vertical(|ui| egui::ScrollArea::vertical().show(ui, |ui| usher.sides_in_brief(ui)));
+            self.intents.write_batch(usher.finish());
+            if world.fight().is_on() {
+                return;
+            }
             ui.add_space(12.0);
             if world.rules().opening_turns && world.fight().progress == Progress::NotBegun {
                 choose_openers(ui, world, &mut self.openers);
@@ -103,15 +114,21 @@ impl Bar<'_, '_> {
                 Some(_) => "Out of combat, anyone acts freely: click a token, then a square.",
                 None => "This map has nobody on it. Add creatures from the Bestiary tab.",
             };
-            ui.add(egui::Label::new(muted(hint)).wrap());
+            ui.vertical(|ui| {
+                ui.add_space(6.0);
+                ui.checkbox(&mut self.settings.group_initiative, "Like monsters share initiative");
+                ui.add(egui::Label::new(muted(hint)).wrap());
+            });
             return;
         };
-        summary(ui, actor);
-        if self.session.table.seats.of(actor.side()) == Seat::Bot && world.fight().is_on() {
-            ui.label(muted("The computer is playing this side.").size(14.0));
-            self.intents.write_batch(
-                button(ui, "Take over", false).clicked().then_some(Intent::Seat(actor.side(), Seat::Person)),
-            );
+        let seat = self.session.table.seats().of(actor);
+        summary(ui, actor, seat);
+        if *seat == Seat::Bot && world.fight().is_on() {
+            ui.label(muted("The computer is playing this one.").size(14.0));
+            if button(ui, "Take over", false).clicked() {
+                usher.take_over(actor);
+            }
+            self.intents.write_batch(usher.finish());
             return;
         }
         if !self.session.awaits_command() {
@@ -175,10 +192,11 @@ fn choose_wait(ui: &mut Ui, world: &World) -> Option<Command> {
         .next()
 }
 
-fn summary(ui: &mut Ui, who: Creature) {
+fn summary(ui: &mut Ui, who: Creature, seat: &Seat) {
     let (rect, _) = ui.allocate_exact_size(vec2(284.0, 66.0), Sense::hover());
     let (painter, words) = (ui.painter(), rect.min + vec2(68.0, 0.0));
     portrait(painter, rect.left_center() + vec2(28.0, 0.0), 27.0, who);
+    pill(painter, rect.left_bottom() + vec2(28.0, -4.0), &abbreviate(&seat.to_string(), 9), 10.5, GOLD);
     let name = fitted(
         painter,
         words + vec2(0.0, 21.0),

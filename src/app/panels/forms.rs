@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::{
-    EguiContexts, EguiPrimaryContextPass,
+    EguiPrimaryContextPass,
     egui::{self, Ui},
 };
 use itertools::Itertools;
@@ -11,7 +11,8 @@ use super::spellbook::spellbook;
 use crate::{
     app::{
         Layer, Screen,
-        map::{Aim, Planner, View},
+        layout::Surface,
+        map::{Aim, Planner, Viewport},
         session::Intent,
         stage::Stage,
         theme::*,
@@ -53,21 +54,21 @@ struct Sheet<'a> {
 }
 
 fn show(
-    mut contexts: EguiContexts,
-    view: Res<View>,
+    surface: Res<Surface>,
+    view: Res<Viewport>,
     stage: Res<Stage>,
     planner: Res<Planner>,
     mut aim: ResMut<Aim>,
     mut intents: MessageWriter<Intent>,
     mut draft: Local<Draft>,
-) -> Result {
+) {
     let Some((form, who)) = aim.form.zip(planner.actor().map(|who| stage.world().creature(who))) else {
         *draft = Draft::default();
-        return Ok(());
+        return;
     };
     let (mut sheet, (pivot, at)) =
         (Sheet { who, draft: &mut draft, command: None, aiming: None }, view.clear_of(Some(who)));
-    dialog(contexts.ctx_mut()?, "form", pivot, at, GOLD, |ui| {
+    dialog(surface.ctx(), "form", pivot, at, GOLD, |ui| {
         ui.set_width(if form == Form::Spells { 470.0 } else { 380.0 });
         match form {
             Form::Ready => sheet.ready(ui),
@@ -82,7 +83,6 @@ fn show(
         }
     });
     intents.write_batch(sheet.command.map(Intent::from));
-    Ok(())
 }
 
 impl<'a> Sheet<'a> {

@@ -1,35 +1,72 @@
 //! The log, as cards.
 
-use bevy_egui::egui::{self, Frame, Margin, Ui, vec2};
+use bevy_egui::egui::{self, Align, Frame, Margin, Sense, Ui, vec2};
 
 use crate::{
     app::{stage::Stage, theme::*, widgets::*},
     log::{Card, Tone},
 };
 
-/// How tall each card was when last laid out, so that those out of sight can be passed over.
 #[derive(Default)]
-pub(super) struct CardHeights(Vec<f32>);
+pub(super) struct LogList {
+    /// How tall each card was when last laid out, so that those out of sight can be passed over.
+    heights: Vec<f32>,
+    /// How many cards had been told when it last scrolled to the latest.
+    followed: usize,
+}
 
-pub(super) fn show_log(ui: &mut Ui, stage: &Stage, CardHeights(heights): &mut CardHeights) {
-    if let Some(about) = &stage.about {
-        ui.label(muted(about).size(13.0));
+impl LogList {
+    pub fn show_so_far(&mut self, ui: &mut Ui, stage: &Stage) {
+        self.show(ui, stage, stage.cards(), Sense::hover());
     }
-    let cards = &stage.log.cards;
-    heights.truncate(cards.len().saturating_sub(1));
-    for (index, card) in cards.iter().enumerate() {
-        let top = ui.cursor().top();
-        match heights.get(index) {
-            Some(&height) if !ui.clip_rect().y_range().intersects((top..=top + height).into()) => {
-                ui.add_space(height)
+
+    /// What is still to come is faint. Returns the moment of a card that is clicked.
+    pub fn show_whole(&mut self, ui: &mut Ui, stage: &Stage) -> Option<usize> {
+        let (chapters, cards) = stage.story();
+        let clicked = self.show(ui, stage, cards, Sense::CLICK)?;
+        Some(chapters.partition_point(|chapter| chapter.cards <= clicked) + 1)
+    }
+
+    fn show(&mut self, ui: &mut Ui, stage: &Stage, cards: &[Card], sense: Sense) -> Option<usize> {
+        let told = stage.cards().len();
+        let latest = (std::mem::replace(&mut self.followed, told) != told).then(|| told.saturating_sub(1));
+        self.heights.truncate(cards.len());
+        self.heights
+            .extend(cards[self.heights.len()..].iter().map(|card| 38.0 + 17.0 * card.lines.len() as f32));
+        let is_live = sense == Sense::hover();
+        let area = egui::ScrollArea::vertical()
+            .id_salt(("log", is_live))
+            .auto_shrink(false)
+            .stick_to_bottom(is_live)
+            .animated(false);
+        let list = area.show(ui, |ui| {
+            // It is the GM's note, and may tell what lies in wait.
+            if let Some(about) = stage.opening().about.as_ref().filter(|_| stage.is_for_the_gm()) {
+                ui.label(muted(about).size(13.0));
             }
-            known => {
-                let known = known.is_some();
-                show_card(ui, card);
-                let height = ui.cursor().top() - top;
-                if known { heights[index] = height } else { heights.push(height) }
+            let (mut clicked, mut passed, in_view) = (None, 0.0, ui.clip_rect().y_range());
+            for (index, (card, height)) in cards.iter().zip(&mut self.heights).enumerate() {
+                let top = ui.cursor().top() + passed;
+                if !in_view.intersects((top..=top + *height).into()) && latest != Some(index) {
+                    passed += *height;
+                    continue;
+                }
+                ui.add_space(std::mem::take(&mut passed));
+                let response =
+                    ui.scope_builder(egui::UiBuilder::new().id(ui.id().with(index)).sense(sense), |ui| {
+                        ui.multiply_opacity(if index < told || ui.response().hovered() { 1.0 } else { 0.4 });
+                        show_card(ui, card);
+                    });
+                *height = ui.cursor().top() - top;
+                if latest == Some(index) && !is_live {
+                    response.response.scroll_to_me(Some(Align::Center));
+                }
+                clicked = clicked.or(response.response.clicked().then_some(index));
             }
-        }
+            ui.add_space(passed);
+            clicked
+        });
+        list.inner
     }
 }
 

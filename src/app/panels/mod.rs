@@ -2,12 +2,17 @@
 
 mod action_bar;
 mod bestiary;
+pub(super) mod charts;
+mod command_bar;
 mod forms;
 mod log;
+pub(super) mod marquee;
+mod menus;
 mod questions;
 mod real_dice;
 mod repertoire;
 mod rule_editor;
+pub(super) mod seats;
 mod sheet;
 mod sidebar;
 mod slots;
@@ -15,6 +20,7 @@ mod spellbook;
 mod switchers;
 mod top_bar;
 mod transport;
+mod turn_order;
 mod unresolved;
 
 use bevy::prelude::*;
@@ -22,7 +28,9 @@ use bevy::prelude::*;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
         action_bar::plugin,
+        charts::plugin,
         forms::plugin,
+        seats::plugin,
         switchers::plugin,
         questions::plugin,
         real_dice::plugin,

@@ -2,17 +2,19 @@
 
 use bevy::prelude::*;
 use bevy_egui::{
-    EguiContexts, EguiPrimaryContextPass,
+    EguiPrimaryContextPass,
     egui::{self, Align2, Key, Ui, vec2},
 };
 use itertools::Itertools;
 
 use crate::{
     app::{
-        Layer, icons,
+        Layer,
+        handover::Handover,
+        icons,
         keys::tapped,
-        layout::Layout,
-        map::{Aim, View, blow_details, list_prospects},
+        layout::{Layout, Surface},
+        map::{Aim, Viewport, blow_details, list_prospects},
         session::{Intent, Session, in_play},
         stage::Stage,
         theme::*,
@@ -33,22 +35,28 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn ask(
-    mut contexts: EguiContexts,
-    view: Res<View>,
+    surface: Res<Surface>,
+    view: Res<Viewport>,
     stage: Res<Stage>,
-    session: Res<Session>,
+    (session, handover): (Res<Session>, Res<Handover>),
     mut aim: ResMut<Aim>,
     mut intents: MessageWriter<Intent>,
-) -> Result {
-    let (ctx, world) = (contexts.ctx_mut()?, stage.world());
-    let question = session.table.question().filter(|_| stage.is_still());
+) {
+    let (ctx, world) = (surface.ctx(), stage.world());
+    let question = session.table.question().filter(|_| stage.is_still() && !handover.is_due);
     if question.is_none() && session.risky.is_none() {
-        return Ok(());
+        return;
     }
     let concerned = question.map(|question| world.creature(question.who)).or(world.acting());
     let (pivot, at) = view.clear_of(concerned);
     dialog(ctx, "question", pivot, at, GOLD, |ui| {
         ui.set_width(300.0);
+        if let Some(seat) = session
+            .deciding_seat()
+            .filter(|_| question.is_some_and(|question| question.topic != Topic::Direction))
+        {
+            ui.label(strong(format!("For: {seat}"), 12.5).color(GOLD));
+        }
         let intent = match question {
             Some(question) if question.topic == Topic::Legendary => {
                 let answer = legendary(ui, world, question).map(Intent::Answer);
@@ -64,7 +72,6 @@ fn ask(
         let cancelled = way_out(ui, "Take the command back (Esc)") || tapped(ctx, Key::Escape);
         intents.write_batch(intent.or(cancelled.then_some(Intent::Cancel)));
     });
-    Ok(())
 }
 
 fn warning(ui: &mut Ui) -> Option<Intent> {
@@ -139,8 +146,7 @@ fn choices(ui: &mut Ui, stage: &Stage, question: &Question) -> Option<Answer> {
                 .and_then(rules::uses_left)
                 .map(|left| format!(" {left} left."));
             let cause = stage
-                .log
-                .cards
+                .cards()
                 .last()
                 .map(|card| [&card.title].into_iter().chain(card.lines.iter().tail(2)).join(". ") + ".");
             (format!("{name}?"), cause.unwrap_or_default() + &left.unwrap_or_default())
@@ -182,14 +188,14 @@ fn choices(ui: &mut Ui, stage: &Stage, question: &Question) -> Option<Answer> {
 }
 
 fn announce_closing_turns(
-    mut contexts: EguiContexts,
+    surface: Res<Surface>,
     layout: Res<Layout>,
     stage: Res<Stage>,
     mut intents: MessageWriter<Intent>,
-) -> Result {
+) {
     if stage.world().fight().closing {
         dialog(
-            contexts.ctx_mut()?,
+            surface.ctx(),
             "closing",
             Align2::CENTER_TOP,
             layout.map.center_top() + vec2(0.0, 18.0),
@@ -205,12 +211,11 @@ fn announce_closing_turns(
             },
         );
     }
-    Ok(())
 }
 
-fn announce_winner(mut contexts: EguiContexts, layout: Res<Layout>, stage: Res<Stage>) -> Result {
-    let (ctx, world) = (contexts.ctx_mut()?, stage.world());
-    let just_ended = stage.log.cards.last().is_some_and(|card| card.is_marker());
+pub(super) fn announce_winner(surface: Res<Surface>, layout: Res<Layout>, stage: Res<Stage>) {
+    let (ctx, world) = (surface.ctx(), stage.world());
+    let just_ended = stage.cards().last().is_some_and(|card| card.is_marker());
     if let (Progress::Over { winner }, true) = (world.fight().progress, just_ended) {
         dialog(ctx, "winner", Align2::CENTER_TOP, layout.map.center_top() + vec2(0.0, 18.0), GOLD, |ui| {
             ui.horizontal(|ui| {
@@ -224,5 +229,4 @@ fn announce_winner(mut contexts: EguiContexts, layout: Res<Layout>, stage: Res<S
             });
         });
     }
-    Ok(())
 }

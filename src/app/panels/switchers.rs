@@ -3,16 +3,17 @@
 
 use bevy::prelude::*;
 use bevy_egui::{
-    EguiContexts, EguiPrimaryContextPass,
-    egui::{self, Align2, Context, Pos2, Ui, vec2},
+    EguiPrimaryContextPass,
+    egui::{self, Align2, vec2},
 };
 use itertools::Itertools;
 
 use crate::{
     app::{
         Layer, Screen,
-        layout::Layout,
-        map::{Aim, Planner},
+        layout::{Layout, Surface},
+        map::{Aim, Planner, may_lead},
+        settings::Settings,
         stage::Stage,
         theme::*,
         widgets::*,
@@ -29,16 +30,15 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
-fn strip(ctx: &Context, id: &'static str, pivot: Align2, at: Pos2, contents: impl FnOnce(&mut Ui)) {
-    egui::Area::new(id.into()).pivot(pivot).fixed_pos(at).fade_in(false).show(ctx, |ui| {
-        floating(RAISED).inner_margin(5).show(ui, |ui| ui.horizontal(contents));
-    });
-}
-
-fn switch_maps(mut contexts: EguiContexts, layout: Res<Layout>, mut stage: ResMut<Stage>) -> Result {
-    let maps = stage.world().map_names().map(|(name, map)| (name.title(), map)).collect_vec();
+fn switch_maps(surface: Res<Surface>, layout: Res<Layout>, mut stage: ResMut<Stage>) {
+    let maps = stage
+        .world()
+        .map_names()
+        .filter(|&(_, map)| stage.has_been_to(map))
+        .map(|(name, map)| (name.title(), map))
+        .collect_vec();
     if maps.len() > 1 {
-        strip(contexts.ctx_mut()?, "maps", Align2::LEFT_TOP, layout.map.left_top() + vec2(8.0, 8.0), |ui| {
+        strip(surface.ctx(), "maps", Align2::LEFT_TOP, layout.map.left_top() + vec2(8.0, 8.0), |ui| {
             for (name, map) in maps {
                 if chip(ui, name, map == stage.map()) {
                     stage.look_at(map);
@@ -46,23 +46,23 @@ fn switch_maps(mut contexts: EguiContexts, layout: Res<Layout>, mut stage: ResMu
             }
         });
     }
-    Ok(())
 }
 
 fn switch_bodies(
-    mut contexts: EguiContexts,
+    surface: Res<Surface>,
     layout: Res<Layout>,
     stage: Res<Stage>,
     planner: Res<Planner>,
     mut aim: ResMut<Aim>,
-) -> Result {
-    let Some(actor) = planner.actor().map(|who| stage.world().creature(who)) else { return Ok(()) };
+    mut settings: ResMut<Settings>,
+) {
+    let Some(actor) = planner.actor().map(|who| stage.world().creature(who)) else { return };
     let leader = rules::leader(actor).unwrap_or(actor);
     let bodies = [leader].into_iter().chain(rules::followers(leader)).collect_vec();
     let out_of_combat = !stage.world().fight().is_on();
     if bodies.len() > 1 || out_of_combat {
         strip(
-            contexts.ctx_mut()?,
+            surface.ctx(),
             "bodies",
             Align2::LEFT_BOTTOM,
             layout.map.left_bottom() + vec2(8.0, -8.0),
@@ -72,6 +72,9 @@ fn switch_bodies(
                         *aim = Aim::on(body.id);
                     }
                 }
+                if may_lead(actor) {
+                    ui.checkbox(&mut settings.move_together, "The party follows");
+                }
                 if !out_of_combat {
                     ui.add(egui::Label::new(muted("share this turn  ")).extend());
                 } else if chip(ui, "Done (Esc)", false) {
@@ -80,12 +83,11 @@ fn switch_bodies(
             },
         );
     }
-    Ok(())
 }
 
-fn prompt(mut contexts: EguiContexts, layout: Res<Layout>, aim: Res<Aim>) -> Result {
+fn prompt(surface: Res<Surface>, layout: Res<Layout>, aim: Res<Aim>) {
     let wanted = match &aim.aiming {
-        None | Some(Aiming::Power { .. }) => return Ok(()),
+        None | Some(Aiming::Power { .. }) => return,
         Some(Aiming::Attack(_) | Aiming::Offhand | Aiming::Grapple | Aiming::Shove(_)) => "a target",
         Some(Aiming::Mount) => "the mount",
         Some(Aiming::Warg) => "the beast",
@@ -93,7 +95,7 @@ fn prompt(mut contexts: EguiContexts, layout: Res<Layout>, aim: Res<Aim>) -> Res
         Some(Aiming::Portal) => "where the portal will open",
         Some(Aiming::Ready { .. }) => "where to go on the trigger",
     };
-    let painter = contexts.ctx_mut()?.layer_painter(egui::LayerId::background());
+    let painter = surface.ctx().layer_painter(egui::LayerId::background());
     pill(
         &painter,
         layout.map.center_bottom() - vec2(0.0, 20.0),
@@ -101,5 +103,4 @@ fn prompt(mut contexts: EguiContexts, layout: Res<Layout>, aim: Res<Aim>) -> Res
         14.0,
         GOLD,
     );
-    Ok(())
 }

@@ -1,14 +1,15 @@
 //! "GM resolves": the quick buttons for whatever a spell or action has just left to the GM.
 
 use bevy::prelude::*;
-use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
+use bevy_egui::{EguiPrimaryContextPass, egui};
 use itertools::Itertools;
 
 use crate::{
     app::{
         Layer,
         gm_tools::{Entries, GmTools},
-        map::View,
+        layout::Surface,
+        map::Viewport,
         session::{Intent, Session, in_play},
         stage::Stage,
         theme::*,
@@ -42,15 +43,15 @@ fn save_named_in(note: &str) -> Option<Ability> {
 }
 
 fn show(
-    mut contexts: EguiContexts,
-    view: Res<View>,
+    surface: Res<Surface>,
+    view: Res<Viewport>,
     stage: Res<Stage>,
     mut session: ResMut<Session>,
     mut intents: MessageWriter<Intent>,
     mut desk: Local<Desk>,
-) -> Result {
+) {
     let (world, desk) = (stage.world(), &mut *desk);
-    let this_turn = stage.log.cards.iter().enumerate().rev().take_while(|(_, card)| !card.is_marker());
+    let this_turn = stage.cards().iter().enumerate().rev().take_while(|(_, card)| !card.is_marker());
     let latest = this_turn.filter_map(|(place, card)| Some((place, card.unresolved.as_ref()?))).next();
     if latest != desk.matter.as_ref().map(|(place, matter)| (*place, matter)) {
         desk.matter = latest.map(|(place, matter)| (place, matter.clone()));
@@ -65,10 +66,10 @@ fn show(
     let open = latest.filter(|_| !desk.done && !session.table.is_waiting());
     // The computer waits for the GM too.
     session.bypass_change_detection().gm_is_busy = open.is_some();
-    let Some((_, matter)) = open.filter(|_| stage.is_still()) else { return Ok(()) };
+    let Some((_, matter)) = open.filter(|_| stage.is_still()) else { return };
     let centre = matter.targets.first().map(|&who| world.creature(who)).or(world.acting());
     let (pivot, at) = view.clear_of(centre);
-    dialog(contexts.ctx_mut()?, "unresolved", pivot, at, BLUE, |ui| {
+    dialog(surface.ctx(), "unresolved", pivot, at, BLUE, |ui| {
         ui.set_width(380.0);
         ui.label(strong(format!("GM resolves: {}", matter.name), 17.0));
         ui.label(muted(if matter.note.is_empty() {
@@ -85,7 +86,7 @@ fn show(
             }
         });
         ui.add(egui::Separator::default());
-        let mut tools = GmTools { world, targets: &desk.targets, chosen: Vec::new() };
+        let mut tools = GmTools { world, targets: &desk.targets, chosen: None };
         tools.rolls(ui, &mut desk.entries);
         tools.hit_points(ui, &mut desk.entries);
         tools.conditions(ui, &mut desk.entries);
@@ -96,11 +97,10 @@ fn show(
         {
             tools.edit(ui, &format!("End {}", matter.name), Edit::Dispel(matter.name.clone()));
         }
-        intents.write_batch((!tools.chosen.is_empty()).then_some(Intent::PlayAll(tools.chosen)));
+        intents.write_batch(tools.chosen.map(Intent::from));
         if main_button(ui, "Done", 36.0).clicked() {
             desk.done = true;
             intents.write(Intent::Resume);
         }
     });
-    Ok(())
 }

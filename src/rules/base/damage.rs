@@ -105,6 +105,7 @@ fn take(ctx: &mut Ctx, who: CreatureId, dealt: &[Dealt], cause: &Facts) -> Flow<
     let taken = total.saturating_sub(before.temp_hp);
     ctx.emit(Event::Damaged {
         who,
+        by: cause.by,
         harm,
         hp: before.hp.saturating_sub(taken),
         temp_hp: before.temp_hp.saturating_sub(total),

@@ -1,15 +1,21 @@
 //! What the GM can do to a creature at any time.
 
+use std::sync::Arc;
+
 use bevy_ecs::world::World;
 
-use super::{budget, conditions, damage, dying, flying, forced, hands, rolls, routes};
+use super::{budget, conditions, damage, dying, flying, forced, hands, objects, rolls, routes, turns};
 use crate::{
-    battle::{Creature, Displacement, Event, Life, Position, Slots, Until},
-    command::{Ailment, Command, CreatureId, Edit},
-    content::Condition,
-    grid::{Light, MapId},
+    battle::{
+        Creature, Displacement, Event, ItemId, ItemState, Life, Lookup, Make, Position, Slots, Snapshot,
+        Until, Whereabouts,
+    },
+    command::{Ailment, Brush, Command, CreatureId, Edit},
+    content::{Condition, Library},
+    grid::{Light, MapId, Place},
+    names::Name,
     rules::{
-        Ctx, Flow, Refusal, Verdict,
+        Ctx, Flow, Refusal, Verdict, judge,
         powers::{statuses, tally, upkeep},
         then,
     },
@@ -44,6 +50,19 @@ fn check(who: Creature, edit: &Edit) -> Result<(), Refusal> {
         Edit::Give(Ailment::Injury) | Edit::Clear(Ailment::Injury) => {
             Err(Refusal::SwitchedOff("lingering-injuries"))
         }
+        Edit::Hp(hp) => {
+            Refusal::unless(life == Life::Up, || {
+                Refusal::Because(name.clone(), "is down; heal or revive it")
+            })?;
+            let most = conditions::maximum_hp(who);
+            Refusal::unless((1..=most).contains(&hp), || Refusal::HitPointsBetween(name, most))
+        }
+        Edit::Initiative(_) => {
+            Refusal::unless(who.world.fight().is_on(), || Refusal::NoFight)?;
+            Refusal::unless(who.world.fight().order.contains(&who.id), || Refusal::NotInOrder(name))
+        }
+        Edit::Grant(ref item) => new_item(who.world, item).map(drop),
+        Edit::Strip(ref item) => hands::find(who, item).map(drop),
         Edit::Trigger => Err(Refusal::Because(name, "has nothing readied")),
         Edit::Push(..) | Edit::Send(_) | Edit::Remove => Ok(()),
         Edit::Clear(Ailment::Condition(Condition::Unconscious)) => {
@@ -75,6 +94,16 @@ fn resolve(ctx: &mut Ctx, who: CreatureId, edit: Edit) -> Flow {
     match edit {
         Edit::Damage(points, kind) => drop(damage::hurt(ctx, who, &[(kind, points)], &Default::default())?),
         Edit::Heal(points) => dying::treat(ctx, who, points, "healed")?,
+        Edit::Hp(hp) => ctx.emit(Event::HitPointsSet { who, hp, cause: CAUSE.into() }),
+        Edit::Initiative(count) => turns::set_initiative(ctx, who, count.into()),
+        Edit::Grant(name) => {
+            let make = new_item(ctx.world(), &name).expect("it has been checked");
+            ctx.emit(Event::ItemMade(Box::new(ItemState::fresh(make, Whereabouts::Stowed { by: who }))));
+        }
+        Edit::Strip(name) => {
+            let item = hands::find(ctx.creature(who), &name).expect("it has been checked").id;
+            hands::put(ctx, item, Whereabouts::Gone);
+        }
         Edit::Revive => dying::revive(ctx, who)?,
         Edit::Give(Ailment::Condition(condition)) => conditions::give(ctx, who, condition, Until::Cleared),
         Edit::Give(Ailment::Exhaustion) => conditions::exhaust(ctx, who, CAUSE),
@@ -107,12 +136,60 @@ fn resolve(ctx: &mut Ctx, who: CreatureId, edit: Edit) -> Flow {
     Ok(())
 }
 
+/// Like one that the scene has, or else a built-in one.
+fn new_item(world: &World, name: &Name) -> Result<Make, Refusal> {
+    let count = world.items().count();
+    Refusal::unless(count < Snapshot::MOST_ITEMS, || Refusal::SceneFull)?;
+    let (name, kind) = match world.items().find(|item| item.name() == name) {
+        Some(like) => (like.name().clone(), like.kind().clone()),
+        None => Library::default().item(name.as_str()).map_err(Refusal::NoSuch)?,
+    };
+    Ok(Make { id: ItemId::new(count), name, kind: Arc::new(kind) })
+}
+
 pub fn set_light(world: &World, map: MapId, light: Light) -> Verdict {
-    let line = Command::Light(map, light).print(world);
+    decree(Command::Light(map, light).print(world), Event::LightSet { map, light })
+}
+
+pub fn work_door(world: &World, place: Place) -> Verdict {
+    decree(Command::Door(place).print(world), objects::swing(world, None, place)?)
+}
+
+pub fn brush(world: &World, brush: &Brush) -> Verdict {
+    let stray = brush.blocks.iter().flatten().find(|&&corner| !world.board(brush.map).map().contains(corner));
+    stray.map_or(Ok(()), |&corner| Err(Refusal::OffTheMap(corner)))?;
+    let line = match brush.blocks.len() {
+        ..=3 => Command::Brush(brush.clone()).print(world),
+        _ => format!("{} part of the map", if brush.reveals { "reveal" } else { "conceal" }),
+    };
+    decree(line, Event::Brushed(brush.clone()))
+}
+
+fn decree(line: String, event: Event) -> Verdict {
     then(move |ctx| {
         ctx.emit(Event::Edited { line });
-        ctx.emit(Event::LightSet { map, light });
+        ctx.emit(event);
         Ok(())
+    })
+}
+
+pub fn in_secret(world: &World, command: &Command) -> Verdict {
+    let resolve = judge(world, command)?;
+    then(|ctx| {
+        ctx.emit(Event::Hushed {});
+        resolve(ctx)
+    })
+}
+
+/// One that an earlier one has made impossible is passed over.
+pub fn together(world: &World, commands: &[Command]) -> Verdict {
+    commands.iter().try_for_each(|command| judge(world, command).map(drop))?;
+    let commands = commands.to_vec();
+    then(move |ctx| {
+        commands.iter().try_for_each(|command| {
+            judge(ctx.world(), command).map_or(Ok(()), |resolve| resolve(ctx))?;
+            ctx.settle()
+        })
     })
 }
 
@@ -125,6 +202,36 @@ mod tests {
             .rows("........#.")
             .foe("Orc A1", "hp = 50")
             .hero("Ana D1", "holding = ['mace']; spells = ['shocking grasp', 'magic missile']")
+    }
+
+    #[test]
+    fn hit_points_are_set_with_no_side_effects() {
+        trial().run(
+            "hp Orc 7; expect Orc hp 7; refuse hp Orc 0; refuse hp Orc 51; damage Orc 7; refuse hp Orc 5",
+        );
+    }
+
+    #[test]
+    fn items_are_granted_and_stripped_and_their_ids_come_back_on_undo() {
+        trial().item("charm", "weight = 1").hero("Ben F1", "carrying = ['charm']").logs(
+            "refuse grant Orc gaive; grant Orc dagger; undo; grant Orc glaive; grant Ana charm; take Orc glaive; expect Orc holding glaive
+             strip Orc glaive; expect Orc not holding glaive; refuse strip Orc glaive",
+            &["Ana has a new charm"],
+        );
+    }
+
+    #[test]
+    fn the_gm_works_a_door_from_anywhere_unless_someone_is_in_it() {
+        let trial = Trial::new("").rows("...+.").hero("Ana A1", "");
+        trial.logs(
+            "refuse door B1; door D1; move Ana D1; refuse door D1; move Ana E1; door D1; refuse move Ana A1",
+            &["A door closes"],
+        );
+    }
+
+    #[test]
+    fn joined_edits_are_one_step_and_go_on_past_a_death() {
+        trial().run("refuse damage Ana 1 & revive Orc; damage Orc 99 & give Orc prone & damage Ana 2; expect Ana hp 8; undo; expect Orc hp 50");
     }
 
     #[test]

@@ -64,6 +64,14 @@ pub fn is_in_magical_darkness(world: &World, space: Space) -> bool {
 
 /// On its best-lit square.
 pub fn light_on(world: &World, space: Space) -> Light {
+    light_among(world, space, || lamps(world, space.position.map))
+}
+
+pub(super) fn light_among<Lamps: AsRef<[Lamp]>>(
+    world: &World,
+    space: Space,
+    lamps: impl FnOnce() -> Lamps,
+) -> Light {
     let (map, ambient) = (space.position.map, world.region(space.position.map).light);
     if is_in_magical_darkness(world, space) {
         return Light::Dark;
@@ -71,7 +79,8 @@ pub fn light_on(world: &World, space: Space) -> Light {
     if ambient == Light::Bright || !space.position.is_on_map() {
         return ambient;
     }
-    let lit = itertools::iproduct!(lamps(world, map), space.footprint().squares())
+    let lamps = lamps();
+    let lit = itertools::iproduct!(lamps.as_ref(), space.footprint().squares())
         .map(|(lamp, square)| lamp.light_on(world.board(map), square));
     lit.fold(ambient, Light::max)
 }

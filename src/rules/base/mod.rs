@@ -16,6 +16,7 @@ pub mod hands;
 pub mod hiding;
 pub mod holds;
 pub mod light;
+pub mod marching;
 pub mod movement;
 pub mod multiattack;
 pub mod objects;

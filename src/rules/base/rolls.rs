@@ -177,7 +177,7 @@ pub fn called_check(who: Creature, called: &Check) -> Verdict {
     }
     let (who, Check { aptitude, dc, task, .. }) = (who.id, called.clone());
     then(move |ctx| {
-        ctx.begin(who, task.map_or("makes a check".into(), |task| format!("tries: {task}")));
+        ctx.emit(Event::CheckCalled { who, task });
         check(ctx, who, aptitude, dc.map(i32::from), advantage).map(drop)
     })
 }

@@ -1,12 +1,14 @@
 //! Who can see whom, by light and by every other sense.
 
+use std::cell::OnceCell;
+
 use bevy_ecs::world::World;
 
 use super::{conditions, light};
 use crate::{
     battle::{Creature, Lookup, Space},
     content::{Condition, Knack, Rating},
-    grid::{Feet, Footprint, Light, Segment, Square},
+    grid::{Feet, Footprint, Lamp, Light, Segment, Square},
     rules::powers::{influence, zones},
 };
 
@@ -34,13 +36,59 @@ pub fn sees_into(who: Creature, space: Space) -> bool {
     look(who, space, false).is_ok()
 }
 
+/// For asking of many squares whether one creature can make them out, walls left aside.
+pub struct Eyes<'w> {
+    who: Creature<'w>,
+    lamps: OnceCell<Vec<Lamp>>,
+}
+
+impl<'w> Eyes<'w> {
+    pub fn of(who: Creature<'w>) -> Self {
+        Self { who, lamps: OnceCell::new() }
+    }
+
+    /// Whether nothing but walls limits it.
+    pub fn are_unhindered(&self) -> bool {
+        let (who, world) = (self.who, self.who.world);
+        let map = who.position().map;
+        world.region(map).light > Light::Dark
+            && who.conditions().is_disjoint(conditions::UNAWARE | Condition::Blinded)
+            && !influence::has(who, Knack::Eyeless)
+            && [Knack::Fog, Knack::Darkness]
+                .into_iter()
+                .all(|veil| zones::with(world, map, veil).next().is_none())
+    }
+
+    pub fn make_out(&self, square: Square) -> bool {
+        let (world, place) = (self.who.world, self.who.position().place().at(square));
+        let light = || {
+            light::light_among(world, place.into(), || {
+                self.lamps.get_or_init(|| light::lamps(world, place.map))
+            })
+        };
+        self.who.conditions().is_disjoint(conditions::UNAWARE)
+            && discern(self.who, place.into(), false, light).is_ok()
+    }
+}
+
 fn look(who: Creature, space: Space, at_the_invisible: bool) -> Result<Light, &'static str> {
+    match () {
+        _ if !who.conditions().is_disjoint(conditions::UNAWARE) => Err(UNAWARE),
+        _ if !who.world.in_sight(who.space(), space) => Err("out of sight"),
+        _ => discern(who, space, at_the_invisible, || light::light_on(who.world, space)),
+    }
+}
+
+fn discern(
+    who: Creature,
+    space: Space,
+    at_the_invisible: bool,
+    light: impl FnOnce() -> Light,
+) -> Result<Light, &'static str> {
     let (world, own, from) = (who.world, who.conditions(), who.space());
     let has = |sense| senses(who, sense, space);
     let is_veiled = |veil| who.repertoire().knacks.contains(veil) && is_behind(world, veil, from, space);
     match () {
-        _ if !own.is_disjoint(conditions::UNAWARE) => return Err(UNAWARE),
-        _ if !world.in_sight(from, space) => return Err("out of sight"),
         _ if has(Rating::Blindsight) || has(Rating::Tremorsense) && space.position.height == Feet::ZERO => {
             return Ok(Light::Bright);
         }
@@ -57,7 +105,7 @@ fn look(who: Creature, space: Space, at_the_invisible: bool) -> Result<Light, &'
         }
         _ => {}
     }
-    match light::light_on(world, space) {
+    match light() {
         Light::Bright => Ok(Light::Bright),
         Light::Dim if has(Rating::Darkvision) => Ok(Light::Bright),
         Light::Dark if !has(Rating::Darkvision) => Err("darkness"),

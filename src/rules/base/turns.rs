@@ -63,10 +63,10 @@ fn stale_follower(world: &World) -> Option<CreatureId> {
         .map(|follower| follower.id)
 }
 
-pub fn start(world: &World) -> Verdict {
+pub fn start(world: &World, grouped: bool) -> Verdict {
     may_start(world)?;
-    then(|ctx| {
-        let order = begin_fight(ctx)?;
+    then(move |ctx| {
+        let order = begin_fight(ctx, grouped)?;
         begin_round(ctx, 1, order)
     })
 }
@@ -77,12 +77,17 @@ pub fn may_start(world: &World) -> Result<(), Refusal> {
 }
 
 /// Rolls initiative, and returns the order.
-pub fn begin_fight(ctx: &mut Ctx) -> Flow<Vec<CreatureId>> {
+pub fn begin_fight(ctx: &mut Ctx, grouped: bool) -> Flow<Vec<CreatureId>> {
     let everyone = ctx.world().living().map(|creature| creature.id).collect_vec();
-    let mut order: Vec<_> = everyone.into_iter().map(|who| roll_initiative(ctx, who)).try_collect()?;
+    let mut order = Vec::<InitiativeRoll>::with_capacity(everyone.len());
+    for who in everyone {
+        let shared =
+            order.iter().find(|other| grouped && are_alike(ctx.creature(who), ctx.creature(other.who)));
+        order.push(initiative(ctx, who, shared.map(|other| other.count))?);
+    }
     // Ties go to the higher DEX, and then by the order in the scene.
     order.sort_by_key(|entry| Reverse((entry.count, ctx.creature(entry.who).score(Ability::Dex))));
-    ctx.emit(Event::FightBegan { order });
+    ctx.emit(Event::FightBegan { order, grouped });
     ctx.notify(|hooks| &hooks.fight_began, ())?;
     Ok(ctx.world().fight().order.clone())
 }
@@ -135,7 +140,10 @@ pub fn has_the_turn(who: Creature) -> bool {
 pub fn join(ctx: &mut Ctx, who: CreatureId) -> Flow {
     let fight = ctx.world().fight();
     if fight.is_on() && !fight.order.contains(&who) {
-        let entry = roll_initiative(ctx, who)?;
+        let mut others = fight.order.iter().map(|&other| ctx.creature(other));
+        let kin =
+            others.find(|&other| fight.grouped && other.is_alive() && are_alike(ctx.creature(who), other));
+        let entry = initiative(ctx, who, kin.and_then(Creature::get::<Initiative>).map(|count| count.0))?;
         reorder(ctx, entry);
     }
     Ok(())
@@ -144,18 +152,30 @@ pub fn join(ctx: &mut Ctx, who: CreatureId) -> Flow {
 /// Puts a creature in the order after all of equal count. It waits for a turn in this lap if its
 /// place has not been passed.
 pub fn reorder(ctx: &mut Ctx, entry: InitiativeRoll) {
-    let (world, fight) = (ctx.world(), ctx.world().fight());
-    let goes_first = |&other: &CreatureId| {
-        world.creature(other).get::<Initiative>().is_some_and(|count| count.0 >= entry.count)
-    };
+    let fight = ctx.world().fight();
+    let yet_to_come =
+        !fight.closing && fight.acting.is_some_and(|acting| goes_first(ctx.creature(acting), &entry));
+    seat(ctx, entry, yet_to_come);
+}
+
+/// The GM's change, by which nobody gains or loses a turn in this lap.
+pub fn set_initiative(ctx: &mut Ctx, who: CreatureId, count: i32) {
+    seat(ctx, InitiativeRoll { who, count, roll: None }, ctx.world().fight().waiting.contains(&who));
+}
+
+fn goes_first(other: Creature, entry: &InitiativeRoll) -> bool {
+    other.get::<Initiative>().is_some_and(|count| count.0 >= entry.count)
+}
+
+fn seat(ctx: &mut Ctx, entry: InitiativeRoll, waits: bool) {
     let inserted = |list: &[CreatureId]| {
         let mut list = list.iter().copied().filter(|&other| other != entry.who).collect_vec();
-        list.insert(list.partition_point(goes_first), entry.who);
+        list.insert(list.partition_point(|&other| goes_first(ctx.creature(other), &entry)), entry.who);
         list
     };
-    let yet_to_come = !fight.closing && fight.acting.as_ref().is_some_and(goes_first);
+    let fight = ctx.world().fight();
     let (order, waiting) =
-        (inserted(&fight.order), if yet_to_come { inserted(&fight.waiting) } else { fight.waiting.clone() });
+        (inserted(&fight.order), if waits { inserted(&fight.waiting) } else { fight.waiting.clone() });
     ctx.emit(Event::OrderChanged { entry: Box::new(entry), order, waiting });
 }
 
@@ -168,9 +188,15 @@ pub fn pass_empty_turns(ctx: &mut Ctx) -> Flow {
     Ok(())
 }
 
-fn roll_initiative(ctx: &mut Ctx, who: CreatureId) -> Flow<InitiativeRoll> {
-    if let Some(count) = ctx.creature(who).stats().initiative {
-        return Ok(InitiativeRoll { who, count: count.into(), roll: None });
+/// Monsters of one side with the same figures.
+fn are_alike(a: Creature, b: Creature) -> bool {
+    !a.identity().hero && !b.identity().hero && a.side() == b.side() && a.stats() == b.stats()
+}
+
+/// It is rolled, unless it is fixed or shared.
+fn initiative(ctx: &mut Ctx, who: CreatureId, shared: Option<i32>) -> Flow<InitiativeRoll> {
+    if let Some(count) = shared.or(ctx.creature(who).stats().initiative.map(i32::from)) {
+        return Ok(InitiativeRoll { who, count, roll: None });
     }
     let roll = ctx.roll_d20(who, Purpose::Initiative, rolls::test(ctx.creature(who), Tested::Initiative))?;
     Ok(InitiativeRoll { who, count: roll.total(), roll: Some(roll) })
@@ -260,6 +286,24 @@ mod tests {
          expect turn Imp; end; expect turn Ana; expect Ana initiative 12; expect Ben initiative 3",
         &["Imp: d20 [10] + 2 = 12", "Disadvantage: exhaustion"],
     );
+    }
+
+    #[test]
+    fn like_monsters_share_a_roll_when_grouped_and_so_do_those_who_join_them() {
+        let goblin = "base = 'goblin' # rolls";
+        let trial = Trial::new("").hero("Ana A1", "# rolls").hero("Ben A2", "# rolls").foe("Nib E5", goblin);
+        trial.foe("Orc E7", "base = 'orc' # rolls").foe("Snag E6", goblin).run(
+            "dice party initiative 1 2; dice foes initiative 10 5; start --grouped; expect Snag initiative 12
+             expect Orc initiative 6; expect Ben initiative 2; end; expect turn Snag; copy Nib J9; expect 'Nib 2' initiative 12",
+        );
+    }
+
+    #[test]
+    fn the_gm_moves_anyone_in_the_order_and_nobody_gains_or_loses_a_turn() {
+        Trial::new("").hero("Ana A1", "").foe("Orc E5", "").foe("Imp E7", "").foe("Rat E9", "").run(
+            "refuse initiative Ana 1; start; end; initiative Ana 2; initiative Orc 1; initiative Rat 99; expect turn Orc
+             end; expect turn Rat; end; expect turn Imp; end; expect round 2; expect turn Rat; end; end; expect turn Ana",
+        );
     }
 
     #[test]

@@ -4,7 +4,7 @@ use bevy_ecs::world::World;
 
 use crate::{
     battle::Lookup,
-    command::{Command, CreatureId},
+    command::{Command, Start},
     content::RuleSet,
     rules::{
         Verdict,
@@ -17,13 +17,13 @@ use crate::{
 pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     if rules.opening_turns {
         book.hooks.commands.push(|world, command| match command {
-            Command::Start(openers) if !openers.is_empty() => Some(start(world, openers.clone())),
+            Command::Start(terms) if !terms.openers.is_empty() => Some(start(world, terms.clone())),
             _ => None,
         });
     }
 }
 
-fn start(world: &World, openers: Vec<CreatureId>) -> Verdict {
+fn start(world: &World, Start { openers, grouped }: Start) -> Verdict {
     turns::may_start(world)?;
     openers.iter().try_for_each(|&who| budget::must_be_alive(world.creature(who)))?;
     let openers: Vec<_> = openers
@@ -31,7 +31,7 @@ fn start(world: &World, openers: Vec<CreatureId>) -> Verdict {
         .map(|who| turns::leader(world.creature(who)).map_or(who, |leader| leader.id))
         .collect();
     then(move |ctx| {
-        let mut order = turns::begin_fight(ctx)?;
+        let mut order = turns::begin_fight(ctx, grouped)?;
         order.retain(|who| openers.contains(who));
         turns::begin_round(ctx, 0, order)
     })

@@ -72,7 +72,7 @@ mod tests {
             &format!("choose Mage counterspell yes; {cast}; expect Ana ac 10"),
             &["Rukh: Mage sees it gather round the caster"],
         );
-        assert!(trial("", "").table(cast).record().deeds().all(|deed| deed.tape.is_empty()));
+        assert!(trial("", "").table(cast).record().deeds().iter().all(|deed| deed.tape.is_empty()));
     }
 
     #[test]

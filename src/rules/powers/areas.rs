@@ -48,7 +48,8 @@ pub(super) fn in_area<'w>(
     })
 }
 
-fn template(area: Area, user: Space, at: Space, is_thrown: bool) -> Template {
+/// From a user towards a mark, or with `is_thrown`, on the mark.
+pub fn template(area: Area, user: Space, at: Space, is_thrown: bool) -> Template {
     let nearest = |of: Space, to: Space| {
         let goal = Point::centre_of(to.footprint());
         let square =

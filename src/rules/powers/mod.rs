@@ -4,7 +4,7 @@
 //! is [paid for](price), [aimed](targets) and [performed](perform), by a command or by a
 //! [trigger](triggers). Its [`effects`] may leave [`statuses`] on creatures and [`zones`] on the map.
 
-mod areas;
+pub mod areas;
 pub mod casting;
 mod chanting;
 pub mod decoys;

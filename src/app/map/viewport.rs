@@ -1,15 +1,18 @@
-//! Which part of the map is in view, and the camera that follows it.
+//! Which part of the map is in view.
 
-use bevy::{prelude::*, transform::TransformSystems};
-use bevy_egui::{
-    EguiPostUpdateSet,
-    egui::{self, Align2, Pos2, emath::TSTransform, pos2, vec2},
+use bevy::prelude::*;
+use bevy_egui::egui::{
+    self, Align2, Context, CursorIcon, Key, PointerButton, Pos2, Sense, emath::TSTransform,
 };
 
-use super::canvas::block;
+use super::{
+    Ping,
+    canvas::{self, block},
+};
 use crate::{
     app::{
-        AtTheMap, Step,
+        Step,
+        keys::tapped,
         layout::Layout,
         redraw::Awake,
         stage::{Beat, Cut, Stage, focus},
@@ -18,27 +21,20 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.insert_resource(View {
+    app.insert_resource(Viewport {
         centre: Pos2::ZERO,
         scale: 48.0,
         frame: egui::Rect::ZERO,
         heading_for: None,
         untouched: true,
+        is_fixed: false,
     });
-    app.add_systems(PreStartup, spawn_camera.before(bevy_egui::EguiStartupSet::InitContexts));
-    app.add_systems(
-        Update,
-        (frame_the_battle, follow_the_action).chain().in_set(Step::Animate).run_if(in_state(AtTheMap)),
-    );
-    app.add_systems(
-        PostUpdate,
-        aim_camera.after(EguiPostUpdateSet::EndPass).before(TransformSystems::Propagate),
-    );
+    app.add_systems(Update, (frame_the_battle, follow_the_action).chain().in_set(Step::Animate));
 }
 
-/// Map positions are in squares, with y down. In Bevy's world, y is negated.
+/// Map positions are in squares, with y down.
 #[derive(Resource, Clone, Copy)]
-pub(in crate::app) struct View {
+pub(in crate::app) struct Viewport {
     centre: Pos2,
     /// Points to a square.
     pub scale: f32,
@@ -47,6 +43,8 @@ pub(in crate::app) struct View {
     heading_for: Option<Pos2>,
     /// Until someone pans or zooms, the view keeps fitting itself to the window.
     untouched: bool,
+    /// Miniatures may be standing on the screen, so it never zooms, and moves only when told to.
+    is_fixed: bool,
 }
 
 /// The most points to a square.
@@ -54,7 +52,7 @@ const CLOSEST: f32 = 220.0;
 /// Below this a token's name cannot be read, so the view opens on the creatures and not the map.
 const LEGIBLE_SCALE: f32 = 34.0;
 
-impl View {
+impl Viewport {
     pub fn to_screen(self) -> TSTransform {
         TSTransform::new(self.frame.center().to_vec2() - self.centre.to_vec2() * self.scale, self.scale)
     }
@@ -64,20 +62,57 @@ impl View {
         self.to_screen().inverse() * self.frame
     }
 
-    pub fn pan(&mut self, points: egui::Vec2) {
+    /// With none, it is free again, and fits itself afresh.
+    pub fn fix_scale(&mut self, scale: Option<f32>) {
+        if std::mem::replace(&mut self.is_fixed, scale.is_some()) != scale.is_some() {
+            (self.frame, self.untouched) = (egui::Rect::ZERO, true);
+        }
+        self.scale = scale.unwrap_or(self.scale);
+    }
+
+    /// Pans with these buttons, and zooms with the wheel. Returns the map's response, and the
+    /// pointer if it is over the map.
+    pub fn obey_pointer(
+        &mut self,
+        ctx: &Context,
+        stage: &Stage,
+        pans: &[PointerButton],
+    ) -> (egui::Response, Option<Pos2>) {
+        let area = egui::Area::new("map".into())
+            .order(egui::Order::Background)
+            .fixed_pos(self.frame.min)
+            .constrain(false);
+        let response = area.show(ctx, |ui| ui.allocate_rect(self.frame, Sense::CLICK | Sense::DRAG)).inner;
+        if pans.iter().any(|&button| response.dragged_by(button)) {
+            self.pan(response.drag_delta());
+            ctx.set_cursor_icon(CursorIcon::Grabbing);
+        }
+        let pointer =
+            response.hover_pos().or(response.interact_pointer_pos()).filter(|&at| self.frame.contains(at));
+        let zoom = ctx.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 300.0).exp());
+        if let Some(at) = pointer.filter(|_| zoom != 1.0 && !self.is_fixed) {
+            self.zoom(zoom, at, stage);
+        }
+        if tapped(ctx, Key::F) && !self.is_fixed {
+            self.fit(stage);
+        }
+        (response, pointer)
+    }
+
+    fn pan(&mut self, points: egui::Vec2) {
         self.centre -= points / self.scale;
         (self.heading_for, self.untouched) = (None, false);
     }
 
     /// The spot under `pointer` stays there.
-    pub fn zoom(&mut self, factor: f32, pointer: Pos2, stage: &Stage) {
+    fn zoom(&mut self, factor: f32, pointer: Pos2, stage: &Stage) {
         let spot = self.to_screen().inverse() * pointer;
         self.scale = (self.scale * factor).max(self.scale_to_fit(bounds(stage)) / 2.0).min(CLOSEST);
         self.pan(pointer - self.to_screen() * spot);
     }
 
     /// Shows the whole map.
-    pub fn fit(&mut self, stage: &Stage) {
+    fn fit(&mut self, stage: &Stage) {
         self.scale = self.scale_to_fit(bounds(stage)).min(CLOSEST);
         self.pan((self.centre - bounds(stage).center()) * self.scale);
     }
@@ -108,20 +143,14 @@ impl View {
 }
 
 fn bounds(stage: &Stage) -> egui::Rect {
-    let map = stage.board().map();
-    egui::Rect::from_min_size(pos2(0.0, 0.0), vec2(map.width as f32, map.height as f32))
-}
-
-fn spawn_camera(mut commands: Commands) {
-    // egui smooths its own edges.
-    commands.spawn((Camera2d, Msaa::Off));
+    canvas::bounds(stage.board().map())
 }
 
 fn frame_the_battle(
     mut cuts: MessageReader<Cut>,
     layout: Res<Layout>,
     stage: Res<Stage>,
-    mut view: ResMut<View>,
+    mut view: ResMut<Viewport>,
 ) {
     let new_map = matches!(cuts.read().max(), Some(Cut::OtherMap | Cut::NewBattle));
     let resized = std::mem::replace(&mut view.frame, layout.map) != layout.map;
@@ -132,9 +161,9 @@ fn frame_the_battle(
             .map(|who| block(who.space().footprint()))
             .reduce(egui::Rect::union)
             .unwrap_or(bounds(&stage));
-        view.scale = fit(bounds(&stage))
-            .max(fit(cast.expand(2.0)).clamp(LEGIBLE_SCALE / 2.0, LEGIBLE_SCALE))
-            .min(CLOSEST / 2.0);
+        let fitting =
+            fit(bounds(&stage)).max(fit(cast.expand(2.0)).clamp(LEGIBLE_SCALE / 2.0, LEGIBLE_SCALE));
+        view.scale = if view.is_fixed { view.scale } else { fitting.min(CLOSEST / 2.0) };
         view.centre = view.filling_the_frame(cast.center(), &stage);
         (view.heading_for, view.untouched) = (None, true);
     }
@@ -142,34 +171,21 @@ fn frame_the_battle(
 
 fn follow_the_action(
     time: Res<Time>,
-    mut beats: MessageReader<Beat>,
+    (mut beats, mut pings): (MessageReader<Beat>, MessageReader<Ping>),
     stage: Res<Stage>,
-    mut view: ResMut<View>,
+    mut view: ResMut<Viewport>,
     mut awake: ResMut<Awake>,
 ) {
-    for who in beats
-        .read()
-        .filter_map(|beat| focus(stage.world(), &beat.event))
-        .filter(|who| who.position().map == stage.map())
-    {
-        view.bring_into_view(block(who.space().footprint()), &stage);
+    let followed =
+        beats.read().filter_map(|beat| focus(stage.world(), &beat.event)).filter(|_| !view.is_fixed);
+    let bodies = followed.map(|who| (who.position().map, block(who.space().footprint())));
+    let sights = bodies.chain(pings.read().map(|ping| (ping.map, egui::Rect::from_pos(ping.at))));
+    if let Some((_, area)) = sights.filter(|&(map, _)| map == stage.map()).last() {
+        view.bring_into_view(area, &stage);
     }
     if let Some(goal) = view.heading_for {
         view.centre = view.centre.lerp(goal, 1.0 - (-8.0 * time.delta_secs()).exp());
         view.heading_for = Some(goal).filter(|goal| goal.distance(view.centre) > 0.02);
         awake.stay();
     }
-}
-
-/// Runs after the egui pass, so the ground moves in the same frame as what is drawn on it.
-fn aim_camera(
-    view: Res<View>,
-    layout: Res<Layout>,
-    window: Single<&Window>,
-    mut camera: Single<&mut Transform, With<Camera2d>>,
-) {
-    let centre = view.to_screen().inverse() * layout.screen.center();
-    let squares_per_pixel = layout.screen.width() / window.width().max(1.0) / view.scale;
-    **camera =
-        Transform::from_xyz(centre.x, -centre.y, 0.0).with_scale(Vec2::splat(squares_per_pixel).extend(1.0));
 }

@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use bevy::prelude::*;
+use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*};
 use bevy_egui::{EguiPrimaryContextPass, egui::Context};
 
 use super::{
@@ -22,6 +22,10 @@ impl Projector {
     pub fn new(stage: Stage) -> Self {
         let mut app = App::new();
         app.add_plugins((picture, panels::marquee::plugin)).init_resource::<Time>().insert_resource(stage);
+        // It is run from inside the window's systems, which are holding the threads.
+        for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        }
         Self(std::mem::take(app.world_mut()))
     }
 

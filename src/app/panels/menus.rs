@@ -1,7 +1,7 @@
 //! The top bar's two menus.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use bevy_egui::egui::{DragValue, Ui};
+use bevy_egui::egui::{Button, DragValue, Ui, vec2};
 
 use crate::{
     app::{
@@ -39,7 +39,8 @@ pub(super) struct Menus<'w> {
 }
 
 fn entry(ui: &mut Ui, label: &str) -> bool {
-    let clicked = ui.button(label).clicked();
+    let clicked =
+        ui.add(Button::new(label).right_text("").min_size(vec2(ui.available_width(), 0.0))).clicked();
     clicked.then(|| ui.close()).is_some()
 }
 
@@ -49,6 +50,7 @@ impl Menus<'_> {
     }
 
     pub fn general(&mut self, ui: &mut Ui) {
+        ui.set_width(250.0);
         let (world, map) = (self.stage.world(), self.stage.map());
         if let Some(path) =
             self.live_session().map(|session| session.autosave.path().map(|path| path.display().to_string()))

@@ -31,7 +31,9 @@ fn show(
     panel(surface.ctx(), "top bar", layout.top_bar, from_the_right(), |ui| {
         ui.spacing_mut().item_spacing.x = 6.0;
         let popup = |ui: &mut Ui, icon, tip| {
-            egui::Popup::menu(&icon_button(ui, icon, true, tip))
+            egui::Popup::from_toggle_button_response(&icon_button(ui, icon, true, tip))
+                .align(egui::RectAlign::BOTTOM_END)
+                .gap(4.0)
                 .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
         };
         // Laid out from the right.

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::widgets::*;
 use crate::{
+    app::widgets::switch,
     battle::{Life, Lookup},
     command::{Ailment, Check, Command, CreatureId, Edit},
     content::{Ability, Aptitude, Condition, DamageType, Seconds},
@@ -88,7 +89,7 @@ impl GmTools<'_> {
                 .take()
                 .map(|roll| if entries.secret { Command::Secret(Box::new(roll)) } else { roll });
             self.chosen = rolled.or(earlier);
-            ui.checkbox(&mut entries.secret, "In secret").on_hover_text("The players' screen is not told");
+            switch(ui, "Secret", &mut entries.secret).on_hover_text("The players' screen is not told");
         });
     }
 

@@ -297,7 +297,7 @@ pub fn command_button(
 pub fn aptitude_menu(ui: &mut Ui, aptitude: &mut Aptitude) {
     egui::ComboBox::from_id_salt("aptitude")
         .selected_text(aptitude.label())
-        .width(140.0)
+        .width(96.0)
         .height(320.0)
         .show_ui(ui, |ui| {
             for each in Aptitude::all() {
@@ -353,4 +353,12 @@ pub fn controls(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
 /// The unobtrusive way out of a dialog.
 pub fn way_out(ui: &mut Ui, label: &str) -> bool {
     ui.add(egui::Button::new(muted(label)).frame(false)).clicked()
+}
+
+/// A chip that is on or off.
+pub fn switch(ui: &mut Ui, label: &str, is_on: &mut bool) -> Response {
+    let text = format!("{} {label}", if *is_on { '●' } else { '○' });
+    let response = ui.add(egui::Button::new(text).selected(*is_on).wrap_mode(egui::TextWrapMode::Extend));
+    *is_on ^= response.clicked();
+    response
 }

@@ -7,7 +7,7 @@ use super::*;
 use crate::{
     command::{Brush, CreatureId, SideId},
     content::{Ability, Aptitude, Condition, Injury, Seconds},
-    dice::{D20Roll, Face, Label},
+    dice::{D20Roll, Faces, Label},
     grid::{DoorId, Feet, Light, MapId, Square, Stride},
     names::Name,
 };
@@ -95,7 +95,7 @@ pub enum Event {
     NerveChanged { who: CreatureId, nerve: Nerve },
     Linked { who: CreatureId, link: WargLink },
     Unlinked { who: CreatureId, beast: CreatureId, cause: Label },
-    InjuryGained { who: CreatureId, face: Face, injury: Box<Injury> },
+    InjuryGained { who: CreatureId, die: Faces, injury: Box<Injury> },
     InjuriesSet { who: CreatureId, injuries: Vec<Injury> },
     /// With `shards`, how far they fly.
     Shattered { who: CreatureId, shards: Option<Feet> },

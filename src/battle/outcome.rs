@@ -6,7 +6,7 @@ use super::{ItemId, Link, Origin};
 use crate::{
     command::CreatureId,
     content::DamageType,
-    dice::{D20Roll, Dice, Face, Faces, Label, Modifiers},
+    dice::{D20Roll, Dice, Faces, Label, Modifiers},
     grid::{Feet, MapId, Template},
     names::Name,
 };
@@ -159,12 +159,12 @@ impl Discharge {
     pub const CAP: u32 = 1_000_000_000;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ArtifactRoll {
     pub artifact: ItemId,
     pub holder: Option<CreatureId>,
     /// The d12.
-    pub blast: Face,
+    pub blast: Faces,
     /// The d4.
-    pub throw: Face,
+    pub throw: Faces,
 }

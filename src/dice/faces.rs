@@ -24,6 +24,12 @@ pub enum Impossible {
 }
 
 impl Faces {
+    /// "3, 5", or "typed 3, 5".
+    pub fn unbracketed(&self) -> String {
+        let mark = if matches!(self, Self::Typed { .. }) { "typed " } else { "" };
+        format!("{mark}{}", self.iter().format(", "))
+    }
+
     /// Reads real dice, with spaces, commas or plus signs between them.
     pub fn typed(text: &str, dice: Dice) -> Result<Self, Impossible> {
         let words = text.split([' ', ',', '+']).filter(|word| !word.is_empty());
@@ -62,8 +68,7 @@ impl Deref for Faces {
 
 impl fmt::Display for Faces {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mark = if matches!(self, Self::Typed { .. }) { "typed " } else { "" };
-        write!(f, "[{mark}{}]", self.iter().format(", "))
+        write!(f, "[{}]", self.unbracketed())
     }
 }
 

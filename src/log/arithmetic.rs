@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::{
     battle::{Armor, DamagePart, DamageRoll, Discharge},
-    dice::{D20Roll, D20Test, Dice, Edge, Face},
+    dice::{D20Roll, D20Test, Dice, Edge, Faces},
 };
 
 /// " + 3", " − 1", or nothing for 0.
@@ -87,9 +87,14 @@ pub fn damage(roll: &DamageRoll) -> String {
 }
 
 /// "d12 [8 × 6] + 5² = 73"
-pub fn product(die: &str, faces: impl ExactSizeIterator<Item = Face>, scale: &str, result: u32) -> String {
+pub fn product<'a>(
+    die: &str,
+    faces: impl ExactSizeIterator<Item = &'a Faces>,
+    scale: &str,
+    result: u32,
+) -> String {
     let raised = |digit: u8| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(usize::from(digit - b'0'));
     let power: String = faces.len().to_string().bytes().filter_map(raised).collect();
     let equals = if result == Discharge::CAP { "is capped at" } else { "=" };
-    format!("{die} [{}]{scale} + 5{power} {equals} {result}", itertools::join(faces, " × "))
+    format!("{die} [{}]{scale} + 5{power} {equals} {result}", faces.map(Faces::unbracketed).join(" × "))
 }

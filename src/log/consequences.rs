@@ -116,12 +116,9 @@ pub fn lines(world: &World, event: &Event) -> Vec<String> {
         Event::Unlinked { who, beast, ref cause } => {
             format!("Warging: {}'s link with {} ends ({cause})", name(who), name(beast))
         }
-        Event::InjuryGained { who, face, ref injury } => format!(
-            "Lingering injury, d20 [{face}]: {} has {} ({})",
-            name(who),
-            injury.name,
-            injury.effects()
-        ),
+        Event::InjuryGained { who, ref die, ref injury } => {
+            format!("Lingering injury, d20 {die}: {} has {} ({})", name(who), injury.name, injury.effects())
+        }
         Event::Shattered { who, shards: None } => {
             format!("Dragonglass: {} shatters, with no damage roll", name(who))
         }

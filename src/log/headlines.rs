@@ -185,11 +185,11 @@ fn discharge_card(world: &World, discharge: &Discharge) -> Card {
             format!("Artifacts: {} are too close", itertools::join(names, ", ")),
             format!(
                 "{} force within {radius}",
-                arithmetic::product("d12", artifacts.iter().map(|roll| roll.blast), "", *damage)
+                arithmetic::product("d12", artifacts.iter().map(|roll| &roll.blast), "", *damage)
             ),
             format!(
                 "{} ft thrown",
-                arithmetic::product("d4", artifacts.iter().map(|roll| roll.throw), " × 5", distance.0)
+                arithmetic::product("d4", artifacts.iter().map(|roll| &roll.throw), " × 5", distance.0)
             ),
         ])
 }

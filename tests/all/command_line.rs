@@ -235,3 +235,41 @@ fn an_arrival_that_is_undone_keeps_its_name_in_the_story_and_its_record_plays() 
     folder.write("R", &without_the_bat);
     assert!(folder.run("replay R").err.contains("there is no creature 2"));
 }
+
+#[test]
+fn a_report_tells_each_side_only_what_it_saw() {
+    let folder = Folder::new();
+    let lurker = "{ name = 'Lurker', at = 'D4', conditions = ['hidden'] }, { name = 'Orc'";
+    let script = "script = '''start\ndamage Lurker 3\ndamage Ana 2'''\n";
+    folder.write("scene.toml", &(script.to_owned() + &DUEL.replace("{ name = 'Orc'", lurker)));
+    assert_eq!(folder.run("run scene.toml --record R").status, 0);
+
+    folder.run("replay R --report gm.md");
+    folder.run("replay R --report party.md --as Party");
+    assert!(folder.read("gm.md").contains("Lurker takes 3"));
+    for told in [folder.read("party.md"), folder.run("replay R --as party").out] {
+        assert!(told.contains("Ana takes 2") && !told.contains("Lurker"), "{told}");
+    }
+    assert_fails(folder.run("replay R --as pary"), 2, r#"did you mean "party"?"#);
+}
+
+#[test]
+#[cfg(feature = "gui")]
+fn a_record_is_filmed_and_drawn_with_no_display() {
+    let folder = Folder::new();
+    folder.write("duel.toml", &format!("script = 'move Ana A3'\n{DUEL}"));
+    folder.run("run duel.toml --record R");
+    let export = folder.run("replay R --gif film.gif --png end.png --charts charts.png");
+    assert_eq!(export.status, 0, "{}", export.err);
+    folder.run("replay R --to 0 --png start.png");
+
+    let [start, end, charts] = ["start.png", "end.png", "charts.png"]
+        .map(|name| image::open(folder.path(name)).unwrap().into_rgb8());
+    assert_eq!([start.dimensions(), charts.dimensions()], [(1920, 1080); 2]);
+    assert!(start != end, "the token has moved");
+    let film = gif::Decoder::new(fs::File::open(folder.path("film.gif")).unwrap()).unwrap();
+    assert!(film.into_iter().filter(Result::is_ok).count() > 2);
+
+    assert_fails(folder.run("replay R --png duel.toml"), 2, "not a .png file");
+    assert!(folder.read("duel.toml").contains("move Ana A3"));
+}

@@ -3,6 +3,7 @@
 
 use std::{
     fs,
+    path::Path,
     process::{Child, Command},
     thread::sleep,
     time::{Duration, Instant},
@@ -33,7 +34,11 @@ creature = [{ name = "Orc", at = "G6", initiative = 5, hp = 500 }]
 "#;
 
 const MAIN_BUTTON: (i32, i32) = (1085, 740);
-const UNDO_BUTTON: (i32, i32) = (1262, 38);
+const UNDO_BUTTON: (i32, i32) = (1222, 38);
+const TV_BUTTON: (i32, i32) = (1360, 38);
+const FIRST_IN_ITS_MENU: (i32, i32) = (1230, 86);
+const PARTY_REAL_DICE: (i32, i32) = (263, 734);
+const CONTINUE: (i32, i32) = (1085, 158);
 const FIRST_SCENE: (i32, i32) = (220, 400);
 const MARGIN_OF_A_DIALOG: (i32, i32) = (1088, 640);
 const GOLD: &str = "233,185,90";
@@ -82,27 +87,36 @@ fn square(name: &str) -> (i32, i32) {
     (35 + 50 * x, 118 + 50 * y)
 }
 
+fn is_open(title: &str) -> bool {
+    !xdotool(&format!("search --onlyvisible --name ^{title}$")).is_empty()
+}
+
+fn launch(home: &Path, file: Option<&Path>) -> Child {
+    let process = Command::new(env!("CARGO_BIN_EXE_wargrid"))
+        .args(file)
+        .env("XDG_DATA_HOME", home)
+        .env("XDG_CONFIG_HOME", home)
+        .env("WINIT_X11_SCALE_FACTOR", "1")
+        .spawn()
+        .unwrap();
+    wait_for("the window", || is_open("Wargrid"));
+    xdotool("search --onlyvisible --name ^Wargrid$ windowmove 0 0 windowfocus --sync mousemove 1300 700");
+    process
+}
+
 impl Window {
     fn open(scene: Option<&str>) -> Self {
         let home = tempfile::tempdir().unwrap();
         let path = home.path().join("scene.toml");
         fs::write(&path, scene.unwrap_or_default()).unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_wargrid"));
-        let process = command
-            .args(scene.map(|_| path))
-            .env("XDG_DATA_HOME", home.path())
-            .env("XDG_CONFIG_HOME", home.path())
-            .env("WINIT_X11_SCALE_FACTOR", "1")
-            .spawn()
-            .unwrap();
-        let window = Self { process, home };
-        let mut id = String::new();
-        wait_for("the window", || {
-            id = xdotool("search --onlyvisible --name Wargrid").trim().to_owned();
-            !id.is_empty()
-        });
-        xdotool(&format!("windowmove {id} 0 0 windowfocus --sync {id} mousemove 1300 700"));
-        window
+        Self { process: launch(home.path(), scene.map(|_| path.as_path())), home }
+    }
+
+    /// Kills it, and opens the start screen.
+    fn crash(&mut self) {
+        self.process.kill().unwrap();
+        self.process.wait().unwrap();
+        self.process = launch(self.home.path(), None);
     }
 
     fn record_file(&self) -> Option<std::path::PathBuf> {
@@ -178,4 +192,37 @@ fn clicks_play_a_fight_and_leave_a_true_record() {
     assert!(ana.is(Condition::Prone) && ben.is(Condition::Prone), "the holders are thrown");
     assert!(orc.budget().spent.contains(Cost::Reaction), "the opportunity was taken");
     assert_eq!(ana.budget().moved.0, 10);
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn a_fight_outlives_the_players_window_and_a_crash_in_the_middle_of_a_roll() {
+    let mut window = Window::open(Some(SCENE));
+    wait_for("the scene", || shows(MAIN_BUTTON, GOLD));
+    click(PARTY_REAL_DICE);
+    click(MAIN_BUTTON);
+    window.expect("start");
+
+    click(TV_BUTTON);
+    click(FIRST_IN_ITS_MENU);
+    wait_for("the players' window", || is_open("Players"));
+    xdotool("search --name ^Players$ windowmove 1440 0 search --name ^Wargrid$ windowfocus --sync");
+    click(TV_BUTTON);
+    click(FIRST_IN_ITS_MENU);
+    wait_for("it to close", || !is_open("Players"));
+
+    let rolled = |window: &Window| Some(window.record()?.unfinished?.tape.len());
+    click(square("G6"));
+    wait_for("the attack's prompt", || rolled(&window) == Some(0) && shows(MARGIN_OF_A_DIALOG, PANEL));
+    xdotool("sleep 0.5 key 1 7 Return");
+    wait_for("the attack roll on the disk", || rolled(&window) == Some(1));
+
+    window.crash();
+    wait_for("the start screen", || shows(CONTINUE, GOLD));
+    click(CONTINUE);
+    wait_for("the damage's prompt", || shows(MARGIN_OF_A_DIALOG, PANEL));
+    xdotool("sleep 0.5 key 5 Return");
+    window.expect("attack Ana Orc mace");
+    let battle = window.verify().timeline().play_back();
+    assert_eq!(battle.world().creatures().last().unwrap().health().hp, 495);
 }

@@ -80,7 +80,7 @@ fn paint(map: &Map, squares: &[Fog]) -> ColorImage {
     ColorImage::new([width, height], texels.collect())
 }
 
-fn draw(easel: Easel, stage: Res<Stage>, mut veil: Local<Veil>) {
+pub(super) fn draw(easel: Easel, stage: Res<Stage>, mut veil: Local<Veil>) {
     if !stage.is_for_the_gm() {
         let canvas = easel.canvas();
         if veil.is_stale(&stage) {

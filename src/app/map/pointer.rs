@@ -13,6 +13,7 @@ use super::{
     plan::{Plan, Planner},
     token_menu::TokenMenu,
     tokens::{radius, resting_place},
+    toolbox::Toolbox,
     viewport::Viewport,
     wish::{Wish, wish},
 };
@@ -93,6 +94,7 @@ pub(super) fn sense(
     mut pointer: ResMut<Pointer>,
     mut aim: ResMut<Aim>,
     mut menu: ResMut<TokenMenu>,
+    toolbox: Res<Toolbox>,
 ) {
     let ctx = surface.ctx();
     let (response, on_screen) =
@@ -104,7 +106,7 @@ pub(super) fn sense(
     pointer.spot = on_screen.map(|at| to_map * at);
     pointer.over = pointer.spot.and_then(|spot| creature_at(&stage, spot));
     pointer.spot.take_if(|_| menu.was_open() || egui::Popup::is_any_open(ctx));
-    if response.drag_started_by(PointerButton::Primary) {
+    if response.drag_started_by(PointerButton::Primary) && toolbox.tool().is_none() {
         pointer.dragging =
             ctx.input(|input| input.pointer.press_origin()).and_then(|at| creature_at(&stage, to_map * at));
         let is_the_actor =

@@ -29,7 +29,8 @@ use crate::{
 };
 
 pub(super) fn picture(app: &mut App) {
-    app.init_resource::<Sketches>().add_systems(EguiPrimaryContextPass, draw.in_set(Layer::Marks));
+    app.init_resource::<Sketches>()
+        .add_systems(EguiPrimaryContextPass, draw.in_set(Layer::Fog).after(super::fog::draw));
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -58,18 +59,10 @@ fn wipe(mut cuts: MessageReader<Cut>, mut sketches: ResMut<Sketches>) {
     }
 }
 
-fn measure(
-    easel: Easel,
-    stage: Res<Stage>,
-    mut toolbox: ResMut<Toolbox>,
-    mut last: Local<Option<[Square; 2]>>,
-) {
+fn measure(easel: Easel, stage: Res<Stage>, mut toolbox: ResMut<Toolbox>) {
     let canvas = easel.canvas();
-    if toolbox.spot.is_none() && toolbox.from.is_none() && last.is_none() {
-        return;
-    }
-    *last = toolbox.gesture().map(|(ends, _)| ends).or(*last);
-    let Some([from, to]) = *last else { return };
+    toolbox.measured = toolbox.gesture().map(|(ends, _)| ends).or(toolbox.measured);
+    let Some([from, to]) = toolbox.measured else { return };
     let ends = [from, to].map(|square| block(square).center());
     canvas.line(ends, 3.0, GOLD);
     for end in ends {

@@ -55,6 +55,8 @@ pub(super) struct Toolbox {
     /// The button is down, or has just come up.
     pub is_down: bool,
     pub released: bool,
+    /// The ruler stays where it was last laid.
+    pub measured: Option<[Square; 2]>,
 }
 
 const TOOLS: [(Tool, Key, &str, &str); 6] = [
@@ -126,13 +128,8 @@ fn take_the_pointer(
     let pressed = pressed && spot.is_some();
     let was_down = toolbox.is_down || pressed;
     let from = toolbox.from.or(spot.filter(|_| pressed));
-    *toolbox = Toolbox {
-        tool: Some(tool),
-        spot,
-        from,
-        is_down: was_down && !released,
-        released: was_down && released,
-    };
+    *toolbox =
+        Toolbox { spot, from, is_down: was_down && !released, released: was_down && released, ..*toolbox };
     if spot.is_some() {
         ctx.set_cursor_icon(if tool == Tool::Hand { CursorIcon::Grab } else { CursorIcon::Crosshair });
     }

@@ -22,7 +22,7 @@ use crate::{
         settings::Settings,
         stage::Stage,
         theme::*,
-        widgets::*,
+        widgets::{switch, *},
     },
     battle::{Cost, Creature, Lookup, Progress, Stance},
     command::{Command, CreatureId, Start},
@@ -116,7 +116,7 @@ impl Bar<'_, '_> {
             };
             ui.vertical(|ui| {
                 ui.add_space(6.0);
-                ui.checkbox(&mut self.settings.group_initiative, "Like monsters share initiative");
+                switch(ui, "Like monsters share initiative", &mut self.settings.group_initiative);
                 ui.add(egui::Label::new(muted(hint)).wrap());
             });
             return;

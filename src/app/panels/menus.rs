@@ -13,7 +13,7 @@ use crate::{
         session::{Intent, Session},
         settings::Settings,
         stage::Stage,
-        widgets::*,
+        widgets::{switch, *},
     },
     battle::Lookup,
     command::{Cast, Command},
@@ -110,9 +110,9 @@ impl Menus<'_> {
                 }
             });
         }
-        ui.checkbox(&mut self.settings.players_log, "Show the log");
+        switch(ui, "Show the log", &mut self.settings.players_log);
         controls(ui, |ui| {
-            ui.checkbox(&mut self.settings.inch_squares, "One-inch squares, on a");
+            switch(ui, "One-inch squares, on a", &mut self.settings.inch_squares);
             ui.add(
                 DragValue::new(&mut self.settings.screen_inches)
                     .range(Settings::SCREEN_INCHES)

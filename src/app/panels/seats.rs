@@ -18,7 +18,7 @@ use crate::{
         settings::Settings,
         stage::Stage,
         theme::*,
-        widgets::*,
+        widgets::{switch, *},
     },
     battle::{Creature, Lookup},
     command::{Cast, Roller, SideId},
@@ -187,9 +187,10 @@ fn show(
         ui.horizontal(|ui| {
             card.open = !(main_button(ui, "Done", 34.0).clicked() || tapped(ctx, Key::Escape));
             if has_rivals(&session.table) {
-                ui.checkbox(
-                    &mut settings.curtain,
+                switch(
+                    ui,
                     "Opposing players share a screen: show each only what their side sees",
+                    &mut settings.curtain,
                 );
             }
         });

@@ -16,7 +16,7 @@ use crate::{
         settings::Settings,
         stage::Stage,
         theme::*,
-        widgets::*,
+        widgets::{switch, *},
     },
     battle::Lookup,
     command::Cast,
@@ -73,7 +73,7 @@ fn switch_bodies(
                     }
                 }
                 if may_lead(actor) {
-                    ui.checkbox(&mut settings.move_together, "The party follows");
+                    switch(ui, "The party follows", &mut settings.move_together);
                 }
                 if !out_of_combat {
                     ui.add(egui::Label::new(muted("share this turn  ")).extend());

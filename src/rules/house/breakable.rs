@@ -23,13 +23,10 @@ fn test_the_blade(ctx: &mut Ctx, Strike { blow, total, outcome }: &Strike) -> Fl
         .item
         .filter(|&item| *outcome != Outcome::Miss && ctx.world().item(item).kind().has(Property::Breakable));
     let Some(item) = brittle else { return Ok(()) };
-    let (face, needed) = (ctx.roll(blow.who, Purpose::Breakage, Dice::new(1, 20))?[0], total / 2);
-    let survives = i32::from(face) >= needed;
+    let (die, needed) = (ctx.roll(blow.who, Purpose::Breakage, Dice::new(1, 20))?, total / 2);
+    let survives = i32::from(die[0]) >= needed;
     let fate = if survives { "holds" } else { "breaks" };
-    ctx.note(format!(
-        "Breakable: d20 [{face}] against {needed}, half of {total}. The {} {fate}",
-        blow.weapon
-    ));
+    ctx.note(format!("Breakable: d20 {die} against {needed}, half of {total}. The {} {fate}", blow.weapon));
     if !survives {
         hands::put(ctx, item, Whereabouts::Gone);
     }

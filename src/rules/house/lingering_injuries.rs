@@ -46,12 +46,9 @@ fn struck_down(ctx: &mut Ctx, wound: Wound) -> Flow {
 }
 
 fn injure(ctx: &mut Ctx, who: CreatureId) -> Flow {
-    let face = ctx.roll(who, Purpose::Injury, Dice::new(1, 20))?[0];
-    ctx.emit(Event::InjuryGained {
-        who,
-        face,
-        injury: Box::new(ctx.world().rules().injuries.get(face).clone()),
-    });
+    let die = ctx.roll(who, Purpose::Injury, Dice::new(1, 20))?;
+    let injury = Box::new(ctx.world().rules().injuries.get(die[0]).clone());
+    ctx.emit(Event::InjuryGained { who, die, injury });
     Ok(())
 }
 

@@ -186,9 +186,9 @@ fn backlash(ctx: &mut Ctx, who: CreatureId, beast: CreatureId, blow: u32) -> Flo
         ctx.note("Warging: the shock lasts one round");
         (Condition::Stunned, Seconds::ROUND)
     } else {
-        let hours = ctx.roll(who, Purpose::Duration, Dice::new(1, 4))?[0];
-        ctx.note(format!("Warging: out for d4 [{hours}] hours"));
-        (Condition::Unconscious, Seconds(u64::from(hours) * Seconds::HOUR.0))
+        let hours = ctx.roll(who, Purpose::Duration, Dice::new(1, 4))?;
+        ctx.note(format!("Warging: out for d4 {hours} hours"));
+        (Condition::Unconscious, Seconds(u64::from(hours[0]) * Seconds::HOUR.0))
     };
     conditions::give_for(ctx, who, condition, duration);
     Ok(())

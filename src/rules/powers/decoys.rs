@@ -23,19 +23,19 @@ pub fn draw(ctx: &mut Ctx, blow: &Blow, total: i32) -> Flow<bool> {
     let (id, casting, name, ac) =
         (status.id, status.origin.casting, status.gives.name.clone(), 10 + target.modifier(Ability::Dex));
     let left = doubles(status).saturating_sub(tally::spent(target, name.folded())).max(1);
-    let (face, needed) =
-        (ctx.roll(blow.target, Purpose::Bonus, Dice::new(1, 20))?[0], NEEDED[left.min(3) as usize - 1]);
-    let outcome = match (face >= needed, total >= ac) {
+    let (die, needed) =
+        (ctx.roll(blow.target, Purpose::Bonus, Dice::new(1, 20))?, NEEDED[left.min(3) as usize - 1]);
+    let outcome = match (die[0] >= needed, total >= ac) {
         (false, _) => "the attack finds the real one".into(),
         (true, false) => format!("the attack misses a double, of AC {ac}"),
         (true, true) => format!("the attack destroys a double, leaving {}", left - 1),
     };
-    ctx.note(format!("{}: d20 [{face}] against {needed}, so {outcome}", name.title()));
-    if face >= needed && total >= ac {
+    ctx.note(format!("{}: d20 {die} against {needed}, so {outcome}", name.title()));
+    if die[0] >= needed && total >= ac {
         tally::spend(ctx, blow.target, name, 1, Some(Regained::With(casting)));
         if left == 1 {
             statuses::end(ctx, blow.target, id, "no doubles are left")?;
         }
     }
-    Ok(face >= needed)
+    Ok(die[0] >= needed)
 }

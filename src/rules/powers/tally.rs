@@ -89,13 +89,13 @@ pub fn regain(ctx: &mut Ctx, who: CreatureId, is_back: impl Fn(&Outlay) -> bool)
 fn recharge(ctx: &mut Ctx, who: CreatureId) -> Flow {
     for outlay in outlays(ctx.creature(who)).cloned().collect_vec() {
         let Regained::OnRoll(least) = outlay.back else { continue };
-        let face = ctx.roll(who, Purpose::Recharge, Dice::new(1, 6))?[0];
-        let is_back = face >= least.into();
+        let die = ctx.roll(who, Purpose::Recharge, Dice::new(1, 6))?;
+        let is_back = die[0] >= least.into();
         ctx.begin(
             who,
             format!("{} its {}", if is_back { "regains" } else { "has yet to regain" }, outlay.of),
         );
-        ctx.note(format!("Recharge: d6 [{face}], needing {least}"));
+        ctx.note(format!("Recharge: d6 {die}, needing {least}"));
         if is_back {
             regain(ctx, who, |other| *other == outlay);
         }

@@ -20,8 +20,8 @@ use crate::{
 
 pub fn discharge(ctx: &mut Ctx, chain: Chain) -> Flow {
     let artifacts: Vec<_> = chain.artifacts.iter().map(|&artifact| roll_for(ctx, artifact)).try_collect()?;
-    let damage = strength(artifacts.iter().map(|roll| roll.blast), 1);
-    let distance = Feet(strength(artifacts.iter().map(|roll| roll.throw), Feet::SQUARE.0));
+    let damage = strength(artifacts.iter().map(|roll| roll.blast[0]), 1);
+    let distance = Feet(strength(artifacts.iter().map(|roll| roll.throw[0]), Feet::SQUARE.0));
 
     let world = ctx.world();
     let radius = world.rules().blast_radius;
@@ -50,8 +50,8 @@ pub fn discharge(ctx: &mut Ctx, chain: Chain) -> Flow {
 fn roll_for(ctx: &mut Ctx, artifact: ItemId) -> Flow<ArtifactRoll> {
     let holder = ctx.world().item(artifact).whereabouts().owner();
     let roller = holder.map_or(Roller::Gm, Roller::Creature);
-    let blast = ctx.roll(roller, Purpose::Blast, Dice::new(1, 12))?[0];
-    let throw = ctx.roll(roller, Purpose::Throw, Dice::new(1, 4))?[0];
+    let blast = ctx.roll(roller, Purpose::Blast, Dice::new(1, 12))?;
+    let throw = ctx.roll(roller, Purpose::Throw, Dice::new(1, 4))?;
     Ok(ArtifactRoll { artifact, holder, blast, throw })
 }
 

@@ -62,7 +62,7 @@ fn measure(scene: &Scene, fights: u64) {
             events.clear();
             referee.play(&command, &mut answers, &mut events).expect("bots play by the rules");
             commands += 1;
-            next = referee.world().acting().map(bots::next_command);
+            next = bots::next_command(referee.world());
         }
         referee.world().fight().winner()
     });

@@ -9,7 +9,7 @@ use crate::{
     app::widgets::switch,
     battle::{Life, Lookup},
     command::{Ailment, Check, Command, CreatureId, Edit},
-    content::{Ability, Aptitude, Condition, DamageType, Seconds},
+    content::{Ability, Aptitude, Base, Checks, Condition, DamageType, Peril, Saves, Seconds},
     names::capitalize,
     rules,
 };
@@ -75,22 +75,37 @@ impl GmTools<'_> {
         });
     }
 
-    pub fn rolls(&mut self, ui: &mut Ui, entries: &mut Entries) {
+    pub fn rolls(&mut self, ui: &mut Ui, entries: &mut Entries, helper: Option<CreatureId>) {
+        let (rules, earlier) = (self.world.rules(), self.chosen.take());
         controls(ui, |ui| {
             aptitude_menu(ui, &mut entries.aptitude);
-            ui.add(DragValue::new(&mut entries.dc).range(1..=40).prefix("DC "));
-            let earlier = self.chosen.take();
-            self.edit(ui, "Save", Edit::Save(entries.aptitude.ability(), entries.dc));
+            let dc = (rules.checks == Checks::Dc).then_some(entries.dc);
+            if dc.is_some() || rules.base == Base::FifthEdition {
+                ui.add(DragValue::new(&mut entries.dc).range(1..=40).prefix("DC "));
+            }
             self.offer(ui, "Check", false, |who| {
-                Command::Check(who, Check { dc: Some(entries.dc), ..Check::of(entries.aptitude) })
+                Command::Check(who, Check { dc, helper, ..Check::of(entries.aptitude) })
             });
-            let rolled = self
-                .chosen
-                .take()
-                .map(|roll| if entries.secret { Command::Secret(Box::new(roll)) } else { roll });
-            self.chosen = rolled.or(earlier);
+            match (rules.base, rules.saves) {
+                (Base::FifthEdition, _) => {
+                    self.edit(ui, "Save", Edit::Save(entries.aptitude.ability(), entries.dc))
+                }
+                (Base::OldSchool, Saves::Single) => self.edit(ui, "Save", Edit::Resist(Peril::DeathRay)),
+                (Base::OldSchool, Saves::Five) => {}
+            }
             switch(ui, "Secret", &mut entries.secret).on_hover_text("The players' screen is not told");
         });
+        if (rules.base, rules.saves) == (Base::OldSchool, Saves::Five) {
+            controls(ui, |ui| {
+                ui.spacing_mut().item_spacing.x = 4.0;
+                Peril::ALL.iter().for_each(|&peril| self.edit(ui, peril.label(), Edit::Resist(peril)));
+            });
+        }
+        let rolled = self
+            .chosen
+            .take()
+            .map(|roll| if entries.secret { Command::Secret(Box::new(roll)) } else { roll });
+        self.chosen = rolled.or(earlier);
     }
 
     pub fn conditions(&mut self, ui: &mut Ui, entries: &mut Entries) {

@@ -74,8 +74,9 @@ fn hand_over(
     if !(settings.curtain && has_rivals(&session.table)) || is_elsewhere != handover.is_elsewhere {
         *handover = Handover { is_elsewhere, ..default() };
     }
-    let next =
-        claimant(&session.table, is_elsewhere).filter(|_| settings.curtain && has_rivals(&session.table));
+    let next = (settings.curtain && has_rivals(&session.table))
+        .then(|| claimant(&session.table, is_elsewhere))
+        .flatten();
     let next = next.filter(|(audience, _)| handover.holder != Some(*audience));
     handover.is_due = next.is_some() && !is_elsewhere;
     // With no holder yet, the stage is still showing everything.

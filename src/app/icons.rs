@@ -111,6 +111,7 @@ pub fn choice(who: Creature, choice: &Choice) -> &'static str {
         Choice::Form(Form::Spells) => MAGIC_WAND,
         Choice::Form(Form::Fly) => BIRD,
         Choice::Aim(Aiming::Attack(name)) => weapon(name),
+        Choice::Aim(Aiming::Charge) => stance(Stance::Charging),
         Choice::Aim(Aiming::Offhand) => KNIFE,
         Choice::Aim(Aiming::Grapple) | Choice::Act(Act::Take(_) | Act::Interact(Thing::Other(_))) => {
             HAND_GRABBING
@@ -124,7 +125,8 @@ pub fn choice(who: Creature, choice: &Choice) -> &'static str {
         Choice::Form(Form::Delay) => HOURGLASS,
         Choice::Act(act) => match act {
             Act::Stand => ARROW_FAT_UP,
-            Act::Bind(_) => BANDAIDS,
+            Act::Bind(_) | Act::Treat(_) => BANDAIDS,
+            Act::Brace => stance(Stance::Braced),
             Act::Escape | Act::Free(_) => LINK_BREAK,
             Act::Hide => condition(Condition::Hidden),
             Act::Search => MAGNIFYING_GLASS,
@@ -147,6 +149,8 @@ pub fn stance(stance: Stance) -> &'static str {
         Stance::Dashing | Stance::Roaming => PERSON_SIMPLE_RUN,
         Stance::Disengaging => SNEAKER_MOVE,
         Stance::Dodging => SHIELD,
+        Stance::Charging => CARET_DOUBLE_RIGHT,
+        Stance::Braced => NEEDLE,
     }
 }
 

@@ -183,6 +183,9 @@ fn caption(session: &Session, audience: Audience) -> Option<String> {
         Roller::Creature(who) if is_theirs(who) => {
             Some(format!("{}: roll {} for {}", name(who), roll.dice, roll.purpose))
         }
+        Roller::Side(side) if Audience::Side(side) == audience => {
+            Some(format!("Roll {} for {}", roll.dice, roll.purpose))
+        }
         _ => None,
     };
     match (table.unfinished(), table.question()) {
@@ -193,6 +196,9 @@ fn caption(session: &Session, audience: Audience) -> Option<String> {
         (Some(_), Some(question)) if question.topic == Topic::Direction => None,
         (Some(_), Some(question)) => is_theirs(question.who)
             .then(|| format!("{}: {}?", name(question.who), fold(&question.topic.to_string()))),
+        (None, _) if let Some(part) = world.fight().part => {
+            (Audience::Side(part.side) == audience).then(|| format!("{}: your side", part.phase.label()))
+        }
         (None, _) => {
             world.fight().acting.filter(|&who| is_theirs(who)).map(|who| format!("{}: your turn", name(who)))
         }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use bevy::{
     ecs::entity::EntityHashMap,
     prelude::*,
-    window::RequestRedraw,
+    window::{RequestRedraw, WindowCloseRequested},
     winit::{UpdateMode, WinitSettings},
 };
 use bevy_egui::{EguiInput, EguiPreUpdateSet, egui};
@@ -17,7 +17,9 @@ pub(super) fn plugin(app: &mut App) {
         PreUpdate,
         drop_unchanged_modifiers.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
     );
-    app.add_systems(Last, request_redraw);
+    // Bevy takes a further frame to close a window.
+    let stay = |mut awake: ResMut<Awake>| awake.stay();
+    app.add_systems(Last, (stay.run_if(on_message::<WindowCloseRequested>), request_redraw).chain());
 }
 
 /// Assets, state changes and egui's layout each take a frame or two to reach the screen.

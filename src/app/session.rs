@@ -94,8 +94,9 @@ impl Session {
 
     /// Whether it is for a person to give the next command.
     pub fn awaits_command(&self) -> bool {
+        let world = self.table.world();
         let by_person =
-            self.table.world().acting().is_none_or(|acting| self.table.seats().of(acting).is_person());
+            !world.fight().is_on() || rules::movers(world).any(|who| self.table.seats().of(who).is_person());
         by_person && !self.table.is_waiting() && self.risky.is_none() && self.errand.is_empty()
     }
 
@@ -235,6 +236,9 @@ fn carry_out_intents(
 ) {
     for intent in intents.drain() {
         awake.stay();
+        if matches!(intent, Intent::Type(_)) {
+            *notice = default();
+        }
         if let Intent::Seats(seats) = &intent {
             settings.remember_seats(session.table.world(), seats);
         }

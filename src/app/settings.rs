@@ -45,6 +45,7 @@ pub(super) struct Settings {
     pub interface_scale: u16,
     pub group_initiative: bool,
     pub move_together: bool,
+    pub marching_order: Option<Name>,
     /// Between opposing players who share a screen.
     pub curtain: bool,
     pub inch_squares: bool,
@@ -63,6 +64,7 @@ impl Default for Settings {
             interface_scale: 100,
             group_initiative: false,
             move_together: true,
+            marching_order: None,
             curtain: true,
             inch_squares: false,
             screen_inches: 50,

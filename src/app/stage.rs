@@ -13,6 +13,7 @@ use crate::{
     command::{Cast, CreatureId},
     grid::{Board, MapId, Square},
     record::Opening,
+    rules,
     view::{Audience, Fog, Reel, View},
 };
 
@@ -186,7 +187,8 @@ impl Stage {
         let world = self.world();
         let known =
             || world.living().find(|who| !who.is_a_stranger()).filter(|_| !self.has_been_to(self.map));
-        if let Some(map) = world.acting().map(body_in_use).or_else(known).map(|who| who.position().map) {
+        let map = rules::movers(world).next().map(body_in_use).or_else(known).map(|who| who.position().map);
+        if let Some(map) = map {
             self.look_at(map);
         }
     }
@@ -225,9 +227,14 @@ impl Pace {
             (&Event::Marched { who }, _) => Self::Marching(who),
             (Event::Stepped { .. }, Self::Marching(_)) => *self,
             (Event::Used(usage), _) if usage.area.is_some() => Self::InAnArea,
-            (Event::Used(_) | Event::Attacked(_) | Event::Stepped { .. } | Event::TurnBegan { .. }, _) => {
-                Self::Usual
-            }
+            (
+                Event::Used(_)
+                | Event::Attacked(_)
+                | Event::Stepped { .. }
+                | Event::TurnBegan { .. }
+                | Event::PartBegan(_),
+                _,
+            ) => Self::Usual,
             _ => *self,
         };
         match (event, *self) {
@@ -257,7 +264,12 @@ fn seconds(event: &Event) -> f32 {
         Event::Saved { .. } => 0.3,
         Event::Checked { .. } | Event::DeathSavesChanged { .. } | Event::LifeChanged { .. } => 0.45,
         Event::Used(usage) if usage.area.is_some() => 0.7,
-        Event::Used(_) | Event::Deflected { .. } | Event::Halted { .. } => 0.4,
+        Event::Used(_)
+        | Event::Deflected { .. }
+        | Event::Averted { .. }
+        | Event::Spoiled { .. }
+        | Event::Consulted(_)
+        | Event::Halted { .. } => 0.4,
         Event::Discharged(_) | Event::Shattered { .. } => 0.8,
         _ => 0.0,
     }

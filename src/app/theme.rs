@@ -132,6 +132,10 @@ fn style(style: &mut egui::Style) {
     style.spacing.item_spacing = egui::vec2(8.0, 6.0);
     style.spacing.button_padding = egui::vec2(10.0, 6.0);
     style.spacing.menu_margin = 10.into();
+    #[cfg(debug_assertions)]
+    {
+        style.debug.show_unaligned = false;
+    }
     style.interaction.selectable_labels = false;
     style.interaction.tooltip_delay = 0.15;
 

@@ -8,14 +8,34 @@ use crate::{command::CreatureId, content::Condition};
 impl Battle {
     pub fn apply(&mut self, event: &Event) {
         match *event {
-            Event::FightBegan { ref order, grouped } => {
+            Event::FightBegan { grouped } => {
                 self.refresh_budgets();
+                *self.fight() =
+                    Fight { progress: Progress::On, grouped, began: self.world.now(), ..Fight::default() };
+            }
+            Event::InitiativeRolled(ref order) => {
                 for entry in order {
                     self.creature(entry.who).insert(Initiative(entry.count));
                 }
-                let order = order.iter().map(|entry| entry.who).collect();
-                *self.fight() = Fight { progress: Progress::On, order, grouped, ..Fight::default() };
+                let (order, mut fight) =
+                    (order.iter().map(|entry| entry.who).collect::<Vec<_>>(), self.fight());
+                (fight.waiting, fight.order) = (order.clone(), order);
             }
+            Event::SidesRolled(ref rolls) => {
+                self.fight().sides = rolls.iter().map(|roll| roll.side).collect()
+            }
+            Event::PartBegan(part) => self.fight().part = Some(part),
+            Event::SpiritChanged { side, spirit } => {
+                let spirits = &mut self.fight().spirits;
+                spirits.resize(spirits.len().max(side.index() + 1), Spirit::default());
+                spirits[side.index()] = spirit;
+            }
+            Event::FormationsSet(ref formations) => {
+                self.world.resource_mut::<Formations>().0.clone_from(formations)
+            }
+            Event::CountdownSet { who, countdown } => self.set(who, countdown),
+            Event::CareChanged { who, care } => *self.part(who) = care,
+            Event::IncantationSet { who, ref incantation } => self.set(who, incantation.as_deref().cloned()),
             Event::OrderChanged { ref entry, ref order, ref waiting } => {
                 self.creature(entry.who).insert(Initiative(entry.count));
                 let mut fight = self.fight();
@@ -76,7 +96,9 @@ impl Battle {
                 self.count_the_living();
             }
             Event::DeathSavesChanged { who, tally, .. } => self.part::<Health>(who).death_saves = tally,
-            Event::Checked { result, .. } => *self.world.resource_mut() = result,
+            Event::Checked { result, .. } | Event::Combined { result, .. } => {
+                *self.world.resource_mut() = result
+            }
             Event::ConditionGained { who, condition, until } => {
                 self.part::<Conditions>(who).0.push((condition, until))
             }
@@ -196,6 +218,10 @@ impl Battle {
             | Event::DamageRolled { .. }
             | Event::Saved { .. }
             | Event::Waited { .. }
+            | Event::Rested { .. }
+            | Event::Consulted(_)
+            | Event::Averted { .. }
+            | Event::Spoiled { .. }
             | Event::SetOff { .. }
             | Event::Marched { .. }
             | Event::CheckCalled { .. }
@@ -212,7 +238,8 @@ impl Battle {
     fn begin_lap(&mut self, waiting: &[CreatureId], closing: bool) {
         let mut fight = self.fight();
         waiting.clone_into(&mut fight.waiting);
-        (fight.lap, fight.closing, fight.acting) = (fight.lap.wrapping_add(1), closing, None);
+        (fight.lap, fight.closing, fight.acting, fight.part) =
+            (fight.lap.wrapping_add(1), closing, None, None);
     }
 
     fn issue(&mut self, serial: Serial) {

@@ -28,7 +28,7 @@ impl Deadline {
 
     /// The start or end of a creature's next turn.
     pub fn next_turn(world: &World, who: CreatureId, at_its_end: bool) -> Self {
-        let wait = if is_still_to_come(world, who) { Seconds(0) } else { Seconds::ROUND };
+        let wait = if is_still_to_come(world, who) { Seconds(0) } else { world.rules().round() };
         Self { at: world.now() + wait, turn: Some(who), at_its_end }
     }
 

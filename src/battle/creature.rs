@@ -216,6 +216,8 @@ pub struct Budget {
     pub cast_at_length: bool,
     /// Its last turn was lost to surprise.
     pub was_surprised: bool,
+    /// Its action went on a shot.
+    pub has_shot: bool,
 }
 
 /// The attacks of one action so far, as places in a stat block counted from 1.
@@ -258,7 +260,7 @@ impl Cost {
 keywords! {
     /// An action that lasts until the creature's next turn.
     pub enum Stance as "stance" {
-        Dashing, Disengaging, Dodging,
+        Dashing, Disengaging, Dodging, Charging, Braced,
         /// It may move during another's turn.
         Roaming,
     }

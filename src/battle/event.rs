@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::*;
 use crate::{
-    command::{Brush, CreatureId, SideId},
+    command::{Brush, CreatureId, Formation, Part, Rest, SideId},
     content::{Ability, Aptitude, Condition, Injury, Seconds},
     dice::{D20Roll, Faces, Label},
     grid::{DoorId, Feet, Light, MapId, Square, Stride},
@@ -16,8 +16,12 @@ use crate::{
 #[serde(rename_all = "kebab-case")]
 #[rustfmt::skip]
 pub enum Event {
-    /// In turn order.
-    FightBegan { order: Vec<InitiativeRoll>, grouped: bool },
+    FightBegan { grouped: bool },
+    /// In turn order. All of them are then waiting.
+    InitiativeRolled(Vec<InitiativeRoll>),
+    /// The highest first.
+    SidesRolled(Vec<SideRoll>),
+    PartBegan(Part),
     /// A creature joins the order, or moves within it.
     OrderChanged { entry: Box<InitiativeRoll>, order: Vec<CreatureId>, waiting: Vec<CreatureId> },
     RoundBegan { round: u32, waiting: Vec<CreatureId> },
@@ -25,6 +29,10 @@ pub enum Event {
     TurnBegan { who: CreatureId },
     FightEnded { winner: Option<SideId> },
     Waited { time: Seconds },
+    Rested { rest: Rest },
+    Consulted(Box<Consultation>),
+    SpiritChanged { side: SideId, spirit: Spirit },
+    FormationsSet(Vec<Formation>),
     ClockMoved { to: Seconds },
 
     SideJoined { name: Name },
@@ -50,6 +58,10 @@ pub enum Event {
     Attacked(Box<AttackRoll>),
     /// The attack or spell just made comes to nothing.
     Deflected { who: CreatureId, why: Label },
+    /// A hit whose damage has been rolled does it no harm.
+    Averted { who: CreatureId, why: Label },
+    /// A spell that it had begun is lost.
+    Spoiled { who: CreatureId, why: Label },
     DamageRolled { rolls: Vec<DamageRoll>, rule: Option<Label> },
     Damaged { who: CreatureId, by: Option<CreatureId>, harm: Vec<Harm>, hp: u32, temp_hp: u32 },
     TempHpSet { who: CreatureId, temp_hp: u32 },
@@ -57,10 +69,14 @@ pub enum Event {
     LifeChanged { who: CreatureId, life: Life, cause: Label },
     /// With no roll, the failures come of damage.
     DeathSavesChanged { who: CreatureId, roll: Option<Box<D20Roll>>, tally: DeathSaves },
-    Saved { who: CreatureId, ability: Ability, against: Label, dc: i32, roll: Box<D20Roll>, success: bool },
+    CountdownSet { who: CreatureId, countdown: Option<Countdown> },
+    CareChanged { who: CreatureId, care: Care },
+    /// `needs` is such as "DEX DC 15".
+    Saved { who: CreatureId, against: Label, needs: Label, roll: Box<D20Roll>, success: bool },
     /// The GM has called for the check that follows.
     CheckCalled { who: CreatureId, task: Option<Name> },
     Checked { who: CreatureId, aptitude: Aptitude, roll: Box<D20Roll>, result: LastCheck },
+    Combined { ability: Ability, scores: Vec<(CreatureId, u8)>, result: LastCheck },
     ConditionGained { who: CreatureId, condition: Condition, until: Until },
     /// With no `until`, from every cause.
     ConditionLost { who: CreatureId, condition: Condition, until: Option<Until> },
@@ -77,6 +93,7 @@ pub enum Event {
     ZoneEnded { casting: Serial, name: Name, cause: Label },
     TallySet { who: CreatureId, tally: Vec<Outlay> },
     ChantingSet { who: CreatureId, chanting: Option<Box<Chanting>> },
+    IncantationSet { who: CreatureId, incantation: Option<Box<Incantation>> },
     StealthSet { who: CreatureId, total: Option<i32> },
     SqueezeSet { who: CreatureId, squeezed: bool, to: Position },
     LightSet { map: MapId, light: Light },

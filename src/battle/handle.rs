@@ -65,6 +65,10 @@ impl<'w> Creature<'w> {
         *self.part()
     }
 
+    pub fn care(self) -> Care {
+        *self.part()
+    }
+
     pub fn conditions(self) -> EnumSet<Condition> {
         self.part::<Conditions>().iter().map(|&(condition, _)| condition).collect()
     }
@@ -138,7 +142,7 @@ impl<'w> Creature<'w> {
     }
 
     pub fn modifier(self, ability: Ability) -> i32 {
-        i32::from(self.score(ability) / 2) - 5
+        self.world.rules().base.modifier(self.score(ability))
     }
 
     /// Those whom it has grappled.

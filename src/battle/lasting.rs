@@ -9,8 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Deadline, Lookup};
 use crate::{
-    command::CreatureId,
-    content::{Ability, Aptitude, Effect, Ending, Figures, Proviso, Seconds, Trait, Written, is_default},
+    command::{CreatureId, Phase, Target},
+    content::{
+        Ability, Aptitude, Effect, Ending, Figures, Power, Proviso, Seconds, Trait, Written, is_default,
+    },
     grid::{MapId, Template},
     names::Name,
 };
@@ -142,6 +144,15 @@ pub struct Chanting {
     /// The command, as it would be typed.
     pub line: String,
     pub done: Deadline,
+}
+
+/// On a caster whose spell is paid for, and takes effect in a later phase.
+#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Incantation {
+    pub power: Arc<Power>,
+    pub origin: Origin,
+    pub targets: Vec<Target>,
+    pub phase: Phase,
 }
 
 /// What a hidden creature's Stealth check came to.

@@ -13,6 +13,7 @@ mod outcome;
 mod repertoire;
 mod resources;
 mod snapshot;
+mod wounds;
 
 use bevy_ecs::{
     resource::Resource,
@@ -31,6 +32,7 @@ pub use outcome::*;
 pub use repertoire::Repertoire;
 pub use resources::*;
 pub use snapshot::{CreatureState, ItemState, Snapshot, WorldState};
+pub use wounds::*;
 
 /// Owns the world, and lends it out for reading only.
 pub struct Battle {

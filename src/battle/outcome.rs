@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{ItemId, Link, Origin};
 use crate::{
-    command::CreatureId,
+    command::{CreatureId, SideId},
     content::DamageType,
-    dice::{D20Roll, Dice, Faces, Label, Modifiers},
+    dice::{D20Roll, Dice, Face, Faces, Label, Modifiers},
     grid::{Feet, MapId, Template},
     names::Name,
 };
@@ -17,6 +17,29 @@ pub struct InitiativeRoll {
     pub count: i32,
     /// None for a fixed count.
     pub roll: Option<D20Roll>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SideRoll {
+    pub side: SideId,
+    /// Its d6, and one more for each tie.
+    pub dice: Vec<Faces>,
+}
+
+impl SideRoll {
+    pub fn faces(&self) -> impl Iterator<Item = &Face> {
+        self.dice.iter().flat_map(|die| die.iter())
+    }
+}
+
+/// A roll on one of the GM's tables.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Consultation {
+    pub table: Label,
+    pub result: String,
+    pub workings: Vec<String>,
+    /// If the result is a distance.
+    pub feet: Option<Feet>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{ItemId, Repertoire};
 use crate::{
-    command::{CreatureId, SideId},
-    content::RuleSet,
+    command::{CreatureId, Formation, Part, SideId},
+    content::{RuleSet, Seconds},
     grid::{Board, Feet, Light, Square},
     names::Name,
 };
@@ -64,7 +64,26 @@ pub struct Fight {
     pub closing: bool,
     /// Like monsters share an initiative roll.
     pub grouped: bool,
+    pub began: Seconds,
+    /// Where rounds have phases: the sides as they rolled, and whose part it is. Nobody is `acting`.
+    pub sides: Vec<SideId>,
+    pub part: Option<Part>,
+    /// By side.
+    pub spirits: Vec<Spirit>,
 }
+
+/// How things stood at a side's last morale check.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Spirit {
+    pub checks: u8,
+    pub round: u32,
+    pub down: usize,
+    pub has_seen_death: bool,
+}
+
+/// The marching orders that have been kept.
+#[derive(Resource, Clone, Debug, Default, PartialEq, Eq, Deref, Serialize, Deserialize)]
+pub struct Formations(pub Vec<Formation>);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

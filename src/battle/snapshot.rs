@@ -92,6 +92,7 @@ entity_state! {
         conditions: Conditions,
         exhaustion: Exhaustion,
         budget: Budget,
+        care: Care,
     }
     optional {
         initiative: Initiative,
@@ -111,6 +112,8 @@ entity_state! {
         statuses: Statuses,
         tally: Tally,
         chanting: Chanting,
+        incantation: Incantation,
+        countdown: Countdown,
         stealth: Stealth,
         squeezed: Squeezed,
         removed: Removed,
@@ -148,6 +151,7 @@ world_state! {
         spent_links: SpentLinks,
         zones: Zones,
         serial: Serial,
+        formations: Formations,
     }
 }
 

@@ -7,9 +7,9 @@ use bevy_ecs::world::World;
 use itertools::Itertools;
 
 use crate::{
-    battle::{Cost, Creature, DamagePart, Lookup, Squeezed, Stance},
+    battle::{Cost, Countdown, Creature, DamagePart, Life, Lookup, Squeezed, Stance},
     command::{Act, Answer, Command, Question, Topic},
-    content::{Condition, Knack, Property},
+    content::{Base, Condition, Knack, Property},
     grid::Feet,
     rules::{self, Blow, Weapon},
 };
@@ -17,17 +17,28 @@ use crate::{
 /// How many of the nearest foes are considered.
 const ATTENTION: usize = 8;
 
-/// A command that the rules allow the acting creature, or one that shares its turn.
-pub fn next_command(who: Creature) -> Command {
-    // A mount moves before its rider strikes.
-    let mut bodies = rules::followers(who).chain([who]);
-    bodies.find_map(|body| Some(Command::Act(body.id, next_act(body)?))).unwrap_or(Command::End)
+/// The next command of a fight in which the computer plays everyone.
+pub fn next_command(world: &World) -> Option<Command> {
+    world
+        .fight()
+        .is_on()
+        .then(|| rules::movers(world).find_map(command_for).unwrap_or_else(|| rules::passing(world)))
 }
 
-/// It takes every chance that it is offered.
+/// A command that the rules allow a creature that has the turn, or one that shares it. None when it is done.
+pub fn command_for(who: Creature) -> Option<Command> {
+    // A mount moves before its rider strikes.
+    let mut bodies = rules::followers(who).chain([who]);
+    bodies.find_map(|body| Some(Command::Act(body.id, next_act(body)?)))
+}
+
+/// It takes every chance that it is offered, but gives up a shield or a hireling only to stay standing.
 pub fn answer(world: &World, question: &Question) -> Answer {
     match question.topic {
         Topic::Legendary => powers::best_legendary(world.creature(question.who), &question.options),
+        Topic::Splinter | Topic::LookOut if question.at_stake < world.creature(question.who).health().hp => {
+            Answer::No
+        }
         _ => question.options[0],
     }
 }
@@ -40,8 +51,14 @@ fn next_act(who: Creature) -> Option<Act> {
         return Some(Act::Stand);
     }
     let foes = nearest_foes(who);
-    if who.is(Condition::Fleeing) {
+    if who.is(Condition::Fleeing) || who.health().hp == 0 {
         return approach::flee(who, &foes);
+    }
+    let dying =
+        who.world.living().filter(|ally| ally.health().life == Life::Dying && ally.side() == who.side());
+    let counted_out = dying.filter(|ally| ally.get::<Countdown>().is_some());
+    if let Some(bind) = counted_out.map(|ally| Act::Bind(ally.id)).find(|bind| is_allowed(who, bind)) {
+        return Some(bind);
     }
     let can_fight = rules::bar(who, None).is_none();
     let armed = || {
@@ -75,6 +92,12 @@ fn next_act(who: Creature) -> Option<Act> {
         .unwrap_or_else(|| favourite_range(who.rider().filter(|_| !can_fight).unwrap_or(who)));
     let in_position = foes.iter().any(|foe| who.world.reaches(range, who.space(), foe.space()));
     let can_walk = rules::can_walk(who) && rules::speed(who) > Feet::ZERO && who.position().inside.is_none();
+    let charges = foes.iter().filter(|_| {
+        !in_position && can_walk && range <= Feet::SQUARE * 2 && who.world.rules().base == Base::OldSchool
+    });
+    if let Some(charge) = charges.map(|foe| Act::Charge(foe.id)).find(|charge| is_allowed(who, charge)) {
+        return Some(charge);
+    }
     let advance = if in_position || !can_walk { None } else { approach::advance(who, &foes, range) };
     if let Some(approach::Advance::Now(act)) = advance.clone()
         && (!who.is(Condition::Frightened) || is_allowed(who, &act))

@@ -38,7 +38,7 @@ fn describe(path: &Path) -> Result<String, Fault> {
     if is_library(&source) {
         let mut library = Library::default();
         read_library(&source, &mut library)?;
-        let Library { monsters, spells, traits, items } = library;
+        let Library { monsters, spells, traits, items, .. } = library;
         return Ok(format!(
             "{} monsters, {} spells, {} traits and {} items",
             monsters.len(),

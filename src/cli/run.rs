@@ -69,8 +69,7 @@ fn play(path: &Path, rules: Option<RuleSet>, args: &Args) -> Result<(Table, Resu
     if is_record(&source) {
         return Err(Fault::new(path, "this is a record, not a scene; `wargrid replay` plays it"));
     }
-    let mut scene = Scene::read(source)?;
-    rules.into_iter().for_each(|rules| scene.set_rules(rules));
+    let scene = Scene::read_under(source, rules)?;
     let mut table = Table::set(&scene, args.seed);
     let script = Script::parse(&scene, table.world())?;
     let mut journal = args.record.as_deref().map(Journal::create).transpose()?;

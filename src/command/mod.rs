@@ -1,17 +1,21 @@
 //! What can be asked of a battle, and what it can ask back. Each has one written form.
 
+mod formation;
 mod parse;
+mod phase;
 mod print;
 mod question;
 mod words;
 
+pub use formation::{Formation, Marcher};
 pub use parse::Verb;
+pub use phase::{Part, Phase};
 pub use question::{Answer, Purpose, Question, Roll, Roller, Topic};
 use serde::{Deserialize, Serialize};
 pub use words::{Cast, Noun, SyntaxError, Wanted, Words, read_place};
 
 use crate::{
-    content::{Ability, Aptitude, Condition, DamageType, Seconds},
+    content::{Ability, Aptitude, Condition, DamageType, Peril, Seconds},
     grid::{Direction, Feet, Light, MapId, Place, Square},
     names::{Name, id, keywords},
 };
@@ -31,10 +35,20 @@ id! {
 pub enum Command {
     Start(Start),
     End,
+    /// Ends this part of a phase, and any after it in which nobody can act.
+    Next,
     /// Calls the fight off.
     Stop,
     Until(Moment),
     Wait(Seconds),
+    Rest(Rest),
+    /// The GM rolls on a table.
+    Roll(Encounter),
+    Morale(SideId),
+    /// Scores are added up, against this total.
+    Combine(Ability, u16, Vec<CreatureId>),
+    /// Keeps a marching order, or forgets one that has nobody in it.
+    Formation(Formation),
     /// Sets how well a map is lit where no lamp shines.
     Light(MapId, Light),
     Add(Arrival),
@@ -46,8 +60,8 @@ pub enum Command {
     Force(CreatureId, Act),
     /// Something that the GM does to a creature, at any time.
     Edit(CreatureId, Edit),
-    /// Out of combat, a move that the rest of the side follows.
-    March(CreatureId, Vec<Place>),
+    /// Out of combat, a move that the rest of the side follows, in file or in a named formation.
+    March(CreatureId, Vec<Place>, Option<Name>),
     /// The GM opens or closes it.
     Door(Place),
     Brush(Brush),
@@ -67,7 +81,10 @@ impl Command {
             | Self::Light(..)
             | Self::Door(_)
             | Self::Brush(_)
-            | Self::Together(_) => true,
+            | Self::Together(_)
+            | Self::Roll(_)
+            | Self::Morale(_)
+            | Self::Combine(..) => true,
             Self::Secret(command) => command.is_an_edit(),
             _ => false,
         }
@@ -94,7 +111,7 @@ pub struct Brush {
 /// Newcomers that the GM brings in.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Arrival {
-    pub base: Base,
+    pub base: Mould,
     /// They stand as near to this as they can.
     pub at: Place,
     pub count: u8,
@@ -103,7 +120,7 @@ pub struct Arrival {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Base {
+pub enum Mould {
     Bestiary(Name),
     Copy(CreatureId),
 }
@@ -112,6 +129,27 @@ pub enum Base {
 pub enum Moment {
     Turn(CreatureId),
     Round(u32),
+    Part(Part),
+}
+
+keywords! {
+    pub enum Rest as "kind of rest" { Short, Long }
+}
+
+impl Rest {
+    pub fn length(self) -> Seconds {
+        Seconds::HOUR * if self == Self::Long { 8 } else { 1 }
+    }
+}
+
+keywords! {
+    /// Indoors and outdoors are the two rolls for distance.
+    pub enum Encounter as "roll" { Surprise, Indoors, Outdoors, Reaction }
+}
+
+keywords! {
+    /// The GM's word on a roll.
+    pub enum Sway as "edge" { Advantage, Disadvantage }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -120,12 +158,12 @@ pub struct Check {
     pub dc: Option<i16>,
     pub task: Option<Name>,
     pub helper: Option<CreatureId>,
-    pub advantage: bool,
+    pub sway: Option<Sway>,
 }
 
 impl Check {
     pub fn of(aptitude: Aptitude) -> Self {
-        Self { aptitude, dc: None, task: None, helper: None, advantage: false }
+        Self { aptitude, dc: None, task: None, helper: None, sway: None }
     }
 }
 
@@ -148,6 +186,9 @@ pub enum Act {
         weapon: Option<Name>,
     },
     Offhand(CreatureId),
+    Charge(CreatureId),
+    /// Sets a spear against a charge.
+    Brace,
     Grapple(CreatureId),
     Release(CreatureId),
     Escape,
@@ -175,6 +216,8 @@ pub enum Act {
     Wake(CreatureId),
     /// First aid for the dying.
     Bind(CreatureId),
+    /// Battlefield medicine.
+    Treat(CreatureId),
 
     Interact(Thing),
     Swap {
@@ -219,7 +262,8 @@ impl Call {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::From)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::From, Serialize, Deserialize)]
+#[serde(untagged)]
 pub enum Target {
     Creature(CreatureId),
     Square(Place),
@@ -274,6 +318,10 @@ pub enum Edit {
     /// Temporary hit points.
     Temp(u32),
     Save(Ability, i16),
+    /// An old-school save.
+    Resist(Peril),
+    /// For its next d20.
+    Sway(Sway),
     /// Ends what has this name, on it or of its making.
     Dispel(Name),
     /// Gives back its slots and limited uses.

@@ -1,11 +1,11 @@
 //! Reading a command from its written form.
 
 use super::{
-    Act, Aid, Ailment, Arrival, Base, Brush, Call, Cast, Check, Command, CreatureId, Edit, Moment, Noun,
-    Shove, Start, SyntaxError, Target, Thing, Trigger, Words, read_place,
+    Act, Aid, Ailment, Arrival, Brush, Call, Cast, Check, Command, CreatureId, Edit, Formation, Moment,
+    Mould, Noun, Shove, Start, Sway, SyntaxError, Target, Thing, Trigger, Words, read_place,
 };
 use crate::{
-    content::Aptitude,
+    content::{Ability, Aptitude, Peril},
     grid::{BadSquare, Feet},
     names::{Name, keywords, look_up},
 };
@@ -21,6 +21,7 @@ keywords! {
         Activate, Deactivate, Warg, Unwarg, Portal, Close,
         Damage, Heal, Revive, Give, Clear, Place, Push, Send, Remove, Trigger,
         Hp, Initiative, Grant, Strip, Door, Reveal, Conceal, Secret, March,
+        Next, Rest, Roll, Morale, Combine, Formation, Charge, Brace, Withdraw, Treat,
     }
 }
 
@@ -62,14 +63,26 @@ impl Command {
         let feet = |words: &mut Words<C>| words.number("a number of feet").map(Feet);
         let points = |words: &mut Words<C>| words.number("a number of hit points");
         let item = |words: &mut Words<C>| words.last_name(Noun::Item);
-        let ailment =
-            |words: &mut Words<C>| words.one_of("condition", Ailment::all().map(|each| (each, each)));
+
         Ok(match verb {
             Verb::Start => Self::Start(start(words)?),
             Verb::Secret => {
                 return Err(SyntaxError("\"secret\" comes once, at the start of the line".into()));
             }
-            Verb::March => Self::March(words.creature()?, words.several(Words::place)?),
+            Verb::March => march(words)?,
+            Verb::Next => Self::Next,
+            Verb::Rest => Self::Rest(words.keyword("short or long")?),
+            Verb::Roll => Self::Roll(words.keyword("what to roll")?),
+            Verb::Morale => Self::Morale(words.side()?),
+            Verb::Combine => Self::Combine(
+                words.keyword("an ability")?,
+                words.number("the total needed")?,
+                words.several(Words::creature)?,
+            ),
+            Verb::Formation => Self::Formation(Formation::read(words)?),
+            Verb::Charge => Self::Act(words.creature()?, Act::Charge(words.creature()?)),
+            Verb::Brace => Self::Act(words.creature()?, Act::Brace),
+            Verb::Treat => Self::Act(words.creature()?, Act::Treat(words.creature()?)),
             Verb::Door => Self::Door(words.place()?),
             Verb::Reveal | Verb::Conceal => Self::Brush(brush(verb == Verb::Reveal, words)?),
             Verb::Hp => Self::Edit(words.creature()?, Edit::Hp(points(words)?)),
@@ -86,8 +99,8 @@ impl Command {
                 let light = words.keyword("bright, dim or dark")?;
                 Self::Light(words.optional(Words::map)?.unwrap_or_default(), light)
             }
-            Verb::Add => Self::Add(arrival(Base::Bestiary(words.name(Noun::Monster)?), words)?),
-            Verb::Copy => Self::Add(arrival(Base::Copy(words.creature()?), words)?),
+            Verb::Add => Self::Add(arrival(Mould::Bestiary(words.name(Noun::Monster)?), words)?),
+            Verb::Copy => Self::Add(arrival(Mould::Copy(words.creature()?), words)?),
             Verb::Force => match words.keyword("a command")? {
                 Verb::Force => return Err(SyntaxError("one \"force\" is enough".into())),
                 verb => match Self::read_one(verb, words)? {
@@ -114,9 +127,7 @@ impl Command {
             Verb::Hide => Self::Act(words.creature()?, Act::Hide),
             Verb::Search => Self::Act(words.creature()?, Act::Search),
             Verb::Temp => Self::Edit(words.creature()?, Edit::Temp(points(words)?)),
-            Verb::Save => {
-                Self::Edit(words.creature()?, Edit::Save(words.keyword("an ability")?, words.number("a DC")?))
-            }
+            Verb::Save => Self::Edit(words.creature()?, save(words)?),
             Verb::Dispel => Self::Edit(words.creature()?, Edit::Dispel(words.last_name(Noun::Effect)?)),
             Verb::Refresh => Self::Edit(words.creature()?, Edit::Refresh),
             Verb::Lift => Self::Edit(words.creature()?, Edit::Lift(feet(words)?)),
@@ -143,7 +154,7 @@ impl Command {
             Verb::Release => Self::Act(words.creature()?, Act::Release(words.creature()?)),
             Verb::Escape => Self::Act(words.creature()?, Act::Escape),
             Verb::Dash => Self::Act(words.creature()?, Act::Dash(words.optional(Words::place)?)),
-            Verb::Disengage => Self::Act(words.creature()?, Act::Disengage),
+            Verb::Disengage | Verb::Withdraw => Self::Act(words.creature()?, Act::Disengage),
             Verb::Dodge => Self::Act(words.creature()?, Act::Dodge),
             Verb::Help => {
                 Self::Act(words.creature()?, Act::Help { ally: words.creature()?, aid: aid(words)? })
@@ -175,16 +186,11 @@ impl Command {
             ),
             Verb::Heal => Self::Edit(words.creature()?, Edit::Heal(points(words)?)),
             Verb::Revive => Self::Edit(words.creature()?, Edit::Revive),
-            Verb::Give => Self::Edit(
+            Verb::Give => Self::Edit(words.creature()?, gift(words)?),
+            Verb::Clear => Self::Edit(
                 words.creature()?,
-                match ailment(words)? {
-                    Ailment::Condition(condition) if words.skip("--for") => {
-                        Edit::GiveFor(condition, words.parse("a length of time")?)
-                    }
-                    ailment => Edit::Give(ailment),
-                },
+                Edit::Clear(words.one_of("condition", Ailment::all().map(|each| (each, each)))?),
             ),
-            Verb::Clear => Self::Edit(words.creature()?, Edit::Clear(ailment(words)?)),
             Verb::Place => Self::Edit(words.creature()?, Edit::Place(words.place()?)),
             Verb::Push => {
                 Self::Edit(words.creature()?, Edit::Push(words.keyword("a direction")?, feet(words)?))
@@ -206,6 +212,42 @@ fn start(words: &mut Words<impl Cast>) -> Parsed<Start> {
         }
     }
     Ok(start)
+}
+
+fn march(words: &mut Words<impl Cast>) -> Parsed<Command> {
+    let (who, mut through, mut order) = (words.creature()?, vec![words.place()?], None);
+    while !words.is_empty() {
+        words.offer(["--order"]);
+        match words.skip("--order") {
+            true => order = Some(words.parse("a formation")?),
+            false => through.push(words.place()?),
+        }
+    }
+    Ok(Command::March(who, through, order))
+}
+
+fn save(words: &mut Words<impl Cast>) -> Parsed<Edit> {
+    let abilities = Ability::ALL.iter().map(|&ability| (<&str>::from(ability), Edit::Save(ability, 0)));
+    match words.one_of(
+        "ability",
+        abilities.chain(Peril::ALL.iter().map(|&peril| (peril.into(), Edit::Resist(peril)))),
+    )? {
+        Edit::Save(ability, _) => Ok(Edit::Save(ability, words.number("a DC")?)),
+        resist => Ok(resist),
+    }
+}
+
+fn gift(words: &mut Words<impl Cast>) -> Parsed<Edit> {
+    let ailments = Ailment::all().map(|each| (each.to_string(), Edit::Give(each)));
+    match words.one_of(
+        "condition",
+        ailments.chain(Sway::ALL.iter().map(|&sway| (sway.to_string(), Edit::Sway(sway)))),
+    )? {
+        Edit::Give(Ailment::Condition(condition)) if words.skip("--for") => {
+            Ok(Edit::GiveFor(condition, words.parse("a length of time")?))
+        }
+        gift => Ok(gift),
+    }
 }
 
 fn aptitude(words: &mut Words<impl Cast>) -> Parsed<Aptitude> {
@@ -239,13 +281,14 @@ fn brush(reveals: bool, words: &mut Words<impl Cast>) -> Parsed<Brush> {
 }
 
 fn moment(words: &mut Words<impl Cast>) -> Parsed<Moment> {
-    match words.among("moment", ["turn", "round"])? {
+    match words.among("moment", ["turn", "round", "phase"])? {
+        "phase" => words.part().map(Moment::Part),
         "turn" => words.creature().map(Moment::Turn),
         _ => words.number("a round").map(Moment::Round),
     }
 }
 
-fn arrival(base: Base, words: &mut Words<impl Cast>) -> Parsed<Arrival> {
+fn arrival(base: Mould, words: &mut Words<impl Cast>) -> Parsed<Arrival> {
     let mut arrival = Arrival { base, at: words.place()?, count: 1, side: None };
     while !words.is_empty() {
         match words.among("option", ["--count", "--side"])? {
@@ -282,11 +325,12 @@ fn thing(words: &mut Words<impl Cast>) -> Parsed<Thing> {
 fn check(words: &mut Words<impl Cast>) -> Parsed<Check> {
     let mut check = Check::of(aptitude(words)?);
     while !words.is_empty() {
-        match words.among("option", ["--dc", "--task", "--helper", "--advantage"])? {
+        match words.among("option", ["--dc", "--task", "--helper", "--advantage", "--disadvantage"])? {
             "--dc" => check.dc = Some(words.number("a DC")?),
             "--task" => check.task = Some(words.parse("the task's name")?),
             "--helper" => check.helper = Some(words.creature()?),
-            _ => check.advantage = true,
+            "--advantage" => check.sway = Some(Sway::Advantage),
+            _ => check.sway = Some(Sway::Disadvantage),
         }
     }
     Ok(check)

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{
-    Act, Aid, Arrival, Base, Brush, Call, Cast, Check, Command, CreatureId, Edit, Moment, Start, Target,
+    Act, Aid, Arrival, Brush, Call, Cast, Check, Command, CreatureId, Edit, Moment, Mould, Start, Target,
     Thing, Trigger, Verb,
 };
 use crate::grid::{Place, Square};
@@ -19,6 +19,7 @@ impl Command {
     /// [`Command::parse`] reads this back as the same command.
     pub fn print(&self, cast: &impl Cast) -> String {
         let name = |who: &CreatureId| cast.name_of(*who);
+        let side = |wanted| cast.side_names().filter(move |&(_, side)| side == wanted).map(|(name, _)| name);
         let words = match self {
             Self::Start(Start { openers, grouped }) => {
                 words![Verb::Start; ..openers.iter().map(|who| name(who).as_str()).chain(grouped.then_some("--grouped"))]
@@ -27,9 +28,19 @@ impl Command {
             Self::Together(all) => {
                 return all.iter().map(|each| each.print(cast)).join(&format!(" {} ", Self::AND));
             }
-            Self::March(who, through) => {
-                words![Verb::March, name(who); ..through.iter().map(|&place| cast.place_name(place))]
+            Self::March(who, through, order) => {
+                let order = order.iter().flat_map(|order| words!["--order", order]);
+                words![Verb::March, name(who); ..through.iter().map(|&place| cast.place_name(place)).chain(order)]
             }
+            Self::Next => words![Verb::Next],
+            Self::Rest(rest) => words![Verb::Rest, rest],
+            Self::Roll(roll) => words![Verb::Roll, roll],
+            Self::Morale(of) => words![Verb::Morale; ..side(*of)],
+            Self::Combine(ability, needed, team) => {
+                words![Verb::Combine, ability, needed; ..team.iter().map(name)]
+            }
+            Self::Formation(formation) => words![Verb::Formation, formation.name; ..formation.words(cast)],
+            Self::Until(Moment::Part(part)) => words![Verb::Until, "phase", part.phase; ..side(part.side)],
             Self::Door(at) => words![Verb::Door, cast.place_name(*at)],
             Self::Brush(brush) => brush.words(cast),
             Self::End => words![Verb::End],
@@ -46,8 +57,8 @@ impl Command {
                     side.as_ref().map(|side| words!["--side", side]),
                 ];
                 let (verb, base) = match base {
-                    Base::Bestiary(monster) => (Verb::Add, monster),
-                    Base::Copy(original) => (Verb::Copy, name(original)),
+                    Mould::Bestiary(monster) => (Verb::Add, monster),
+                    Mould::Copy(original) => (Verb::Copy, name(original)),
                 };
                 words![verb, base, cast.place_name(*at); ..options.into_iter().flatten().flatten()]
             }
@@ -80,7 +91,7 @@ impl Check {
             self.dc.map(|dc| words!["--dc", dc]),
             self.task.as_ref().map(|task| words!["--task", task]),
             self.helper.map(|helper| words!["--helper", cast.name_of(helper)]),
-            self.advantage.then(|| words!["--advantage"]),
+            self.sway.map(|sway| words![format!("--{sway}")]),
         ];
         options.into_iter().flatten().concat()
     }
@@ -120,6 +131,9 @@ impl Act {
             Self::Dismiss(spell) => words![Verb::Dismiss, who; ..spell],
             Self::Hide => words![Verb::Hide, who],
             Self::Search => words![Verb::Search, who],
+            Self::Charge(target) => words![Verb::Charge, who, name(target)],
+            Self::Brace => words![Verb::Brace, who],
+            Self::Treat(patient) => words![Verb::Treat, who, name(patient)],
             Self::Escape => words![Verb::Escape, who],
             Self::Dash(to) => words![Verb::Dash, who; ..to.iter().map(place)],
             Self::Disengage => words![Verb::Disengage, who],
@@ -170,6 +184,8 @@ impl Edit {
             Self::GiveFor(condition, time) => words![Verb::Give, who, condition, "--for", time],
             Self::Temp(points) => words![Verb::Temp, who, points],
             Self::Save(ability, dc) => words![Verb::Save, who, ability, dc],
+            Self::Resist(peril) => words![Verb::Save, who, peril],
+            Self::Sway(sway) => words![Verb::Give, who, sway],
             Self::Dispel(name) => words![Verb::Dispel, who, name],
             Self::Refresh => words![Verb::Refresh, who],
             Self::Lift(height) => words![Verb::Lift, who, height.0],

@@ -32,7 +32,7 @@ pub enum Roller {
 keywords! {
     /// What a die is rolled for.
     pub enum Purpose as "purpose" { Initiative, Attack, Damage, Save, Check, Blast, Throw, Breakage, Duration, Injury,
-        Healing, Recharge,
+        Healing, Recharge, Morale,
         /// Added to a d20, as Bless's is.
         Bonus,
     }
@@ -45,6 +45,8 @@ pub struct Question {
     pub topic: Topic,
     /// Never empty.
     pub options: Vec<Answer>,
+    /// The damage that hangs on it, where that is known.
+    pub at_stake: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, strum::Display, SerializeDisplay, DeserializeFromStr)]
@@ -55,6 +57,9 @@ pub enum Topic {
     Readied,
     LandOnFeet,
     UncannyDodge,
+    Splinter,
+    /// Which hireling takes a hit.
+    LookOut,
     /// Which legendary action to take.
     Legendary,
     /// Whether to use the spell or feature of this name.
@@ -73,6 +78,8 @@ impl FromStr for Topic {
             Self::Readied,
             Self::LandOnFeet,
             Self::UncannyDodge,
+            Self::Splinter,
+            Self::LookOut,
             Self::Legendary,
         ];
         look_up("question", word, fixed.map(|topic| (topic.to_string(), topic))).or_else(|unknown| {

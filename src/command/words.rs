@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, iter::Peekable, str::FromStr, vec};
 
-use super::{Command, CreatureId, SideId};
+use super::{Command, CreatureId, Part, SideId};
 use crate::{
     grid::{BadSquare, MapId, Place},
     names::{Name, UnknownName, fold, look_up},
@@ -14,6 +14,14 @@ pub trait Cast {
     fn side_names(&self) -> impl Iterator<Item = (&Name, SideId)>;
     fn map_names(&self) -> impl Iterator<Item = (&Name, MapId)>;
     fn name_of(&self, who: CreatureId) -> &Name;
+
+    /// "melee party"
+    fn part_name(&self, part: Part) -> String {
+        self.side_names()
+            .filter(|&(_, side)| side == part.side)
+            .map(|(side, _)| format!("{} {side}", part.phase))
+            .collect()
+    }
 
     /// "B2" on the first map, and "cavern:B2" on another.
     fn place_name(&self, Place { map, square }: Place) -> String {
@@ -160,6 +168,14 @@ impl<'a, C: Cast> Words<'a, C> {
 
     pub fn creature(&mut self) -> Result<CreatureId, SyntaxError> {
         self.one_of("creature", self.cast.names()).inspect(|&who| _ = self.wanted.subject.get_or_insert(who))
+    }
+
+    pub fn side(&mut self) -> Result<SideId, SyntaxError> {
+        self.one_of("side", self.cast.side_names())
+    }
+
+    pub fn part(&mut self) -> Result<Part, SyntaxError> {
+        Ok(Part { phase: self.keyword("a phase")?, side: self.side()? })
     }
 
     pub fn map(&mut self) -> Result<MapId, SyntaxError> {

@@ -59,6 +59,19 @@ pub fn spells() -> &'static Catalogue<Power> {
     &SPELLS
 }
 
+pub fn old_school_monsters() -> &'static Catalogue<StatBlock> {
+    static MONSTERS: LazyLock<Catalogue<StatBlock>> = LazyLock::new(|| {
+        Catalogue::of("[[monster]]", &[include_str!("../../assets/old-school/monsters.toml")])
+    });
+    &MONSTERS
+}
+
+pub fn old_school_spells() -> &'static Catalogue<Power> {
+    static SPELLS: LazyLock<Catalogue<Power>> =
+        LazyLock::new(|| Catalogue::of("[[spell]]", &[include_str!("../../assets/old-school/spells.toml")]));
+    &SPELLS
+}
+
 pub fn traits() -> &'static Catalogue<Trait> {
     static TRAITS: LazyLock<Catalogue<Trait>> =
         LazyLock::new(|| Catalogue::of("[[trait]]", &[include_str!("../../assets/traits.toml")]));

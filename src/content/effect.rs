@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Ability, Amount, Aptitude, Change, Condition, Damage, DamageType, Power, Proviso, Quality, Seconds,
     Written, is_default,
-    written::{Misread, one_or_more},
+    written::{Misread, number, one_or_more},
 };
 use crate::{
     grid::Feet,
@@ -103,6 +103,7 @@ impl Effect {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lasts {
     Time(Seconds),
+    Rounds(u16),
     Until(Boundary),
 }
 
@@ -115,10 +116,10 @@ impl FromStr for Lasts {
     type Err = Misread;
 
     fn from_str(text: &str) -> Result<Self, Misread> {
-        Ok(if text.starts_with(|c: char| c.is_ascii_digit()) {
-            Self::Time(text.parse()?)
-        } else {
-            Self::Until(text.parse()?)
+        Ok(match text.trim_end_matches('s').strip_suffix(" round") {
+            Some(count) => Self::Rounds(number(count)?),
+            None if text.starts_with(|c: char| c.is_ascii_digit()) => Self::Time(text.parse()?),
+            None => Self::Until(text.parse()?),
         })
     }
 }

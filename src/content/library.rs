@@ -5,14 +5,16 @@ use std::sync::Arc;
 use itertools::{Either, Itertools};
 
 use super::{
-    ItemKind, Power, Property, Rarity, StatBlock, Trait, Uses, bestiary,
+    Base, Class, ItemKind, Power, Property, Rarity, StatBlock, Trait, Uses, bestiary,
     catalogue::{Catalogue, Entry},
-    equipment, spells, traits,
+    classes, equipment, old_school_monsters, old_school_spells, spells, traits,
 };
 use crate::names::{Name, UnknownName, fold, likeness, look_up};
 
 #[derive(Clone, Debug, Default)]
 pub struct Library {
+    /// Where both games have a name, it means this one's.
+    base: Base,
     pub monsters: Vec<(Name, Arc<StatBlock>)>,
     pub spells: Vec<(Name, Arc<Power>)>,
     pub traits: Vec<(Name, Arc<Trait>)>,
@@ -20,8 +22,35 @@ pub struct Library {
 }
 
 impl Library {
+    pub fn on(base: Base) -> Self {
+        Self { base, ..Self::default() }
+    }
+
+    /// The built-in monsters and heroes that belong to its game.
+    pub fn bestiary(&self) -> Vec<Arc<StatBlock>> {
+        let own =
+            self.in_order(bestiary(), old_school_monsters())[0].entries().map(|entry| entry.get().clone());
+        let classes = classes().iter().filter(|_| self.base == Base::OldSchool);
+        classes.map(|class| Arc::new(class.at_level(1))).chain(own).collect()
+    }
+
+    fn in_order<T>(&self, fifth: T, old: T) -> [T; 2] {
+        if self.base == Base::OldSchool { [old, fifth] } else { [fifth, old] }
+    }
+
     pub fn monster(&self, name: &str) -> Result<Arc<StatBlock>, UnknownName> {
-        let named = |name: &str| find("monster", name, &self.monsters, bestiary());
+        let written = self.as_written(name);
+        let is_own = self.monsters.iter().any(|(own, _)| *own == Name::new(name));
+        let comes_first = self.base == Base::OldSchool && !is_own || written.is_err();
+        let stats =
+            comes_first.then(|| Class::hero(name)).flatten().map_or(written, |hero| Ok(hero.into()))?;
+        Ok((self.base == Base::OldSchool).then(|| stats.converted()).flatten().map_or(stats, Arc::new))
+    }
+
+    fn as_written(&self, name: &str) -> Result<Arc<StatBlock>, UnknownName> {
+        let named = |name: &str| {
+            find("monster", name, &self.monsters, &self.in_order(bestiary(), old_school_monsters()))
+        };
         // A shapechanger's plain name means the form that it fights in.
         named(name).or_else(|unknown| {
             let name = fold(name);
@@ -32,11 +61,11 @@ impl Library {
     }
 
     pub fn spell(&self, name: &str) -> Result<Arc<Power>, UnknownName> {
-        find("spell", name, &self.spells, spells())
+        find("spell", name, &self.spells, &self.in_order(spells(), old_school_spells()))
     }
 
     pub fn feature(&self, name: &str) -> Result<Arc<Trait>, UnknownName> {
-        find("trait", name, &self.traits, traits())
+        find("trait", name, &self.traits, &[traits()])
     }
 
     /// A kind of item, under its own spelling of its name. Every spell has a "scroll of" it.
@@ -146,18 +175,17 @@ fn find<T: serde::de::DeserializeOwned>(
     what: &'static str,
     name: &str,
     own: &[(Name, Arc<T>)],
-    built_in: &Catalogue<T>,
+    built_in: &[&Catalogue<T>],
 ) -> Result<Arc<T>, UnknownName> {
-    let wanted = Name::new(name);
+    let (wanted, entries) = (Name::new(name), built_in.iter().flat_map(|catalogue| catalogue.entries()));
     let exact = own.iter().find(|(name, _)| *name == wanted).map(|(_, value)| value);
     if let Some(found) =
-        exact.or_else(|| built_in.entries().find(|entry| entry.name == wanted.folded()).map(Entry::get))
+        exact.or_else(|| entries.clone().find(|entry| entry.name == wanted.folded()).map(Entry::get))
     {
         return Ok(found.clone());
     }
     let own = own.iter().map(|(name, value)| (name.as_str(), Either::Left(value)));
-    let found =
-        look_up(what, name, own.chain(built_in.entries().map(|entry| (entry.name, Either::Right(entry)))))?;
+    let found = look_up(what, name, own.chain(entries.map(|entry| (entry.name, Either::Right(entry)))))?;
     Ok(found.either(Arc::clone, |entry| entry.get().clone()))
 }
 

@@ -2,6 +2,8 @@
 
 mod amount;
 mod catalogue;
+mod classes;
+mod conversion;
 mod damage;
 mod effect;
 mod injury;
@@ -18,7 +20,8 @@ mod time;
 mod written;
 
 pub use amount::{Amount, Figures};
-pub use catalogue::{bestiary, equipment, spells, traits};
+pub use catalogue::{bestiary, equipment, old_school_monsters, old_school_spells, spells, traits};
+pub use classes::{Class, Peril, classes};
 pub use damage::{Damage, DamageType};
 pub use effect::{Boundary, Deed, Effect, Ending, Lasts, Share};
 pub use injury::{Injury, InjuryTable};
@@ -28,7 +31,10 @@ pub use multiattack::Routine;
 pub use power::{Aimed, Cue, Period, Power, Takes, ToHit, Uses};
 pub use proviso::{Claim, Fact, Mark, Measure, Proviso, State};
 pub use quality::{Change, Defence, Knack, Quality, Rating, Stat, Trait};
-pub use rule_set::{CriticalHits, Flanking, Grappling, ReadyForm, RuleSet, Switch};
+pub use rule_set::{
+    Base, Checks, CriticalHits, Death, Flanking, Grappling, Healing, ReadyForm, RuleSet, Saves, Switch,
+    TurnOrder,
+};
 pub use skill::{Aptitude, Skill};
 pub use stat_block::{Abilities, Ability, Challenge, Condition, Size, StatBlock};
 pub use time::Seconds;

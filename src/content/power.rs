@@ -40,7 +40,7 @@ pub struct Power {
     /// It spends a spell slot, though it is no spell.
     pub slot: bool,
 
-    /// A number, or "spell".
+    /// A number, "spell" or "level".
     pub to_hit: Option<Written<ToHit>>,
     /// When the attack has advantage.
     pub advantage: Option<Written<Proviso>>,
@@ -297,13 +297,19 @@ impl FromStr for Uses {
 pub enum ToHit {
     Bonus(i8),
     Spell,
+    /// One for each level or hit die.
+    Level,
 }
 
 impl FromStr for ToHit {
     type Err = Misread;
 
     fn from_str(text: &str) -> Result<Self, Misread> {
-        if text == "spell" { Ok(Self::Spell) } else { number(text).map(Self::Bonus) }
+        match text {
+            "spell" => Ok(Self::Spell),
+            "level" => Ok(Self::Level),
+            _ => number(text).map(Self::Bonus),
+        }
     }
 }
 

@@ -1,9 +1,11 @@
 //! The switches that make up a table's rules.
 
+use std::num::NonZeroU16;
+
 use serde::{Deserialize, Serialize};
 use toml::Value;
 
-use super::InjuryTable;
+use super::{InjuryTable, Seconds};
 use crate::{
     grid::{Diagonals, Feet},
     names::keywords,
@@ -63,6 +65,20 @@ const OFF_OR_ON: [bool; 2] = [false, true];
 switches! {
     /// Diagonal steps cost 5 ft each, or alternate between 5 and 10 ft.
     diagonals: Diagonals = Diagonals::Equal, of Diagonals::ALL;
+    /// The game beneath the other switches: its modifiers, attack bonuses, saves, actions and monsters.
+    base: Base = Base::FifthEdition, of Base::ALL;
+    /// How long a round lasts.
+    round_seconds: NonZeroU16 = NonZeroU16::MIN.saturating_add(5), of [6, 10, 60];
+    /// Each creature rolls once for the fight, or again each round; or sides roll, and play in seven phases.
+    initiative: TurnOrder = TurnOrder::Once, of TurnOrder::ALL;
+    /// A check adds a modifier to reach a DC, or rolls at or under the ability's score.
+    checks: Checks = Checks::Dc, of Checks::ALL;
+    /// On the old-school base, a creature has five numbers to save by, or one.
+    saves: Saves = Saves::Five, of Saves::ALL;
+    /// At 0 HP a hero makes death saves; or saves once and lies 2d10 rounds; or saves once and bleeds for 3.
+    death: Death = Death::DeathSaves, of Death::ALL;
+    /// A long rest heals everything; or each day heals 1 HP; or a long rest and a ration heal 1 HP a level.
+    healing: Healing = Healing::Rests, of Healing::ALL;
 
     /// Those who start a fight take a turn in round 0, before everyone else.
     opening_turns: bool = false, of OFF_OR_ON;
@@ -115,6 +131,57 @@ switches! {
     rukh: bool = false, of OFF_OR_ON;
     /// Anyone who reads a scroll's language can use it.
     scrolls: bool = false, of OFF_OR_ON;
+    /// Ten minutes and a healing kit give another 1 HP, once a day and once for the same wounds.
+    battlefield_medicine: bool = false, of OFF_OR_ON;
+    /// On the old-school base too, the GM may have two d20 rolled, and the better or the worse kept.
+    advantage: bool = false, of OFF_OR_ON;
+    /// Dodge is there on the old-school base too, and helps any save that avoids or softens an attack.
+    dodge: bool = false, of OFF_OR_ON;
+    /// A party keeps named formations, and moves in one.
+    marching_orders: bool = false, of OFF_OR_ON;
+    /// When the GM asks, a side is surprised on 1 or 2 of a d6, and loses a round.
+    surprise: bool = false, of OFF_OR_ON;
+    /// The GM rolls how far off a meeting begins.
+    encounter_distance: bool = false, of OFF_OR_ON;
+    /// The GM rolls 2d6 for how monsters take to the party.
+    reaction_roll: bool = false, of OFF_OR_ON;
+    /// At a side's first death, and when half are down, those whose morale is under 2d6 flee.
+    morale: bool = false, of OFF_OR_ON;
+    /// Once a hit's damage is rolled, a shield may be destroyed to take none of it.
+    splintered_shields: bool = false, of OFF_OR_ON;
+    /// Once a hit's damage is rolled, a hireling beside a hero may die in their place.
+    look_out_sir: bool = false, of OFF_OR_ON;
+}
+
+impl RuleSet {
+    pub fn round(&self) -> Seconds {
+        Seconds(self.round_seconds.get().into())
+    }
+
+    /// Whether it has an action that the fifth edition always has, and the old school only by a switch.
+    pub fn has_action(&self, switch: bool) -> bool {
+        switch || self.base == Base::FifthEdition
+    }
+
+    /// Why its switches cannot work together, if they cannot.
+    pub fn check(&self) -> Result<(), &'static str> {
+        let (is_fifth, is_phased) = (self.base == Base::FifthEdition, self.initiative == TurnOrder::Phased);
+        let clashes = [
+            (
+                is_fifth && is_phased,
+                "phases need base = \"old-school\": they have no place for bonus actions and reactions",
+            ),
+            (
+                is_phased && (self.opening_turns || self.closing_turns),
+                "opening and closing turns need an order of turns, and phases have none",
+            ),
+            (
+                self.delay && self.initiative != TurnOrder::Once,
+                "delay needs initiative = \"once\", since its count must last the fight",
+            ),
+        ];
+        clashes.into_iter().find(|&(clashes, _)| clashes).map_or(Ok(()), |(_, why)| Err(why))
+    }
 }
 
 fn toml_value(setting: impl Serialize) -> Value {
@@ -135,4 +202,40 @@ keywords! {
 
 keywords! {
     pub enum ReadyForm as "form of Ready" { ActionOrMove, ActionOnly }
+}
+
+keywords! {
+    #[derive(Default)]
+    pub enum Base as "base game" { #[default] FifthEdition, OldSchool }
+}
+
+impl Base {
+    pub fn modifier(self, score: u8) -> i32 {
+        /// The lowest scores that give −2, −1 and so on up to +3.
+        const OLD_SCHOOL: [u8; 6] = [4, 6, 9, 13, 16, 18];
+        match self {
+            Self::FifthEdition => i32::from(score / 2) - 5,
+            Self::OldSchool => OLD_SCHOOL.partition_point(|&least| least <= score) as i32 - 3,
+        }
+    }
+}
+
+keywords! {
+    pub enum TurnOrder as "form of initiative" { Once, EachRound, Phased }
+}
+
+keywords! {
+    pub enum Checks as "form of check" { Dc, RollUnder }
+}
+
+keywords! {
+    pub enum Saves as "form of save" { Five, Single }
+}
+
+keywords! {
+    pub enum Death as "way of dying" { DeathSaves, DeathRay, Bleeding }
+}
+
+keywords! {
+    pub enum Healing as "way of healing" { Rests, Daily, HitDice }
 }

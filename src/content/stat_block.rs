@@ -38,7 +38,7 @@ pub struct StatBlock {
     pub tags: Vec<Name>,
     pub cr: Option<Written<Challenge>>,
     pub class: Option<Name>,
-    /// What cantrips and class features grow with. With none, it is 1.
+    /// What cantrips and class features grow with, or a monster's hit dice. With none, it is 1.
     pub level: Option<u8>,
     /// The glyph on its token.
     pub icon: Option<Name>,
@@ -94,6 +94,10 @@ pub struct StatBlock {
     pub load: Option<f32>,
     /// Training Points, for an animal.
     pub training: Option<u32>,
+    /// The number for all its old-school saves, in place of its class's.
+    pub save: Option<u8>,
+    /// The most that 2d6 may show before it flees. With none, it never checks.
+    pub morale: Option<u8>,
 }
 
 impl Default for StatBlock {
@@ -143,15 +147,27 @@ impl Default for StatBlock {
             carrying: Vec::new(),
             load: None,
             training: None,
+            save: None,
+            morale: None,
         }
     }
 }
 
 impl StatBlock {
     pub const TRAINED_MOUNT: &str = "trained mount";
+    pub const HIRELING: &str = "hireling";
     /// The most entries in any one of its lists.
     pub const MOST_ENTRIES: usize = 400;
     pub const MOST_ACTIONS: usize = 200;
+
+    pub fn level(&self) -> u8 {
+        self.level.unwrap_or(1)
+    }
+
+    /// Whether it is one of the bestiary's ready-made heroes.
+    pub fn is_a_hero(&self) -> bool {
+        self.cr.is_none() && self.class.is_some()
+    }
 
     pub fn has_trait(&self, folded: &str) -> bool {
         self.traits.iter().any(|each| each.name.folded() == folded)

@@ -11,7 +11,6 @@ pub struct Seconds(pub u64);
 const UNITS: [(char, u64); 4] = [('d', 86_400), ('h', 3_600), ('m', 60), ('s', 1)];
 
 impl Seconds {
-    pub const ROUND: Self = Self(6);
     pub const MINUTE: Self = Self(60);
     pub const HOUR: Self = Self(3_600);
     pub const DAY: Self = Self(86_400);
@@ -47,6 +46,14 @@ impl ops::Sub for Seconds {
 
     fn sub(self, other: Self) -> Self {
         Self(self.0.saturating_sub(other.0))
+    }
+}
+
+impl ops::Mul<u64> for Seconds {
+    type Output = Self;
+
+    fn mul(self, factor: u64) -> Self {
+        Self(self.0.saturating_mul(factor))
     }
 }
 

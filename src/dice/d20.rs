@@ -22,6 +22,12 @@ pub struct D20Test {
     /// Why it fails with no roll.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub doomed: Option<Label>,
+    /// The score to roll at or under, where low is good.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub under: Option<u8>,
+    /// Where a smaller die stands in for the d20.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sides: Option<Face>,
 }
 
 /// Such as Bless's d4.
@@ -59,11 +65,12 @@ impl D20Test {
     }
 
     pub fn dice(&self) -> Dice {
-        match (&self.doomed, self.edge()) {
-            (Some(_), _) => Dice::new(0, 20),
-            (None, Edge::Even) => Dice::new(1, 20),
-            (None, _) => Dice::new(2, 20),
-        }
+        let count = match (&self.doomed, self.edge()) {
+            (Some(_), _) => 0,
+            (None, Edge::Even) => 1,
+            (None, _) => 2,
+        };
+        Dice::new(count, self.sides.unwrap_or(20))
     }
 
     pub fn total(&self, kept: Face) -> i32 {
@@ -116,10 +123,13 @@ pub struct D20Roll {
 }
 
 impl D20Roll {
+    pub const PAR: i32 = 10;
+
     /// The die that counts. A doomed roll is as bad as a 1.
     pub fn kept(&self) -> Face {
         let faces = self.faces.iter().copied();
-        let kept = if self.test.edge() == Edge::Disadvantage { faces.min() } else { faces.max() };
+        let keeps_the_low = (self.test.edge() == Edge::Disadvantage) != self.test.under.is_some();
+        let kept = if keeps_the_low { faces.min() } else { faces.max() };
         kept.unwrap_or(1)
     }
 
@@ -127,8 +137,15 @@ impl D20Roll {
         self.test.total(self.kept())
     }
 
+    /// How well it went, on the scale of DCs. Rolling exactly a score is worth [`Self::PAR`].
+    pub fn merit(&self) -> i32 {
+        self.test
+            .under
+            .map_or(self.total(), |score| (Self::PAR + i32::from(score)).saturating_sub(self.total()))
+    }
+
     pub fn meets(&self, dc: i32) -> bool {
-        self.test.doomed.is_none() && self.total() >= dc
+        self.test.doomed.is_none() && self.merit() >= dc
     }
 }
 

@@ -83,7 +83,9 @@ fn layer(mut section: Section, name: Option<&str>, depth: usize) -> Result<RuleS
         None => named_rule_set(DEFAULT)?,
     };
     base.name = name.map_or_else(|| format!("amended {}", base.name), str::to_owned);
-    section.over(&base, |_| Ok(()))
+    let span = section.span.clone();
+    let rules = section.over(&base, |_| Ok(()))?;
+    rules.check().map(|()| rules).map_err(|why| source.fault(span, why))
 }
 
 /// A rule set as a file, each switch under its explanation. With a `base` it extends that preset

@@ -9,7 +9,7 @@ use super::{
     cast::Casting,
     library::{Entries, include},
     map,
-    rule_set::{named_rule_set, scene_rules},
+    rule_set::scene_rules,
     section::Section,
     uvtt,
 };
@@ -45,10 +45,19 @@ impl Scene {
 
     /// Reads a scene, or a Universal VTT map as a scene with nobody in it.
     pub fn read(source: Source) -> Result<Self, Fault> {
+        Self::read_under(source, None)
+    }
+
+    /// The same with other rules than its own, which may change what its monsters' names mean.
+    pub fn read_under(source: Source, other_rules: Option<RuleSet>) -> Result<Self, Fault> {
         let file_name = source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         if source.is_json() {
             let boards = Boards(vec![map::first(uvtt::read(&source)?)]);
-            let world = WorldState::new(Rules(Arc::new(named_rule_set("house")?)), Sides(Vec::new()), boards);
+            let world = WorldState::new(
+                Rules(Arc::new(other_rules.map_or_else(|| scene_rules(&source, None), Ok)?)),
+                Sides(Vec::new()),
+                boards,
+            );
             let opening = Snapshot { creatures: Vec::new(), items: Vec::new(), world };
             return Ok(Self {
                 source,
@@ -71,7 +80,7 @@ impl Scene {
         let further = top.named_sections("maps")?;
         top.finish()?;
 
-        let rules = scene_rules(&source, rules)?;
+        let rules = other_rules.unwrap_or(scene_rules(&source, rules)?);
         let map = map.ok_or_else(|| top.fault("a scene needs a [map]"))?;
         let mut regions = vec![map::read_first(Section::of(&source, map)?)?];
         for (name, section) in further {
@@ -82,7 +91,7 @@ impl Scene {
             }
             regions.push(map::read_further(name, section)?);
         }
-        let mut library = Library::default();
+        let mut library = Library::on(rules.base);
         include(&source, included, &mut library)?;
         entries.define(&mut library)?;
         let mut casting = Casting::new(regions, library);
@@ -93,9 +102,5 @@ impl Scene {
         let script =
             lines.map(|line| ScriptLine { span: line.span(), text: line.into_inner().to_owned() }).collect();
         Ok(Self { name, about, seed, script, opening: casting.finish(rules), source: source.clone() })
-    }
-
-    pub fn set_rules(&mut self, rules: RuleSet) {
-        self.opening.world.rules = Rules(Arc::new(rules));
     }
 }

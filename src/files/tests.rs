@@ -192,3 +192,17 @@ fn a_scene_draws_on_the_files_it_includes_and_names_their_faults() {
         assert!(fault.contains("ours.toml:") && fault.contains(message), "{fault}");
     }
 }
+
+#[test]
+fn switches_that_cannot_work_together_are_refused_with_the_reason() {
+    for (switches, reason) in [
+        ("extends = 'phased', opening-turns = true", "phases have none"),
+        ("extends = 'srd5', initiative = 'phased'", "phases need base"),
+        ("extends = 'roll-under', delay = true", "delay needs initiative"),
+    ] {
+        let fault =
+            Scene::read(Source::new("scene.toml", &format!("map.size = [2, 2]\nrules = {{ {switches} }}")))
+                .unwrap_err();
+        assert!(fault.place.ends_with(":2") && fault.cause.contains(reason), "{fault}");
+    }
+}

@@ -21,7 +21,13 @@ pub fn d20(roll: &D20Roll) -> String {
     if let Some(cause) = &roll.test.doomed {
         return format!("fails outright ({cause})");
     }
-    format!("d20 {}{} = {}", roll.faces, plus(roll.test.modifiers.total()), roll.total())
+    format!(
+        "d{} {}{} = {}",
+        roll.test.dice().sides,
+        roll.faces,
+        plus(roll.test.modifiers.total()),
+        roll.total()
+    )
 }
 
 /// Where a roll's modifiers and its second die came from.

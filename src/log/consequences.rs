@@ -13,6 +13,7 @@ use crate::{
         Displacement, Event, Flank, Focus, Harm, LastCheck, Life, Lookup, Mount, Position, Whereabouts,
     },
     command::{Cast, CreatureId},
+    dice::D20Roll,
 };
 
 /// What an event changes in the card that it falls under, besides adding its lines.
@@ -33,6 +34,7 @@ pub fn amend(world: &World, event: &Event, card: &mut Card) {
         Event::Deflected { .. } => {
             card.verdict = if card.tone == Tone::Magic { "Foiled" } else { "Miss" }.into()
         }
+        Event::Averted { .. } => card.verdict = "Averted".into(),
         Event::LeftToTheGm(ref unresolved) => card.unresolved = Some((**unresolved).clone()),
         Event::Halted { .. } => (card.tone, card.verdict) = (Tone::Critical, "Halt".into()),
         Event::Shattered { .. } => card.verdict = "Shattered".into(),
@@ -89,19 +91,20 @@ pub fn lines(world: &World, event: &Event) -> Vec<String> {
         Event::DeathSavesChanged { who, tally, .. } => {
             format!("Damage at 0 HP: {} has failed {} of 3 death saves", name(who), tally.failures)
         }
-        Event::Saved { who, ability, ref against, dc, ref roll, success } => {
+        Event::Saved { who, ref against, ref needs, ref roll, success } => {
             let verdict = save_verdict(success);
-            rolled(format!("{} {verdict} against {against} ({} DC {dc})", name(who), ability.label()), roll)
+            rolled(format!("{} {verdict} against {against} ({needs})", name(who)), roll)
         }
-        Event::Checked { who, aptitude, ref roll, result } => rolled(
-            format!(
-                "{}, {}{}",
-                name(who),
-                aptitude.label(),
-                result.dc.iter().map(|dc| format!(" DC {dc}")).join("")
-            ),
-            roll,
-        ),
+        Event::Checked { who, aptitude, ref roll, result } => {
+            let needs = match (roll.test.under, result.dc) {
+                (Some(score), dc) => {
+                    format!(", {} or under", i32::from(score) + D20Roll::PAR - dc.unwrap_or(D20Roll::PAR))
+                }
+                (None, Some(dc)) => format!(" DC {dc}"),
+                (None, None) => String::new(),
+            };
+            rolled(format!("{}, {}{needs}", name(who), aptitude.label()), roll)
+        }
         Event::ConditionGained { who, condition, .. } => format!("{} is {condition}", name(who)),
         Event::ConditionLost { who, condition, .. } => format!("{} is no longer {condition}", name(who)),
         Event::Mounted { who, mount: Mount { steed, controlled: true } } => {
@@ -135,7 +138,9 @@ pub fn lines(world: &World, event: &Event) -> Vec<String> {
         }
         Event::TempHpSet { who, temp_hp } => format!("{} has {temp_hp} temporary HP", name(who)),
         Event::Used(ref usage) => powers::aside(world, usage),
-        Event::Deflected { ref why, .. } => why.to_string(),
+        Event::Deflected { ref why, .. }
+        | Event::Averted { ref why, .. }
+        | Event::Spoiled { ref why, .. } => why.to_string(),
         Event::LeftToTheGm(ref left) => {
             format!("GM resolves: {}", if left.note.is_empty() { left.name.as_str() } else { &left.note })
         }

@@ -64,6 +64,7 @@ pub fn describe(power: &Power) -> String {
 fn duration(lasts: Lasts) -> String {
     match lasts {
         Lasts::Time(time) => return format!("for {}", time.roughly()),
+        Lasts::Rounds(count) => return format!("for {count} rounds"),
         Lasts::Until(Boundary::ThisTurn) => "for this turn",
         Lasts::Until(Boundary::MyTurnStart) => "until the user's next turn",
         Lasts::Until(Boundary::MyTurnEnd) => "until the user's next turn ends",

@@ -8,7 +8,7 @@ use super::{
     arithmetic::{self, rolled},
 };
 use crate::{
-    battle::{AttackRoll, Discharge, Event, InitiativeRoll, Lookup, Outcome, Stance, Whereabouts},
+    battle::{AttackRoll, Discharge, Event, InitiativeRoll, Lookup, Outcome, SideRoll, Stance, Whereabouts},
     command::Cast,
     grid::Feet,
     names::{Name, capitalize},
@@ -17,8 +17,33 @@ use crate::{
 pub fn card(world: &World, event: &Event) -> Option<Card> {
     let name = |who| world.name_of(who);
     Some(match *event {
-        Event::FightBegan { ref order, .. } => {
+        Event::InitiativeRolled(ref order) => {
             Card::new(Tone::Gm, "Initiative").lines(order.iter().map(|entry| initiative(world, entry)))
+        }
+        Event::SidesRolled(ref rolls) => {
+            let line = |roll: &SideRoll| {
+                format!("{}: d6 {}", world.side_name(roll.side).title(), roll.dice.iter().join(", then "))
+            };
+            let first = rolls.iter().take(1).map(|roll| world.side_name(roll.side).title()).join("");
+            Card::new(Tone::Gm, "Initiative").verdict(first).lines(rolls.iter().map(line))
+        }
+        Event::PartBegan(part) => {
+            Card::new(Tone::Turn, format!("{}: {}", part.phase.label(), world.side_name(part.side)))
+        }
+        Event::Rested { rest } => {
+            Card::new(Tone::Gm, format!("A {rest} rest")).verdict(rest.length().roughly())
+        }
+        Event::Consulted(ref roll) => {
+            Card::new(Tone::Gm, &*roll.table).verdict(&roll.result).lines(roll.workings.clone())
+        }
+        Event::Combined { ability, ref scores, result } => {
+            let sum = scores.iter().map(|&(who, score)| format!("{} {score}", name(who))).join(" + ");
+            let total: u32 = scores.iter().map(|&(_, score)| u32::from(score)).sum();
+            let (tone, verdict) =
+                if result.success == Some(true) { (Tone::Good, "Success") } else { (Tone::Harm, "Failure") };
+            Card::new(tone, format!("Combined {}", ability.label()))
+                .verdict(verdict)
+                .lines([format!("{sum} = {total}, needing {}", result.dc.unwrap_or_default())])
         }
         Event::RoundBegan { round: 0, .. } => Card::new(Tone::Heading, "Opening turns"),
         Event::RoundBegan { round, .. } => Card::new(Tone::Heading, format!("Round {round}")),
@@ -44,6 +69,10 @@ pub fn card(world: &World, event: &Event) -> Option<Card> {
             let (verb, effect) = match stance {
                 Stance::Dashing => ("dashes", "Dash: its Speed again this turn"),
                 Stance::Disengaging => ("disengages", "Disengage: moving provokes nothing this turn"),
+                Stance::Charging => ("charges", "Charge: +2 to hit, and −2 AC until its next turn"),
+                Stance::Braced => {
+                    ("sets a spear", "Set spear: it stays put, and deals double damage to whoever charges")
+                }
                 Stance::Roaming => return None,
                 Stance::Dodging => ("dodges", "Dodge: attackers have disadvantage until its next turn"),
             };
@@ -154,7 +183,7 @@ fn attack_card(world: &World, attack: &AttackRoll) -> Card {
     let how = attack.occasion.iter().map(|occasion| format!(", {occasion}")).join("");
     let natural = match (roll.kept(), attack.outcome) {
         _ if roll.test.doomed.is_some() => None,
-        (_, Outcome::Hit) if roll.kept() == 1 || roll.total() < armor.class() => {
+        (..20, Outcome::Hit) if roll.kept() == 1 || roll.total() < armor.class() => {
             Some("This attack cannot miss")
         }
         (1, _) => Some("A natural 1 always misses"),

@@ -88,6 +88,12 @@ impl Log {
             }
             (&Event::Stepped { who, cost, .. }, None) => self.lengthen_walk(world, event, who, cost),
             (Event::SetOff { .. }, _) => self.walk = None,
+            (Event::PartBegan(_), _) => {
+                // A part in which nothing happened is not worth a heading.
+                let is_open = self.cards.len() > self.sealed;
+                self.cards.pop_if(|card| is_open && card.tone == Tone::Turn);
+                headlines::card(world, event).into_iter().for_each(|card| self.push(card));
+            }
             (&Event::Marched { who }, _) => {
                 headlines::card(world, event).into_iter().for_each(|card| self.push(card));
                 self.march = Some(who);

@@ -90,7 +90,17 @@ impl Ctx<'_> {
     }
 
     pub fn ask(&mut self, who: CreatureId, topic: Topic, options: Vec<Answer>) -> Flow<Answer> {
-        let question = Question { who, topic, options };
+        self.ask_about(who, topic, 0, options)
+    }
+
+    pub fn ask_about(
+        &mut self,
+        who: CreatureId,
+        topic: Topic,
+        at_stake: u32,
+        options: Vec<Answer>,
+    ) -> Flow<Answer> {
+        let question = Question { who, topic, options, at_stake };
         self.answers.choose(self.battle.world(), &question).ok_or(Pending::Choice(question))
     }
 

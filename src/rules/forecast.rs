@@ -16,7 +16,8 @@ use super::{
 use crate::{
     battle::{Creature, DamagePart, Lookup},
     command::{Call, CreatureId, Target},
-    content::{Ability, Effect},
+    content::Effect,
+    dice::Label,
     grid::{MapId, Template},
 };
 
@@ -34,8 +35,8 @@ pub struct Prospect {
     /// How many times it is picked.
     pub times: usize,
     pub blow: Option<Blow>,
-    /// The first save that it would make, and its DC.
-    pub save: Option<(Ability, i32)>,
+    /// The first save that it would make, and what that needs.
+    pub save: Option<Label>,
     /// That it is hit, or fails its save.
     pub chance: f32,
     /// On average, with its chance and its defences counted.
@@ -96,9 +97,10 @@ impl Working {
             .chain(in_the_zone.take(usize::from(self.power.effects.is_empty())))
             .filter(concerned)
         {
-            let dc = effects::dc(self, effect, &facts);
-            let fails = effects::saving_throw(self, effect, target, &facts)
-                .map_or(1.0, |test| 1.0 - test.chance(|_, total| total >= dc));
+            let throw = effects::saving_throw(self, effect, target, &facts);
+            let fails = throw
+                .as_ref()
+                .map_or(1.0, |throw| 1.0 - throw.test.chance(|_, total| total >= throw.need.number));
             let share = |saved| effects::halves(effect, target, saved) as f32 / 2.0;
             let whole = average_taken(
                 target,
@@ -110,8 +112,8 @@ impl Working {
                 .conditions()
                 .next()
                 .is_some_and(|condition| conditions::shrugs_off(target, condition, &facts));
-            if let Some(ability) = effect.save.filter(|_| prospect.save.is_none()) {
-                prospect.save = Some((ability, dc));
+            if let Some(throw) = throw.filter(|_| prospect.save.is_none()) {
+                prospect.save = Some(throw.need.label);
                 prospect.chance = if blow.is_some() { hit } else { fails };
             }
         }

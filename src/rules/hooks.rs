@@ -10,15 +10,22 @@ use super::{
         damage::{Dealt, Wound},
         rolls::Tested,
     },
-    house,
-    powers::{self, known::Known},
+    house, old_school,
+    powers::{self},
 };
 use crate::{
-    battle::{Battle, Cost, Creature, DamagePart, Displacement, Lookup, Space},
-    command::{Act, Command, CreatureId},
-    content::{Power, Seconds, Takes},
-    dice::{D20Test, Label},
+    battle::{Battle, Creature, Displacement, Lookup, Space},
+    command::{Act, Command, CreatureId, Rest, Topic},
+    content::{Ability, Seconds, Takes},
+    dice::D20Test,
     grid::{Feet, Lamp, MapId, Place},
+    rules::{
+        policies::{
+            ArmsPolicy, CastingPolicy, CheckingPolicy, CriticalPolicy, DyingPolicy, HandlingPolicy,
+            SavingPolicy, TurnPolicy,
+        },
+        powers::facts::Facts,
+    },
 };
 
 /// Rules that are told when something has happened, and may do something about it.
@@ -32,12 +39,18 @@ pub(super) struct Hooks {
     pub acts: Vec<fn(Creature, &Act) -> Option<Verdict>>,
     /// Forbids an act. With no act, the question is whether it can fight at all.
     pub bars: Vec<Bar>,
+    /// Forbids a ranged attack, or a melee one, at this moment.
+    pub strikes: Vec<fn(Creature, bool) -> Option<Refusal>>,
     pub offers: Vec<fn(Creature, &mut Vec<Offer>)>,
+    /// What the rule may ask a creature about.
+    pub topics: Vec<fn(Creature) -> Option<Topic>>,
     /// The creature on whose turn this one acts.
     pub leaders: Vec<fn(Creature) -> Option<CreatureId>>,
 
     /// What is taken off Speed.
     pub slowing: Vec<fn(Creature) -> Feet>,
+    /// Given its Speed, the most that it may have moved by now.
+    pub leashes: Vec<fn(Creature, Feet) -> Option<Feet>>,
     /// Extra feet spent for each foot moved.
     pub burdens: Vec<fn(Creature) -> u32>,
     /// Pairs of squares on different maps that are one step apart.
@@ -45,6 +58,11 @@ pub(super) struct Hooks {
     /// Changes any d20 test, or an attack, before it is rolled or previewed.
     pub testing: Vec<fn(Creature, Tested, &mut D20Test)>,
     pub aiming: Vec<fn(&World, &mut Blow)>,
+    /// The same for a save against a threat, and for an attack on someone who is leaving.
+    pub resisting: Vec<fn(Creature, Ability, &Facts, &mut D20Test)>,
+    pub parting: Vec<fn(&mut Blow)>,
+    /// Has the last word on a test, once all its circumstances are known.
+    pub weighing: Vec<fn(&mut D20Test)>,
     /// The times at which a wait must stop for the rule.
     pub deadlines: Vec<fn(&World) -> Vec<Seconds>>,
 
@@ -52,12 +70,14 @@ pub(super) struct Hooks {
     pub lamps: Vec<fn(&World, MapId) -> Vec<Lamp>>,
     pub fight_began: Listeners<()>,
     pub round_began: Listeners<()>,
+    pub round_ended: Listeners<()>,
     pub turn_began: Listeners<CreatureId>,
     pub turn_ended: Listeners<CreatureId>,
     /// With the spell's level and what it takes.
     pub casting_began: Listeners<(CreatureId, u8, Takes)>,
     /// A fight has ended, or time has been let pass.
     pub lull: Listeners<()>,
+    pub rested: Listeners<(CreatureId, Rest)>,
     /// With the space that it left.
     pub stepped: Listeners<(CreatureId, Space)>,
     pub walked: Listeners<CreatureId>,
@@ -68,11 +88,20 @@ pub(super) struct Hooks {
     pub instead_of_damage: Vec<fn(&mut Ctx, &Strike) -> Flow<bool>>,
     /// Changes a hit's damage once it is rolled.
     pub softening: Vec<Softener>,
+    /// Given the damage that would be taken, does away with the hit, and says so.
+    pub averting: Vec<fn(&mut Ctx, &Blow, u32) -> Flow<bool>>,
+    /// Does something else with a creature that a cause has brought to 0 HP, and says so.
+    pub instead_of_dying: Vec<fn(&mut Ctx, CreatureId, &Facts) -> bool>,
     pub struck: Vec<fn(&mut Ctx, &Strike) -> Flow>,
     pub checked: Listeners<(CreatureId, Tested)>,
     pub wounded: Listeners<Wound>,
     pub raised: Listeners<CreatureId>,
 
+    pub turns: TurnPolicy,
+    pub arms: ArmsPolicy,
+    pub saving: SavingPolicy,
+    pub checking: CheckingPolicy,
+    pub dying: DyingPolicy,
     pub critical: CriticalPolicy,
     pub handling: HandlingPolicy,
     pub casting: CastingPolicy,
@@ -83,36 +112,6 @@ pub(super) struct Hooks {
 type Gate = [Place; 2];
 type Softener = fn(&mut Ctx, &Blow, &mut [Dealt]) -> Flow;
 type Bar = fn(Creature, Option<&Act>) -> Option<Refusal>;
-
-/// What it costs to handle things.
-pub(super) struct HandlingPolicy {
-    /// What the log calls it.
-    pub name: &'static str,
-    /// An interaction takes the first of these that is unspent.
-    pub interaction: &'static [Cost],
-    /// A swap takes all of these.
-    pub swap: &'static [Cost],
-    pub empty_hands_draw_freely: bool,
-}
-
-/// The terms on which spells are cast.
-pub(super) struct CastingPolicy {
-    /// Whether a spell of this level may follow those already cast.
-    pub limit: fn(Creature, u8, Takes) -> Result<(), Refusal>,
-    /// Whether an onlooker can tell that another is casting, and so could counter it.
-    pub notices: fn(Creature, Creature) -> bool,
-    /// Whether it gives a hidden caster away.
-    pub betrays: fn(Creature, &Power) -> bool,
-    pub may_read: fn(Known) -> Result<(), Refusal>,
-    /// Whether a scroll above its reader's slots takes a check.
-    pub reading_tests_skill: bool,
-}
-
-/// What a critical hit does to each part of the damage.
-pub(super) struct CriticalPolicy {
-    pub worsen: fn(&mut DamagePart),
-    pub explanation: Label,
-}
 
 impl Hooks {
     pub fn of(world: &World) -> &Self {
@@ -149,6 +148,8 @@ pub(super) enum Rank {
     Flanking,
     Artifacts,
     Ready,
+    Morale,
+    Mending,
 }
 
 /// Collects what the rules of one rule set add, much as an `App` does for plugins.
@@ -164,6 +165,7 @@ impl Rulebook<'_> {
         let rules = battle.world().rules().clone();
         let mut book = Rulebook { battle, hooks: Hooks::default(), standing: Vec::new() };
         base::install(&mut book);
+        old_school::install(&mut book, &rules);
         house::install(&mut book, &rules);
         base::install_last(&mut book);
         powers::install(&mut book);

@@ -1,7 +1,7 @@
 //! The rules. Each command is checked against the world, which yields a refusal or a resolution;
 //! a resolution rolls, asks and emits events through a [`Ctx`].
 //!
-//! `base` is the game itself. Each file in `house` is one switch, which adds itself to the hooks.
+//! `base` is the game itself, and `old_school` the other base as changes to it. Each file in `house` is one switch, which adds itself to the hooks.
 
 mod base;
 mod ctx;
@@ -9,6 +9,8 @@ mod forecast;
 mod hooks;
 mod house;
 mod offers;
+mod old_school;
+mod policies;
 mod powers;
 mod referee;
 mod refusal;
@@ -26,11 +28,11 @@ pub use base::{
     hiding::passive,
     light::{lamps, light_on},
     multiattack::attacks,
-    opportunity::parting_blow,
+    opportunity::{melee_blow, parting_blow},
     rolls::{Tested, test},
     routes::{Crowd, gates, walker, way_back},
     sight::{Eyes, sees, unseen_because},
-    turns::{followers, has_the_turn, leader},
+    turns::{followers, has_a_choice, has_the_turn, leader, movers, passing, result},
     weapons::{Weapon, weapons},
 };
 use bevy_ecs::world::World;
@@ -41,9 +43,11 @@ use hooks::Hooks;
 pub use house::{
     artifacts::{BRIGHT_LIGHT, DIM_LIGHT, LINK_RANGE},
     encumbrance::{Burden, burden, load},
+    marching_orders::formations,
     spell_budget::LEVELS as SPELL_BUDGET,
 };
 pub use offers::{Aiming, Choice, Form, Offer, offer_power, offers, topics};
+pub use old_school::{attacks::attack_bonus, charging::is_engaged, saves::number as save_number};
 pub use powers::{
     areas::template as lay_template,
     influence::{Vessel, has as has_knack, influences, rating},
@@ -101,6 +105,12 @@ fn judge(world: &World, command: &Command) -> Verdict {
         Command::Start(start) if start.openers.is_empty() => turns::start(world, start.grouped),
         Command::Start(_) => Err(Refusal::SwitchedOff("opening-turns")),
         Command::End => turns::end(world),
+        Command::Next => turns::next(world),
+        Command::Rest(rest) => rests::rest(world, *rest),
+        Command::Roll(_) => unreachable!("every rule set hears this"),
+        Command::Morale(_) => Err(Refusal::SwitchedOff("morale")),
+        Command::Combine(..) => Err(Refusal::SwitchedOff("checks = \"roll-under\"")),
+        Command::Formation(_) | Command::March(.., Some(_)) => Err(Refusal::SwitchedOff("marching-orders")),
         Command::Stop => turns::stop(world),
         Command::Until(moment) => turns::until(world, *moment),
         Command::Wait(time) => time::wait(world, *time),
@@ -109,7 +119,7 @@ fn judge(world: &World, command: &Command) -> Verdict {
         Command::Brush(brush) => gm::brush(world, brush),
         Command::Secret(command) => gm::in_secret(world, command),
         Command::Together(commands) => gm::together(world, commands),
-        Command::March(leader, through) => marching::march(world.creature(*leader), through),
+        Command::March(leader, through, None) => marching::march(world.creature(*leader), through),
         Command::Add(arrival) => arrivals::add(world, arrival),
         Command::Check(who, check) => rolls::called_check(world.creature(*who), check),
         Command::Force(who, act) => {
@@ -163,6 +173,7 @@ fn judge_act(who: Creature, act: &Act) -> Verdict {
         }
         Act::Dash(to) => stances::dash(who, *to),
         Act::Disengage => stances::take(who, Stance::Disengaging),
+        Act::Dodge if !world.rules().has_action(world.rules().dodge) => switched_off("dodge"),
         Act::Dodge => stances::take(who, Stance::Dodging),
         Act::Bind(patient) => dying::bind(who, world.creature(*patient)),
         Act::Wake(sleeper) => conditions::shake(who, world.creature(*sleeper)),
@@ -179,7 +190,12 @@ fn judge_act(who: Creature, act: &Act) -> Verdict {
         Act::Warg(_) | Act::Unwarg => switched_off("warging"),
         Act::Portal(_) | Act::ClosePortal => switched_off("ioun-portals"),
         Act::Delay(_) => switched_off("delay"),
-        Act::Offhand(_) | Act::Grapple(_) | Act::Help { .. } | Act::Ready { .. } => {
+        Act::Treat(_) => switched_off("battlefield-medicine"),
+        Act::Charge(_) | Act::Brace => switched_off("base = \"old-school\""),
+        Act::Offhand(_) => switched_off("two-weapon-fighting"),
+        Act::Help { .. } => switched_off("help"),
+        Act::Ready { .. } => switched_off("ready"),
+        Act::Grapple(_) => {
             unreachable!("every rule set has some form of this")
         }
     }

@@ -18,7 +18,7 @@ use super::{
 use crate::{
     battle::{Cost, Creature, Item, Life, Lookup},
     command::{Act, Call, Command, CreatureId, Shove, Target, Thing, Topic, Trigger},
-    content::{Aimed, Condition, Knack, Property, Takes},
+    content::{Aimed, Base, Condition, Knack, Property, Takes, TurnOrder},
     grid::{Feet, Place},
     names::Name,
 };
@@ -42,6 +42,7 @@ pub enum Choice {
 pub enum Aiming {
     Attack(Name),
     Offhand,
+    Charge,
     Grapple,
     Shove(Shove),
     /// A spell or action, with those picked for it so far.
@@ -74,6 +75,7 @@ impl Aiming {
     pub fn at_creature(&self, target: CreatureId) -> Option<Act> {
         match self {
             Self::Attack(weapon) => Some(Act::Attack { target, weapon: Some(weapon.clone()) }),
+            Self::Charge => Some(Act::Charge(target)),
             Self::Offhand => Some(Act::Offhand(target)),
             Self::Grapple => Some(Act::Grapple(target)),
             Self::Shove(how) => Some(Act::Shove(target, *how)),
@@ -93,9 +95,13 @@ impl Aiming {
                 Some(Act::Ready { triggers: triggers.clone(), act: Box::new(act) })
             }
             Self::Power { .. } => self.with(place.into()),
-            Self::Attack(_) | Self::Offhand | Self::Grapple | Self::Shove(_) | Self::Mount | Self::Warg => {
-                None
-            }
+            Self::Attack(_)
+            | Self::Charge
+            | Self::Offhand
+            | Self::Grapple
+            | Self::Shove(_)
+            | Self::Mount
+            | Self::Warg => None,
         }
     }
 
@@ -152,14 +158,19 @@ pub fn offers(who: Creature) -> Vec<Offer> {
         match fallen.health().life {
             Life::Up => offers.push(Offer::act(who, format!("Wake {}", fallen.name()), Act::Wake(fallen.id))),
             Life::Dying => {
-                offers.push(Offer::act(who, format!("Stabilise {}", fallen.name()), Act::Bind(fallen.id)))
+                offers.push(Offer::act(who, format!("Bind {}", fallen.name()), Act::Bind(fallen.id)))
             }
             Life::Stable | Life::Dead => {}
         }
     }
-    for (label, act) in [("Dash", Act::Dash(None)), ("Disengage", Act::Disengage), ("Dodge", Act::Dodge)] {
-        offers.push(Offer::act(who, label, act));
-    }
+    let (rules, has_phases) = (who.world.rules(), who.world.rules().initiative == TurnOrder::Phased);
+    offers.extend((!has_phases).then(|| Offer::act(who, "Dash", Act::Dash(None))));
+    offers.push(Offer::act(
+        who,
+        if rules.base == Base::OldSchool { "Withdraw" } else { "Disengage" },
+        Act::Disengage,
+    ));
+    offers.extend(rules.has_action(rules.dodge).then(|| Offer::act(who, "Dodge", Act::Dodge)));
     offer_powers(who, &mut offers);
     offers.push(Offer::act(who, "Hide", Act::Hide));
     offers.push(Offer::act(who, "Search", Act::Search));
@@ -224,6 +235,7 @@ pub fn topics(who: Creature<'_>) -> impl Iterator<Item = Topic> {
     others
         .into_iter()
         .flatten()
+        .chain(Hooks::of(who.world).topics.iter().filter_map(move |topic| topic(who)))
         .chain(asked.unique_by(|known| known.name.folded()).map(|known| Topic::Use(known.name.clone())))
 }
 

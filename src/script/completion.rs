@@ -7,7 +7,7 @@ use super::Line;
 use crate::{
     battle::{Creature, Lookup},
     command::{Cast, Noun, Wanted, Words},
-    content::{bestiary, equipment},
+    content::{bestiary, equipment, old_school_monsters},
     names::{Name, fold},
     rules,
 };
@@ -63,7 +63,10 @@ fn split_last_word(line: &str) -> (&str, &str) {
 
 fn named(noun: Noun, world: &World, subject: Option<Creature>) -> Vec<String> {
     let names: Vec<&Name> = match (noun, subject) {
-        (Noun::Monster, _) => return bestiary().entries().map(|entry| entry.name.to_owned()).collect(),
+        (Noun::Monster, _) => {
+            let entries = old_school_monsters().entries().chain(bestiary().entries());
+            return entries.map(|entry| entry.name.to_owned()).collect();
+        }
         (Noun::Equipment, _) => {
             return world
                 .items()

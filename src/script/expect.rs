@@ -45,7 +45,7 @@ enum Aspect {
 }
 
 keywords! {
-    enum FightField as "field" { Turn, Round, Winner }
+    enum FightField as "field" { Turn, Round, Phase, Winner }
 }
 
 keywords! {
@@ -126,6 +126,7 @@ impl Fact {
             | Self::Creature(_, Aspect::Field(Field::Mount | Field::Warg | Field::Sees)) => {
                 words.among("creature", cast.names().map(|(name, _)| name.as_str()).chain([NONE]))?
             }
+            Self::Fight(FightField::Phase) => return Ok(cast.part_name(words.part()?)),
             Self::Fight(FightField::Winner) => {
                 words.among("side", cast.side_names().map(|(name, _)| name.as_str()).chain([NONE]))?
             }
@@ -160,8 +161,10 @@ impl Fact {
         let fight = world.fight();
         match self {
             Self::Fight(FightField::Turn) => {
-                vec![world.acting().map_or(NONE, |who| who.name().as_str()).into()]
+                let names = rules::movers(world).map(|who| who.name().to_string()).collect_vec();
+                if names.is_empty() { vec![NONE.into()] } else { names }
             }
+            Self::Fight(FightField::Phase) => Vec::from_iter(fight.part.map(|part| world.part_name(part))),
             Self::Fight(FightField::Round) => vec![fight.round.to_string()],
             Self::Fight(FightField::Winner) => {
                 vec![fight.winner().map_or(NONE, |side| world.side_name(side).as_str()).into()]

@@ -11,7 +11,7 @@ use gateway::{Answered, Gateway};
 pub use queue::{Cue, Queue};
 
 use crate::{
-    battle::{Event, Lookup, Snapshot},
+    battle::{Creature, Event, Lookup, Snapshot},
     bots,
     command::{Answer, Cast, Command, CreatureId, Question, Roll, Roller, SideId},
     dice::{Faces, Generator, Impossible},
@@ -142,7 +142,7 @@ impl Table {
         match (self.question(), self.dice_wanted()) {
             (Some(question), _) => Some(question.who),
             (None, &[Roll { roller: Roller::Creature(who), .. }]) => Some(who),
-            _ => self.world().fight().acting,
+            _ => self.world().fight().acting.or_else(|| self.awaited().next().map(|who| who.id)),
         }
     }
 
@@ -207,14 +207,20 @@ impl Table {
 
     /// The next command that needs no person: a bot's, or the end of a turn with nothing to decide.
     pub fn automatic_command(&self) -> Option<Command> {
-        let acting = self.world().acting().filter(|_| self.open.is_none())?;
-        match self.seats().of(acting) {
-            _ if self.world().fight().round > Self::ROUND_LIMIT => None,
-            Seat::Bot => Some(bots::next_command(acting)),
-            Seat::Gm | Seat::Player(_) | Seat::Script => (rules::is_out_of_action(acting)
-                && rules::followers(acting).next().is_none())
-            .then_some(Command::End),
+        let world = self.world();
+        if self.open.is_some() || !world.fight().is_on() || world.fight().round > Self::ROUND_LIMIT {
+            return None;
         }
+        let mut computers = rules::movers(world).filter(|&who| *self.seats().of(who) == Seat::Bot);
+        computers
+            .find_map(bots::command_for)
+            .or_else(|| self.awaited().next().is_none().then(|| rules::passing(world)))
+    }
+
+    /// Those who have the turn and a choice, and whom the computer does not play.
+    pub fn awaited(&self) -> impl Iterator<Item = Creature<'_>> {
+        rules::movers(self.world())
+            .filter(|&who| *self.seats().of(who) != Seat::Bot && rules::has_a_choice(who))
     }
 
     fn must_be_idle(&self) -> Result<(), TableError> {

@@ -79,7 +79,10 @@ impl Hearsay {
             | Event::Linked { who, .. }
             | Event::ArtifactSwitched { who, .. } => Some(who),
             Event::DoorMoved { who, .. } => who,
-            Event::Edited { .. } | Event::RoundBegan { .. } | Event::Discharged(_) => None,
+            Event::Rested { .. } => return self.is_our_doing = true,
+            Event::Edited { .. } | Event::PartBegan(_) | Event::RoundBegan { .. } | Event::Discharged(_) => {
+                None
+            }
             _ => return self.is_hushed |= matches!(event, Event::Hushed {}),
         };
         self.is_our_doing = doer.is_some_and(|who| lookout.is_ours(world.creature(who)));
@@ -93,17 +96,22 @@ impl Hearsay {
         let whole_if = |is_known: bool| is_known.then(|| Telling::Plain(event.clone()));
         let plain = |event| Some(Telling::Plain(event));
         match *event {
-            Event::FightBegan { ref order, grouped } => {
+            Event::InitiativeRolled(ref order) => {
                 let seen = order.iter().filter(|entry| is_seen(entry.who)).cloned();
                 let order = seen.map(|entry| InitiativeRoll { roll: entry.roll.filter(|_| is_ours(entry.who)), ..entry });
-                plain(Event::FightBegan { order: order.collect(), grouped })
+                plain(Event::InitiativeRolled(order.collect()))
             }
+            Event::SidesRolled(ref rolls) => {
+                plain(Event::SidesRolled(rolls.iter().filter(|roll| lookout.knows_of(world, roll.side)).cloned().collect()))
+            }
+            Event::PartBegan(part) => whole_if(lookout.knows_of(world, part.side)),
+            Event::Combined { ref scores, .. } => whole_if(scores.iter().all(|&(who, _)| is_ours(who))),
             Event::OrderChanged { ref entry, ref order, ref waiting } if is_ours(entry.who) => {
                 plain(Event::OrderChanged { entry: entry.clone(), order: in_view(order), waiting: in_view(waiting) })
             }
             Event::RoundBegan { round, ref waiting } => plain(Event::RoundBegan { round, waiting: in_view(waiting) }),
             Event::ClosingBegan { ref waiting } => plain(Event::ClosingBegan { waiting: in_view(waiting) }),
-            Event::FightEnded { .. } | Event::Waited { .. } => whole_if(true),
+            Event::FightBegan { .. } | Event::FightEnded { .. } | Event::Waited { .. } | Event::Rested { .. } => whole_if(true),
 
             Event::Attacked(ref attack) if is_ours(attack.who) && is_ours(attack.target) => whole_if(true),
             Event::Attacked(ref attack) => blow(world, lookout, attack),
@@ -117,9 +125,9 @@ impl Hearsay {
                 Some(Telling::Line(Some(event), format!("{} takes {taken}", world.name_of(who))))
             }
             Event::Saved { who, .. } if is_ours(who) => whole_if(true),
-            Event::Saved { who, ability, ref against, success, .. } if is_seen(who) => {
+            Event::Saved { who, ref against, success, .. } if is_seen(who) => {
                 let line = format!("{} {} against {against}", world.name_of(who), log::save_verdict(success));
-                let event = Event::Saved { who, ability, against: against.clone(), dc: 0, roll: Box::default(), success };
+                let event = Event::Saved { who, against: against.clone(), needs: "".into(), roll: Box::default(), success };
                 Some(Telling::Line(Some(event), line))
             }
             Event::Checked { who, aptitude, ref roll, result } if is_ours(who) => {
@@ -180,6 +188,8 @@ impl Hearsay {
             | Event::Mounted { who, .. }
             | Event::Dismounted { who, .. }
             | Event::Shattered { who, .. }
+            | Event::Averted { who, .. }
+            | Event::Spoiled { who, .. }
             | Event::ArtifactSwitched { who, .. }
             | Event::StoneSwitched { who, .. }
             | Event::Began { who, .. } => whole_if(is_seen(who)),
@@ -210,11 +220,17 @@ impl Hearsay {
             // The GM's own business.
             | Event::Edited { .. }
             | Event::Hushed {}
+            | Event::Consulted(_)
             | Event::Brushed(_)
             | Event::SideJoined { .. }
             | Event::Removed { .. }
             // Bookkeeping, which shows in the likeness if at all.
             | Event::ClockMoved { .. }
+            | Event::SpiritChanged { .. }
+            | Event::FormationsSet(_)
+            | Event::CountdownSet { .. }
+            | Event::CareChanged { .. }
+            | Event::IncantationSet { .. }
             | Event::BudgetSet { .. }
             | Event::Spent { .. }
             | Event::MovementSpent { .. }

@@ -59,12 +59,28 @@ pub(super) fn of(truth: &Referee, lookout: &Lookout) -> Snapshot {
         if is_known { item } else { nothing(item.make.id) }
     });
 
-    let WorldState { rules, sides, mut boards, mut fight, clock, zones, serial, spent_links, last_check: _ } =
-        state;
+    let WorldState {
+        rules,
+        sides,
+        mut boards,
+        mut fight,
+        clock,
+        zones,
+        serial,
+        spent_links,
+        last_check: _,
+        mut formations,
+    } = state;
     boards.0.iter_mut().zip(&lookout.charts).for_each(|(region, chart)| chart.redraw(&mut region.board));
     fight.order.retain(is_seen);
     fight.waiting.retain(is_seen);
     fight.acting = fight.acting.filter(is_seen);
+    fight.sides.retain(|&side| lookout.knows_of(world, side));
+    fight.part.take_if(|part| !fight.sides.contains(&part.side) && !lookout.knows_of(world, part.side));
+    fight.spirits.clear();
+    formations.0.retain(|formation| {
+        formation.marchers.iter().all(|marcher| lookout.is_ours(world.creature(marcher.who)))
+    });
     let zones = Zones(zones.0.into_iter().filter(|zone| lookout.sees_zone(world, zone)).collect());
     Snapshot {
         creatures: creatures.collect(),
@@ -75,6 +91,7 @@ pub(super) fn of(truth: &Referee, lookout: &Lookout) -> Snapshot {
             zones,
             serial,
             spent_links,
+            formations,
             ..WorldState::new(rules, sides, boards)
         },
     }

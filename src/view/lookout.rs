@@ -140,6 +140,11 @@ impl Lookout {
         self.is_ours(who) || who.steed().or(who.rider()).is_some_and(|partner| self.is_ours(partner))
     }
 
+    /// Its own, or one with somebody in sight.
+    pub fn knows_of(&self, world: &World, side: SideId) -> bool {
+        side == self.side || world.creatures().any(|who| who.side() == side && self.sees(who))
+    }
+
     pub fn sees(&self, who: Creature) -> bool {
         let (map, body) = (who.position().map, who.space().footprint());
         let is_in = |squares: &FixedBitSet| {

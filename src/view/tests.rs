@@ -147,12 +147,13 @@ fn hiding_and_blasts_do_not_give_away_who_is_there() {
 fn a_wargs_beast_sees_for_the_party() {
     let trial = two_rooms("warging = true")
         .hero("Ana A2", "traits = ['warg']; slots = [1, 1]")
-        .foe("Wolf B2", "base = 'wolf'; side = 'wild'")
+        .foe("Wolf B2", "base = 'wolf'; side = 'party'")
         .foe("Orc I3", "");
-    assert_eq!(in_view(&trial.table("place Wolf G2")), "Ana");
+
     let table = trial.table("warg Ana Wolf; place Wolf G2");
     assert_eq!((in_view(&table), fog(&table, "I1")), ("Ana Wolf Orc".into(), Fog::InSight));
-    assert_eq!(in_view(&trial.table("warg Ana Wolf; place Wolf G2; unwarg Ana")), "Ana");
+    assert_eq!(fog(&table, "A1"), Fog::Remembered, "the warger's own eyes are shut");
+    assert_eq!(fog(&trial.table("warg Ana Wolf; place Wolf G2; unwarg Ana"), "A1"), Fog::InSight);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use wargrid::{
     battle::{Concentrating, Lookup, Slots},
     command::{Act, Call, Command, CreatureId, Target},
-    content::{Aimed, Deed, bestiary, spells},
+    content::{Aimed, Deed, bestiary, old_school_monsters, old_school_spells, spells},
     files::{Scene, Source},
     grid::Place,
     rules,
@@ -17,10 +17,21 @@ fn set(scene: &str) -> Table {
 
 #[test]
 fn every_monster_fights_a_party_to_the_end() {
-    for monster in bestiary().entries() {
-        let name = monster.name;
-        let mut table = set(&format!(
-            r#"map.size = [16, 12]
+    bestiary().entries().for_each(|monster| fight_to_the_end(monster.name, "house"));
+}
+
+#[test]
+fn so_do_the_old_school_ones_and_some_that_are_converted() {
+    let monsters = old_school_monsters().entries().chain(bestiary().entries().step_by(7));
+    for (monster, rules) in itertools::iproduct!(monsters, ["roll-under", "phased"]) {
+        fight_to_the_end(monster.name, rules);
+    }
+}
+
+fn fight_to_the_end(name: &str, rules: &str) {
+    let mut table = set(&format!(
+        r#"rules = "{rules}"
+            map.size = [16, 12]
             creature = [{{ name = "It", base = "{name}", at = "K3" }}]
             hero = [
               {{ name = "Fighter", base = "fighter 5", at = "C3", holding = ["magic sword"] }},
@@ -29,30 +40,35 @@ fn every_monster_fights_a_party_to_the_end() {
               {{ name = "Wizard", base = "wizard 5", at = "A4" }},
             ]
             item = [{{ name = "magic sword", base = "longsword", bonus = 1 }}]"#
-        ));
-        table.seat_everyone(Seat::Bot);
-        table.submit(Command::Start(Default::default())).unwrap();
-        while let Some(command) = table.automatic_command() {
-            let line = command.print(table.world());
-            table.submit(command).unwrap_or_else(|error| panic!("{name}: {line}: {error}"));
-            assert!(table.record().entries().len() < 3000, "{name} is still going, with {line}");
-        }
-        assert!(table.world().fight().winner().is_some(), "{name} fought to a draw");
+    ));
+    table.seat_everyone(Seat::Bot);
+    table.submit(Command::Start(Default::default())).unwrap();
+    while let Some(command) = table.automatic_command() {
+        let line = command.print(table.world());
+        table.submit(command).unwrap_or_else(|error| panic!("{name}: {line}: {error}"));
+        assert!(table.record().entries().len() < 3000, "{name} is still going, with {line}");
     }
+    assert!(table.world().fight().winner().is_some(), "{name} fought to a draw under {rules}");
 }
 
 #[test]
 fn every_spell_can_be_cast_and_is_kept_track_of() {
-    for spell in spells().entries() {
+    let old = old_school_spells().entries().map(|spell| (spell, "roll-under"));
+    for (spell, rules) in spells().entries().map(|spell| (spell, "srd5")).chain(old) {
         let (name, power) = (spell.name, spell.get());
         let side = if power.is_harmful() { "foes" } else { "party" };
         let wits = if name == "animal friendship" { 3 } else { 10 };
+        let hp = if power.only.as_ref().is_some_and(|only| only.to_string().contains("hp up to")) {
+            15
+        } else {
+            900
+        };
         let row = 2 + power.furthest().map_or(1, |range| range.squares().min(30));
         let mut table = set(&format!(
-            r#"rules = "srd5"
+            r#"rules = "{rules}"
             map.size = [12, 32]
             hero = [{{ name = "Ana", at = "B2", hp = 900, slots = [1, 1, 1, 1, 1, 1, 1, 1, 1], spells = ["{name}"], spell_dc = 30, spell_attack = 30 }},
-                    {{ name = "Ben", at = "B{row}", hp = 900, tags = ["beast"], abilities.int = {wits}, side = "{side}" }}]"#
+                    {{ name = "Ben", at = "B{row}", hp = {hp}, save = 99, tags = ["beast"], abilities.int = {wits}, side = "{side}" }}]"#
         ));
         let (ana, ben) = (CreatureId::new(0), CreatureId::new(1));
         let square = Place { map: Default::default(), square: "C2".parse().unwrap() };

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use proptest::{prelude::*, test_runner::RngSeed};
 use rand::{
     RngExt, SeedableRng,
-    seq::{IndexedRandom, SliceRandom},
+    seq::{IndexedRandom, IteratorRandom, SliceRandom},
 };
 use rand_pcg::Pcg32;
 use wargrid::{
@@ -45,8 +45,10 @@ fn random_scene(rng: &mut Pcg32) -> Scene {
     let rows = (0..SIDE).map(|y| (0..SIDE).map(|x| symbol(x, y)).join("")).join("\n");
     let (preset, diagonals) =
         (pick(rng, &presets().chain(["house"; 2]).collect_vec()), pick(rng, &["equal", "alternating"]));
-    let mut text =
-        format!("rules = {{ extends = '{preset}', diagonals = '{diagonals}' }}\nmap.rows = '''\n{rows}'''\n");
+    let mixed = MIXERS.iter().filter(|_| rng.random_bool(0.25)).map(|switch| format!(", {switch}")).join("");
+    let mut text = format!(
+        "rules = {{ extends = '{preset}', diagonals = '{diagonals}'{mixed} }}\nmap.rows = '''\n{rows}'''\n"
+    );
     text += &format!("map.light = '{}'\n", pick(rng, &["bright", "bright", "dim", "dark"]));
     for (n, (x, y)) in plots.into_iter().enumerate() {
         let (kind, keys) = *KINDS.choose(rng).unwrap();
@@ -67,6 +69,22 @@ fn random_scene(rng: &mut Pcg32) -> Scene {
     }
     Scene::read(Source::new("random.toml", &text)).unwrap()
 }
+
+/// Switches that work under every preset.
+const MIXERS: &[&str] = &[
+    "mounts = true",
+    "artifacts = true",
+    "warging = true",
+    "ioun-portals = true",
+    "flanking = 'to-hit'",
+    "lingering-injuries = true",
+    "morale = true",
+    "splintered-shields = true",
+    "look-out-sir = true",
+    "marching-orders = true",
+    "healing = 'daily'",
+    "death = 'death-ray'",
+];
 
 const KINDS: &[(&str, &str)] = &[
     ("hero", "hp = 300; holding = ['mace', 'tear of life']; active = ['tear of life']"),
@@ -91,6 +109,8 @@ const KINDS: &[(&str, &str)] = &[
         "hp = 200; load = 90; carrying = ['upgraded ioun stone']; attuned = ['upgraded ioun stone']; active = ['upgraded ioun stone']",
     ),
     ("creature", "base = 'goblin'"),
+    ("creature", "base = 'man-at-arms'"),
+    ("hero", "base = 'magic-user 13'"),
     ("creature", "base = 'hill giant'"),
     ("creature", "base = 'MONSTER'"),
     ("creature", "base = 'MONSTER'"),
@@ -107,7 +127,7 @@ const KINDS: &[(&str, &str)] = &[
 fn random_command(rng: &mut Pcg32, world: &World) -> Option<Command> {
     let everyone = world.creatures().collect_vec();
     let (anyone, other) = (*everyone.choose(rng)?, *everyone.choose(rng)?);
-    let who = world.acting().filter(|_| rng.random_bool(0.8)).unwrap_or(anyone);
+    let who = rules::movers(world).choose(rng).filter(|_| rng.random_bool(0.8)).unwrap_or(anyone);
     let near = who.position().square + *Direction::ALL.choose(rng)? + *Direction::ALL.choose(rng)?;
     if rng.random_bool(0.4) {
         // Whatever is on offer, aimed at anything that the rules will accept.
@@ -215,6 +235,21 @@ const LINES: &[&str] = &[
     "conceal NEAR..SQUARE",
     "reveal all",
     "give ANY hidden",
+    "next",
+    "until phase melee red",
+    "until phase charges blue",
+    "charge WHO ANY",
+    "bind WHO ANY",
+    "treat WHO ANY",
+    "rest long",
+    "roll surprise",
+    "morale red",
+    "give ANY advantage",
+    "save ANY breath",
+    "combine str 20 WHO ANY",
+    "march ANY SQUARE --order 'side by side'",
+    "formation sneaking WHO + ANY",
+    "wait 8d",
     "secret save ANY dex 12 & damage WHO 30",
 ];
 
@@ -298,11 +333,9 @@ fn fight(seed: u64) {
     let mut view = View::new(Audience::Side(side), &Reel::whole(at_once.record().timeline()));
     let mut prelude = prelude(rng, at_once.world());
     for _ in 0..COMMANDS {
-        let by_bot = at_once
-            .world()
-            .acting()
-            .filter(|_| prelude.is_empty() && rng.random_bool(0.5))
-            .map(bots::next_command);
+        let by_bot = (prelude.is_empty() && rng.random_bool(0.5))
+            .then(|| bots::next_command(at_once.world()))
+            .flatten();
         let Some(command) = prelude.pop().or(by_bot.clone()).or_else(|| random_command(rng, at_once.world()))
         else {
             continue;

@@ -1,12 +1,14 @@
 //! What a person has picked, on the map or the action bar, but not yet done.
 
 use bevy::prelude::*;
+use itertools::Itertools;
 
 use super::plan::Planner;
 use crate::{
     app::{
         Screen, Step,
-        stage::{Beat, Cut},
+        session::{Session, in_play},
+        stage::{Beat, Cut, Revision, Stage},
     },
     battle::{Creature, Event, Lookup, WargLink},
     command::{Arrival, CreatureId},
@@ -16,7 +18,7 @@ use crate::{
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnExit(Screen::Play), |mut planner: ResMut<Planner>| *planner = default());
-    app.add_systems(Update, forget_stale_aim.in_set(Step::Animate));
+    app.add_systems(Update, (forget_stale_aim, pass_the_baton.run_if(in_play)).chain().in_set(Step::Animate));
 }
 
 #[derive(Resource, Default)]
@@ -49,7 +51,9 @@ impl Aim {
     /// In a shared turn it is the one selected, and a warger's beast until one is.
     pub fn actor<'w>(&self, world: &'w World) -> Option<Creature<'w>> {
         let selected = self.selected.map(|who| world.creature(who)).filter(|who| who.is_present());
-        let Some(acting) = world.acting() else { return selected };
+        let Some(acting) = world.acting() else {
+            return selected.filter(|&who| !world.fight().is_on() || rules::has_the_turn(who));
+        };
         let interloper = self.interloper.map(|who| world.creature(who)).filter(|who| who.is_alive());
         let sharing = interloper.or(selected.filter(|&who| rules::has_the_turn(who)));
         Some(sharing.or(acting.get::<WargLink>().map(|link| world.creature(link.beast))).unwrap_or(acting))
@@ -67,9 +71,22 @@ fn forget_stale_aim(
     }
     for beat in beats.read() {
         match beat.event {
-            Event::TurnBegan { .. } => *aim = default(),
+            Event::TurnBegan { .. } | Event::PartBegan(_) => *aim = default(),
             Event::Linked { link, .. } => *aim = Aim::on(link.beast),
             _ => {}
+        }
+    }
+}
+
+/// In a side's part of a phase, when one has done all it can, the next is picked.
+fn pass_the_baton(stage: Res<Stage>, session: Res<Session>, mut aim: ResMut<Aim>, mut seen: Local<Revision>) {
+    if stage.is_still()
+        && std::mem::replace(&mut *seen, stage.revision) != stage.revision
+        && stage.world().fight().part.is_some()
+    {
+        let next = session.table.awaited().map(|who| who.id).find_or_first(|&who| Some(who) == aim.selected);
+        if let Some(next) = next.filter(|&next| Some(next) != aim.selected) {
+            *aim = Aim::on(next);
         }
     }
 }

@@ -8,8 +8,8 @@ use super::{canvas::Canvas, tokens::radius};
 use crate::{
     app::{icons, theme::*, widgets::abbreviate},
     battle::{
-        Concentrating, Creature, Helped, Injuries, Life, Lookup, Nerve, Orbiting, Readied, Squeezed, Stance,
-        Status, Until, Warged,
+        Concentrating, Countdown, Creature, Helped, Injuries, Life, Lookup, Nerve, Orbiting, Readied,
+        Squeezed, Stance, Status, Until, Warged,
     },
     content::{Condition, Knack},
     rules,
@@ -51,6 +51,17 @@ fn caption(canvas: &Canvas, who: Creature) -> String {
     match (who.position().away, who.rider()) {
         (Some(feet), _) => format!("{name}, {feet} away"),
         (_, Some(rider)) => format!("{} on {name}{}", rider.name(), nerve.unwrap_or_default()),
+        _ if let Some(count) = who.get::<Countdown>() => {
+            let fate = if health.life == Life::Dying { "dies" } else { "wakes" };
+            match count.rounds_left(who.world) {
+                _ if !who.world.fight().is_on() => {
+                    format!("{name} {fate} in {}", (count.ends - who.world.now()).roughly())
+                }
+                0 => format!("{name} {fate} this round"),
+                rounds @ ..100 => format!("{name} {fate} in {rounds}"),
+                _ => name.into(),
+            }
+        }
         _ if health.life == Life::Dying && !who.is_a_stranger() => {
             format!("{name} {}✓ {}✗", health.death_saves.successes, health.death_saves.failures)
         }
@@ -82,7 +93,9 @@ fn badges(who: Creature<'_>) -> impl Iterator<Item = (&'static str, Color32)> {
         .budget()
         .stances
         .iter()
-        .filter(move |&stance| acting || stance == Stance::Dodging)
+        .filter(move |&stance| {
+            acting || matches!(stance, Stance::Dodging | Stance::Charging | Stance::Braced)
+        })
         .map(|stance| (icons::stance(stance), BLUE));
     // One that gives a condition has that condition's badge.
     let has_status = |from_a_friend: bool| {
@@ -96,6 +109,11 @@ fn badges(who: Creature<'_>) -> impl Iterator<Item = (&'static str, Color32)> {
         })
     };
     let others = [
+        (
+            who.world.fight().part.is_some() && who.health().hp > 0 && rules::is_engaged(who),
+            icons::SWORD,
+            TEXT,
+        ),
         (who.exhaustion() > 0, icons::BATTERY_LOW, RED),
         (who.get::<Injuries>().is_some(), icons::BANDAIDS, RED),
         (rules::burden(who).is_some(), icons::BARBELL, GOLD),

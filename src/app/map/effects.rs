@@ -65,6 +65,9 @@ enum Look {
     Shards {
         radius: f32,
     },
+    Range {
+        radius: f32,
+    },
 }
 
 const WORDS_LAST: f32 = 1.3;
@@ -106,7 +109,7 @@ fn spawn(mut beats: MessageReader<Beat>, stage: Res<Stage>, effects: Query<&Effe
     for Beat { event, seconds } in beats.read() {
         if let Some((who, text, colour)) = words(event).filter(|(who, ..)| is_there(who)) {
             // Words that come together are stacked, not written over each other.
-            let mut at = block(world.creature(who).space().footprint()).center_top();
+            let mut at = block(world.creature(who).space().footprint()).center_top() + vec2(0.0, 0.4);
             while effects.iter().chain(&fresh).any(|other| other.at == at && other.timer.fraction() < 0.4) {
                 at.y += 0.42;
             }
@@ -143,6 +146,22 @@ fn spawn(mut beats: MessageReader<Beat>, stage: Res<Stage>, effects: Query<&Effe
                     }
                 }
             }
+            Event::Consulted(roll) => {
+                // A distance is measured from the party, and anything else concerns whoever they have met.
+                let mut here = world.living().filter(|who| who.position().map == stage.map());
+                let Some(at) = here.find(|who| who.identity().hero == roll.feet.is_some()).map(resting_place)
+                else {
+                    continue;
+                };
+                fresh.push(lasting(
+                    3.0,
+                    at - vec2(0.0, 0.6),
+                    Look::Words(format!("{}: {}", roll.table, roll.result), TEXT),
+                ));
+                fresh.extend(
+                    roll.feet.map(|feet| lasting(8.0, at, Look::Range { radius: feet.squares() as f32 })),
+                );
+            }
             Event::Discharged(discharge) => {
                 let spaces = discharge.artifacts.iter().filter_map(|roll| world.item(roll.artifact).space());
                 fresh.extend(spaces.map(|space| {
@@ -176,6 +195,8 @@ fn words(event: &Event) -> Option<(CreatureId, String, Color32)> {
             (usage.who, usage.origin.name.title(), VIOLET)
         }
         Event::Halted { foe, .. } => (foe, "!".into(), GOLD),
+        Event::Averted { who, .. } => (who, "Averted".into(), BLUE),
+        Event::Spoiled { who, .. } => (who, "Spell lost".into(), VIOLET),
         Event::Deflected { who, .. } => (who, "Foiled".into(), BLUE),
         Event::TempHpSet { who, temp_hp } => (who, format!("+{temp_hp} temporary"), BLUE),
         Event::Damaged { who, ref harm, .. } => (who, format!("−{}", Harm::total(harm)), RED),
@@ -228,6 +249,13 @@ fn draw(easel: Easel, effects: Query<&Effect>) {
                     colour,
                 );
             }
+            Look::Range { radius } => {
+                canvas.painter.circle_stroke(
+                    canvas.at(at),
+                    canvas.length(radius),
+                    (3.0, GOLD.gamma_multiply(1.0 - progress.powi(6))),
+                );
+            }
             Look::Blast { radius } => draw_blast(&canvas, at, radius, progress),
             Look::Shards { radius } => draw_shards(&canvas, at, radius, progress),
         }
@@ -237,7 +265,7 @@ fn draw(easel: Easel, effects: Query<&Effect>) {
 fn draw_words(canvas: &Canvas, at: Pos2, text: &str, colour: Color32, progress: f32) {
     let mut painter = canvas.painter.clone();
     painter.set_opacity(1.0 - progress.powi(4));
-    let at = canvas.at(at - vec2(0.0, 0.75 * progress.sqrt()));
+    let at = canvas.at(at - vec2(0.0, 0.45 * progress.sqrt()));
     let font = bold(canvas.text_size() * 2.0);
     for offset in [vec2(1.5, 1.5), vec2(-1.5, 1.5), vec2(1.5, -1.5), vec2(-1.5, -1.5)] {
         painter.text(at + offset, Align2::CENTER_CENTER, text, font.clone(), BACKDROP);

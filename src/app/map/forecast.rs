@@ -25,7 +25,7 @@ use crate::{
     },
     battle::{Concentrating, Creature, Lookup},
     command::{Cast, Command, Target},
-    content::Aimed,
+    content::{Aimed, Base},
     log::describe,
     rules::{self, Aiming, Forecast, Prospect},
 };
@@ -99,9 +99,14 @@ pub(in crate::app) fn list_prospects(ui: &mut Ui, world: &World, forecast: &Fore
     let save = forecast
         .prospects
         .iter()
-        .find_map(|prospect| prospect.save)
-        .map(|(ability, dc)| format!("{} DC {dc}", ability.label()));
-    row(ui, strong(forecast.working.origin.name.title(), 14.5), muted(save.unwrap_or_default()));
+        .filter(|prospect| {
+            !world.creature(prospect.who).is_a_stranger() || world.rules().base == Base::FifthEdition
+        })
+        .filter_map(|prospect| prospect.save.as_ref())
+        .unique()
+        .take(2)
+        .join(", ");
+    row(ui, strong(forecast.working.origin.name.title(), 14.5), muted(save));
     for prospect in forecast.prospects.iter().take(LISTED) {
         let target = world.creature(prospect.who);
         let (ally, times) = (
@@ -121,7 +126,7 @@ pub(in crate::app) fn list_prospects(ui: &mut Ui, world: &World, forecast: &Fore
 }
 
 fn outlook(prospect: &Prospect) -> String {
-    let chance = match (&prospect.blow, prospect.save) {
+    let chance = match (&prospect.blow, prospect.save.as_ref()) {
         (Some(_), _) => Some("to hit"),
         (None, save) => save.map(|_| "to fail"),
     };

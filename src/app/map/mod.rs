@@ -13,6 +13,7 @@ mod fog;
 mod forecast;
 mod ground;
 mod hand;
+mod incantations;
 mod placing;
 mod plan;
 mod pointer;
@@ -47,6 +48,7 @@ pub(super) fn picture(app: &mut App) {
         fixtures::plugin,
         artifacts::plugin,
         bonds::plugin,
+        incantations::plugin,
         portals::plugin,
         effects::plugin,
         flanks::plugin,

@@ -27,6 +27,8 @@ pub(in crate::app) struct Plan {
     pub blow: Option<Blow>,
     pub forecast: Option<Forecast>,
     pub squeezes: bool,
+    /// Whose path it is, in a march.
+    pub leader: Option<CreatureId>,
     /// A march stops short, at the sight of a foe.
     pub halts: bool,
     /// The path ends at a roll, which will decide whether it goes on.
@@ -157,9 +159,10 @@ impl Basis {
                     _ => Err(refusal),
                 })
             }
-            Wish::Lead { ref through } => (self
-                .rehearse_commands(vec![Command::March(self.mover, through.clone())]))
-            .or_else(|_| self.plan(actor, &Wish::Go { through: through.clone() })),
+            Wish::Lead { ref through, ref order } => {
+                (self.rehearse_commands(vec![Command::March(self.mover, through.clone(), order.clone())]))
+                    .or_else(|_| self.plan(actor, &Wish::Go { through: through.clone() }))
+            }
             Wish::Work(door) => {
                 let square =
                     actor.board().square_of(door).ok_or(Refusal::DoorOutOfReach(actor.name().clone()))?;
@@ -208,11 +211,20 @@ impl Basis {
                     .filter(|each| weapon.as_ref().is_none_or(|name| each.answers_to(name)));
                 let plans =
                     candidates.map(|weapon| self.strike(actor, actor.world.creature(target), weapon, from));
-                plans
+                let plan = plans
                     .find_or_first(Result::is_ok)
-                    .unwrap_or_else(|| Err(Refusal::NotAWeapon(actor.name().clone())))
+                    .unwrap_or_else(|| Err(Refusal::NotAWeapon(actor.name().clone())));
+                plan.or_else(|refusal| self.close_in(actor, actor.world.creature(target)).ok_or(refusal))
             }
         }
+    }
+
+    /// In a phase for moving, a click on a foe charges it, or else goes as near as it can.
+    fn close_in(&mut self, actor: Creature, target: Creature) -> Option<Plan> {
+        actor.world.fight().part?;
+        let gap = |&square: &Square| actor.world.distance(actor.space().at(square), target.space());
+        let nearest = self.reachable.iter().copied().min_by_key(gap)?;
+        self.rehearse([Act::Charge(target.id)]).or_else(|_| self.rehearse([self.walk_to(nearest)])).ok()
     }
 
     /// Two moves go further than one when the first leaves a zone that slows it.
@@ -290,17 +302,20 @@ impl Basis {
             let rehearsal = self.spare.rehearse(command)?;
             for event in rehearsal.events {
                 match event {
-                    Event::Stepped { who, to, cost }
-                        if who == self.mover || !matches!(command, Command::March(..)) =>
-                    {
+                    Event::Stepped { who, to, cost } if plan.leader.is_none_or(|leader| who == leader) => {
                         plan.path.push(to.place());
                         plan.cost = plan.cost + cost;
                     }
+                    Event::Marched { who } => plan.leader = Some(who),
                     Event::Halted { .. } => plan.halts = true,
                     _ => {}
                 }
             }
             plan.provokes.extend(rehearsal.provokes);
+            if let Command::Act(who, Act::Charge(target)) = *command {
+                plan.blow =
+                    rules::melee_blow(self.spare.world().creature(who), self.spare.world().creature(target));
+            }
             if rehearsal.halted_at.is_some() {
                 if let Command::Act(_, Act::Move(through)) = command
                     && through.last() != plan.path.last()

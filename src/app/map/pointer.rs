@@ -197,7 +197,7 @@ fn act(
         Ok(_) => CursorIcon::PointingHand,
         Err(_) => CursorIcon::NotAllowed,
     });
-    if let (Some(Wish::Go { through } | Wish::Lead { through }), Ok(_)) = (&planner.wish, plan)
+    if let (Some(Wish::Go { through } | Wish::Lead { through, .. }), Ok(_)) = (&planner.wish, plan)
         && tapped(ctx, Key::Space)
     {
         aim.waypoints.clone_from(through);

@@ -19,7 +19,7 @@ use super::{
 use crate::{
     app::{Layer, Screen, icons, stage::Stage, theme::*, widgets::*},
     battle::{Creature, DamagePart, Lookup},
-    command::{Cast, Command},
+    command::{Act, Cast, Command},
     dice::{Edge, ExtraDice, signed},
     grid::{Place, Square},
     log::{armor_class, damage_formula, describe_effect},
@@ -49,7 +49,8 @@ const REACHABLE: Color32 = Color32::from_rgba_premultiplied(8, 24, 48, 44);
 const NEARBY: i32 = 6;
 
 fn planned<'w>(stage: &'w Stage, planner: &'w Planner) -> Option<(Creature<'w>, &'w Plan)> {
-    Some((stage.world().creature(planner.actor()?), planner.plan.as_ref()?.as_ref().ok()?))
+    let plan = planner.plan.as_ref()?.as_ref().ok()?;
+    Some((stage.world().creature(plan.leader.or(planner.actor())?), plan))
 }
 
 fn draw_reachable(easel: Easel, stage: Res<Stage>, planner: Res<Planner>, aim: Res<Aim>) {
@@ -139,6 +140,9 @@ fn draw_warnings(easel: Easel, stage: Res<Stage>, planner: Res<Planner>, pointer
             }
             Plan { is_cut_short: true, .. } => format!("A roll at {end}, and then on to the flag"),
             Plan { halts: true, .. } => format!("A foe comes into view at {end}"),
+            Plan { commands, .. } if matches!(commands[..], [Command::Act(_, Act::Charge(_))]) => {
+                format!("Charge, {}", plan.cost)
+            }
             Plan { squeezes: true, .. } => format!("Squeeze to {end}, {}", plan.cost),
             Plan { dashes: true, .. } => format!("Dash to {end}, {}", plan.cost),
             _ => format!("{end}, {}", plan.cost),
@@ -240,10 +244,15 @@ pub(in crate::app) fn blow_details(ui: &mut Ui, world: &World, blow: &Blow) {
     {
         fact(format!("{} is {defence}", target.name()), String::new());
     }
-    fact(
-        if blow.any_hit_is_critical { "Any hit is critical" } else { "Critical" }.into(),
-        formula(&blow.critical_damage(world)),
-    );
+    if let Some(rule) = blow.doubled_by {
+        fact(rule.into(), "× 2".into());
+    }
+    if blow.critical_from <= 20 {
+        fact(
+            if blow.any_hit_is_critical { "Any hit is critical" } else { "Critical" }.into(),
+            formula(&blow.critical_damage(world)),
+        );
+    }
 }
 
 fn name_the_hovered(easel: Easel, stage: Res<Stage>, planner: Res<Planner>, pointer: Res<Pointer>) {

@@ -25,8 +25,8 @@ use crate::{
         widgets::*,
     },
     battle::{Creature, Initiative, Lookup, Readied},
-    command::{Ailment, Arrival, Base, Command, CreatureId, Edit},
-    content::{Knack, Takes, equipment},
+    command::{Ailment, Arrival, Command, CreatureId, Edit, Mould, Sway},
+    content::{Checks, Knack, Takes, equipment},
     grid::Feet,
     names::{Name, capitalize, fold},
     rules::{self, Known},
@@ -42,6 +42,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The most that are listed.
 const MOST_ITEMS: usize = 30;
+const MOST_HELPERS: usize = 8;
 
 #[derive(Resource, Default)]
 pub(super) struct TokenMenu {
@@ -55,12 +56,16 @@ pub(super) struct TokenMenu {
     tab: Tab,
     /// What is typed to find an item to give it.
     item: String,
+    /// Who helps it with a check, or adds a score to its own; and what the scores must come to.
+    helpers: Vec<CreatureId>,
+    total: Option<u16>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
 enum Tab {
     #[default]
     Health,
+    Rolls,
     #[strum(to_string = "Place and turn")]
     Place,
     Items,
@@ -70,6 +75,7 @@ enum Tab {
 impl TokenMenu {
     pub fn open(&mut self, on: Option<(CreatureId, Pos2)>) {
         (self.open, self.closing, self.count) = (on, false, None);
+        (self.item, self.helpers) = default();
     }
 
     /// A click that closes the menu should do nothing else.
@@ -105,6 +111,7 @@ fn show(
         }
         match if stage.is_for_the_gm() { menu.tab } else { Tab::Seat } {
             Tab::Health => health(ui, who, &mut tools, &mut menu.entries),
+            Tab::Rolls => rolls(ui, who, &mut tools, &mut menu),
             Tab::Place => is_lifted = place(ui, who, &mut tools, &mut menu),
             Tab::Items => items(ui, who, &mut tools, &mut menu.item),
             Tab::Seat => {
@@ -147,7 +154,7 @@ fn health(ui: &mut Ui, who: Creature, tools: &mut GmTools, entries: &mut Entries
         tools.edit(ui, "The trigger happens", Edit::Trigger);
     }
     tools.hit_points(ui, entries);
-    tools.rolls(ui, entries);
+
     tools.conditions(ui, entries);
     let own = who
         .statuses()
@@ -176,6 +183,44 @@ fn health(ui: &mut Ui, who: Creature, tools: &mut GmTools, entries: &mut Entries
     tools.edit(ui, "Give back slots and uses", Edit::Refresh);
 }
 
+fn rolls(
+    ui: &mut Ui,
+    who: Creature,
+    tools: &mut GmTools,
+    TokenMenu { entries, helpers, total, .. }: &mut TokenMenu,
+) {
+    let rules = who.world.rules();
+    tools.rolls(ui, entries, helpers.first().copied());
+    controls(ui, |ui| {
+        ui.label(muted("Helped by"));
+        let allies = who.world.living().filter(|other| other.side() == who.side() && other.id != who.id);
+        for ally in allies
+            .k_smallest_by_key(MOST_HELPERS, |ally| (who.world.distance(who.space(), ally.space()), ally.id))
+        {
+            toggle(ui, ally.name().as_str(), ally.id, helpers);
+        }
+    });
+    if rules.checks == Checks::RollUnder {
+        controls(ui, |ui| {
+            let (total, ability) = (total.get_or_insert(30), entries.aptitude.ability());
+            ui.add(DragValue::new(total).range(1..=999).prefix("Needs "));
+            let team = [who.id].into_iter().chain(helpers.iter().copied()).collect_vec();
+            tools.offer(ui, &format!("Add up their {}", ability.label()), false, |_| {
+                Command::Combine(ability, *total, team.clone())
+            });
+        });
+    }
+    if rules.has_action(rules.advantage) {
+        controls(ui, |ui| {
+            ui.label(muted("Its next roll has"));
+            Sway::ALL.iter().for_each(|&sway| tools.edit(ui, sway.into(), Edit::Sway(sway)));
+        });
+    }
+    if rules.morale {
+        tools.offer(ui, "Its side checks morale", false, |_| Command::Morale(who.side()));
+    }
+}
+
 /// Whether it is to be picked up and carried.
 fn place(
     ui: &mut Ui,
@@ -186,7 +231,7 @@ fn place(
     let mut is_lifted = false;
     controls(ui, |ui| {
         is_lifted = chip(ui, "Move freely", false);
-        let twin = Arrival { base: Base::Copy(who.id), at: who.position().place(), count: 1, side: None };
+        let twin = Arrival { base: Mould::Copy(who.id), at: who.position().place(), count: 1, side: None };
         tools.offer(ui, "Add another", false, |_| Command::Add(twin.clone()));
         tools.edit(ui, "Remove", Edit::Remove);
     });
@@ -213,7 +258,9 @@ fn items(ui: &mut Ui, who: Creature, tools: &mut GmTools, wanted: &mut String) {
     ui.label(muted(if who.items().next().is_some() { "Take away" } else { "It has nothing." }));
     controls(ui, |ui| {
         for name in who.items().map(|item| item.name()).unique_by(|name| name.folded()).take(MOST_ITEMS) {
-            tools.edit(ui, &format!("{}  ×", name.title()), Edit::Strip(name.clone()));
+            let count = who.items().filter(|item| item.name() == name).count();
+            let count = if count > 1 { format!(" ({count})") } else { String::new() };
+            tools.edit(ui, &format!("{}{count}  ×", name.title()), Edit::Strip(name.clone()));
         }
     });
     ui.add(

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     app::{
         AtTheMap, Layer, Step,
-        stage::{Beat, Cut, Stage},
+        stage::{Beat, Cut, Revision, Stage},
         theme::*,
         widgets::{health_fraction, portrait},
     },
@@ -151,8 +151,19 @@ fn travel(time: Res<Time>, stage: Res<Stage>, mut tokens: Query<(&mut Token, Opt
     }
 }
 
-fn draw_tokens(easel: Easel, stage: Res<Stage>, aim: Res<Aim>, tokens: Query<&Token>) {
+fn draw_tokens(
+    easel: Easel,
+    stage: Res<Stage>,
+    aim: Res<Aim>,
+    tokens: Query<&Token>,
+    mut able: Local<(Revision, Vec<CreatureId>)>,
+) {
     let (canvas, world) = (easel.canvas(), stage.world());
+    if able.0 != stage.revision {
+        let movers = rules::movers(world)
+            .filter(|&who| world.fight().part.is_some() && !who.is_a_stranger() && rules::has_a_choice(who));
+        *able = (stage.revision, movers.map(|who| who.id).collect());
+    }
     let actor = aim.actor(world).map(|actor| actor.id);
     let shown = (tokens.iter().map(|token| (token, world.creature(token.who))))
         .filter(|(token, who)| {
@@ -171,6 +182,14 @@ fn draw_tokens(easel: Easel, stage: Res<Stage>, aim: Res<Aim>, tokens: Query<&To
         })
         .collect_vec();
     for &(token, who) in &shown {
+        if able.1.contains(&who.id) {
+            canvas.painter.circle(
+                canvas.at(token.centre),
+                canvas.length(radius(who) + 0.07),
+                GOLD.gamma_multiply(0.55),
+                (1.5, GOLD),
+            );
+        }
         draw_body(&canvas, token, who, actor == Some(who.id), aim.selected == Some(who.id));
     }
     for &(token, who) in shown.iter().filter(|(_, who)| who.is_alive()) {

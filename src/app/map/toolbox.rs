@@ -97,7 +97,7 @@ pub(super) fn in_hand(tools: &'static [Tool]) -> impl Fn(Res<Toolbox>) -> bool +
 
 /// A strip for the settings of the tool in hand.
 pub(super) fn options(ctx: &Context, layout: &Layout, contents: impl FnOnce(&mut Ui)) {
-    strip(ctx, "tool options", Align2::CENTER_BOTTOM, layout.map.center_bottom() - vec2(0.0, 8.0), contents);
+    strip(ctx, "tool options", Align2::RIGHT_TOP, layout.map.right_top() + vec2(-6.0, 48.0), contents);
 }
 
 fn put_away(mut cuts: MessageReader<Cut>, screen: Res<State<Screen>>, mut toolbox: ResMut<Toolbox>) {

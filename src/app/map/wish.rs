@@ -20,9 +20,10 @@ pub(super) enum Wish {
     Go {
         through: Vec<Place>,
     },
-    /// The same, with the rest of the party behind.
+    /// The same, with the rest of the party behind, perhaps in a formation.
     Lead {
         through: Vec<Place>,
+        order: Option<Name>,
     },
     /// `from` is the square that the pointer leans towards, if it must walk up first.
     Strike {
@@ -45,7 +46,13 @@ impl Wish {
     /// Out of combat, heroes keep together unless told not to.
     pub fn with_company(self, actor: Creature, settings: &Settings) -> Self {
         match self {
-            Self::Go { through } if settings.move_together && may_lead(actor) => Self::Lead { through },
+            Self::Go { through } if settings.move_together && may_lead(actor) => {
+                let is_known = |name: &Name| {
+                    actor.world.rules().marching_orders
+                        && rules::formations(actor).iter().any(|each| each.name == *name)
+                };
+                Self::Lead { through, order: settings.marching_order.clone().filter(is_known) }
+            }
             alone => alone,
         }
     }

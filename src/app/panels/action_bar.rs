@@ -25,8 +25,8 @@ use crate::{
         widgets::{switch, *},
     },
     battle::{Cost, Creature, Lookup, Progress, Stance},
-    command::{Command, CreatureId, Start},
-    content::Seconds,
+    command::{Command, CreatureId, Encounter, Rest, Start},
+    content::{Base, Seconds, TurnOrder},
     grid::Feet,
     names::capitalize,
     rules::{self, Aiming, Choice},
@@ -69,17 +69,24 @@ impl Bar<'_, '_> {
             })
             .into()
         };
+        let moving_on = match rules::passing(world) {
+            _ if self.stage.is_for_the_gm() && !world.fight().closing && rules::result(world).is_some() => {
+                "End fight  N"
+            }
+            Command::Next => "Next  N",
+            _ => "End turn  N",
+        };
         let intent = match world.fight().progress {
             Progress::On if session.paused => {
                 main_button(ui, "Let it play on", 58.0).clicked().then_some(Intent::Resume)
             }
             Progress::On if session.awaits_command() => {
-                let clicked = main_button(ui, "End turn  N", 58.0).clicked();
-                (clicked || tapped(ui.ctx(), Key::N)).then(|| Command::End.into())
+                let clicked = main_button(ui, moving_on, 58.0).clicked();
+                (clicked || tapped(ui.ctx(), Key::N)).then(|| rules::passing(world).into())
             }
             Progress::On => {
                 ui.disable();
-                main_button(ui, "End turn  N", 58.0);
+                main_button(ui, moving_on, 58.0);
                 None
             }
             Progress::NotBegun => {
@@ -109,14 +116,17 @@ impl Bar<'_, '_> {
             if world.rules().opening_turns && world.fight().progress == Progress::NotBegun {
                 choose_openers(ui, world, &mut self.openers);
             }
-            self.intents.write_batch(choose_wait(ui, world).map(Intent::from));
+            self.intents.write_batch(choose_roll(ui, world).or(choose_wait(ui, world)).map(Intent::from));
             let hint = match world.creatures().next() {
                 Some(_) => "Out of combat, anyone acts freely: click a token, then a square.",
                 None => "This map has nobody on it. Add creatures from the Bestiary tab.",
             };
             ui.vertical(|ui| {
                 ui.add_space(6.0);
-                switch(ui, "Like monsters share initiative", &mut self.settings.group_initiative);
+                if world.rules().initiative != TurnOrder::Phased {
+                    switch(ui, "Group initiative", &mut self.settings.group_initiative)
+                        .on_hover_text("Like monsters share one roll");
+                }
                 ui.add(egui::Label::new(muted(hint)).wrap());
             });
             return;
@@ -183,13 +193,25 @@ fn choose_wait(ui: &mut Ui, world: &World) -> Option<Command> {
     } else {
         format!("Wait · {} so far", world.now().roughly())
     };
-    let menu = egui::Popup::menu(&button(ui, &label, false)).align(egui::RectAlign::TOP);
-    let lengths = [6, 30, 60, 600, 3600, 8 * 3600].map(Seconds);
-    menu.show(|ui| lengths.map(|time| ui.button(time.to_string()).clicked().then_some(Command::Wait(time))))?
+    let waits = [6, 30, 60, 600, 3600].map(|time| (Seconds(time).roughly(), Command::Wait(Seconds(time))));
+    let rests = Rest::ALL.iter().map(|&rest| (format!("A {rest} rest"), Command::Rest(rest)));
+    command_menu(ui, &label, waits.into_iter().chain(rests).collect())
+}
+
+fn choose_roll(ui: &mut Ui, world: &World) -> Option<Command> {
+    let labels = ["Surprise", "Distance indoors", "Distance outdoors", "Reaction"];
+    let rolls =
+        labels.into_iter().zip(Encounter::ALL).map(|(label, &roll)| (label.to_owned(), Command::Roll(roll)));
+    command_menu(ui, "Roll for…", rolls.filter(|(_, roll)| rules::check(world, roll).is_ok()).collect())
+}
+
+/// With no commands, there is no button.
+fn command_menu(ui: &mut Ui, label: &str, commands: Vec<(String, Command)>) -> Option<Command> {
+    let opener = (!commands.is_empty()).then(|| button(ui, label, false))?;
+    let menu = egui::Popup::menu(&opener).align(egui::RectAlign::TOP);
+    menu.show(|ui| commands.into_iter().filter(|(label, _)| chip(ui, label, false)).last())?
         .inner
-        .into_iter()
-        .flatten()
-        .next()
+        .map(|entry| entry.1)
 }
 
 fn summary(ui: &mut Ui, who: Creature, seat: &Seat) {
@@ -242,7 +264,11 @@ fn summary(ui: &mut Ui, who: Creature, seat: &Seat) {
     let budget = who.budget();
     let attacks = budget.attacks_left.saturating_add(budget.extra_attacks);
     let mut at = words + vec2(5.0, 36.0);
-    for (cost, colour) in [(Cost::Action, GREEN), (Cost::Bonus, GOLD), (Cost::Reaction, VIOLET)] {
+    let costs = [(Cost::Action, GREEN), (Cost::Bonus, GOLD), (Cost::Reaction, VIOLET)];
+    for (cost, colour) in costs
+        .into_iter()
+        .filter(|&(cost, _)| cost != Cost::Bonus || who.world.rules().base == Base::FifthEdition)
+    {
         let more_attacks = cost == Cost::Action && attacks > 0;
         let left = !budget.spent.contains(cost) || more_attacks;
         painter.circle(at, 4.0, if left { colour } else { PANEL }, (1.0, if left { colour } else { FAINT }));

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use bevy_egui::egui::{self, Align2, Ui, vec2};
 use itertools::Itertools;
 
-use super::sheet::show_sheet;
+use super::sheet::{rank, show_sheet};
 use crate::{
     app::{icons, theme::*, widgets::*},
     battle::{CreatureState, Identity, Lookup, Sides, Snapshot, WorldState},
-    command::{Arrival, Base, CreatureId, SideId},
-    content::{Challenge, Library, StatBlock, Written, bestiary},
+    command::{Arrival, CreatureId, Mould, SideId},
+    content::{Base, Class, Library, StatBlock},
     grid::{Light, Place},
     names::{Name, capitalize, fold},
     rules::{MOST_AT_ONCE, Referee},
@@ -22,7 +22,9 @@ const ROW: f32 = 34.0;
 pub(super) struct Bestiary {
     words: String,
     kind: Option<Name>,
-    challenge: Option<Written<Challenge>>,
+    rank: Option<String>,
+    /// What is listed, and for which game.
+    shelf: Option<(Base, Vec<Arc<StatBlock>>)>,
     /// One creature by itself, so that it has a sheet like any other.
     open: Option<Referee>,
     count: u8,
@@ -34,12 +36,19 @@ impl Bestiary {
     pub fn show(
         &mut self,
         ui: &mut Ui,
+        base: Base,
         scene: impl Fn() -> Snapshot,
         sides: Option<&[Name]>,
     ) -> Option<Arrival> {
-        let Some(battle) = &self.open else {
-            self.filters(ui);
-            self.open = self.list(ui).map(|stats| alone(stats, scene()));
+        let Some(battle) = self.open.as_ref().filter(|battle| battle.world().rules().base == base) else {
+            let (_, shelf) = self
+                .shelf
+                .take()
+                .filter(|shelf| shelf.0 == base)
+                .unwrap_or_else(|| (base, Library::on(base).bestiary()));
+            self.filters(ui, &shelf);
+            self.open = self.list(ui, &shelf).map(|stats| alone(stats, scene()));
+            self.shelf = Some((base, shelf));
             return None;
         };
         let (monster, mut back, mut arrival) = (battle.world().creature(CreatureId::default()), false, None);
@@ -48,7 +57,7 @@ impl Bestiary {
             if let Some(sides) = sides {
                 ui.add(egui::DragValue::new(&mut self.count).range(1..=MOST_AT_ONCE).suffix(" ×"));
                 option_menu(ui, "Its side", &mut self.side, sides.iter().cloned(), Name::title);
-                let (base, at) = (Base::Bestiary(monster.name().clone()), monster.position().place());
+                let (base, at) = (Mould::Bestiary(monster.name().clone()), monster.position().place());
                 arrival = chip(ui, "Add", true).then(|| Arrival {
                     base,
                     at,
@@ -57,16 +66,23 @@ impl Bestiary {
                 });
             }
         });
+        let mut level = monster.stats().level();
+        if base == Base::OldSchool && monster.stats().is_a_hero() {
+            ui.add(egui::Slider::new(&mut level, 1..=Class::HIGHEST_LEVEL).text("Level"));
+        }
         egui::ScrollArea::vertical()
             .id_salt(monster.name().folded())
             .auto_shrink(false)
             .show(ui, |ui| show_sheet(ui, monster));
+        if level != monster.stats().level() {
+            self.open = Some(alone(&Class::of(monster.stats()).at_level(level), scene()));
+        }
         self.open.take_if(|_| back);
         arrival
     }
 
-    fn filters(&mut self, ui: &mut Ui) {
-        let all = || bestiary().entries().map(|entry| entry.get());
+    fn filters(&mut self, ui: &mut Ui, shelf: &[Arc<StatBlock>]) {
+        let all = || shelf.iter();
         ui.add(
             egui::TextEdit::singleline(&mut self.words)
                 .hint_text(muted("Search by name"))
@@ -79,26 +95,33 @@ impl Bestiary {
                 .unique_by(|kind| kind.folded().to_owned())
                 .sorted_by(|a, b| a.folded().cmp(b.folded()));
             option_menu(ui, "Any type", &mut self.kind, kinds, Name::title);
-            let challenges = all().filter_map(|stats| stats.cr.clone()).sorted_by_key(|cr| **cr).dedup();
-            option_menu(ui, "Any CR", &mut self.challenge, challenges, |cr| format!("CR {cr}"));
+            let ranks = all()
+                .sorted_by_key(|stats| (stats.cr.as_deref().copied(), stats.level))
+                .filter_map(|stats| rank(stats))
+                .dedup();
+            option_menu(ui, "Any strength", &mut self.rank, ranks, String::clone);
         });
     }
 
-    fn list(&self, ui: &mut Ui) -> Option<&'static Arc<StatBlock>> {
+    fn list<'a>(&self, ui: &mut Ui, shelf: &'a [Arc<StatBlock>]) -> Option<&'a StatBlock> {
         let words = fold(&self.words);
-        let matches = |(name, stats): &(&str, &Arc<StatBlock>)| {
-            words.split(' ').all(|word| name.contains(word))
+        let matches = |(name, stats): &(&Name, &StatBlock)| {
+            words.split(' ').all(|word| name.folded().contains(word))
                 && self.kind.as_ref().is_none_or(|kind| *kind == stats.kind)
-                && (self.challenge.is_none() || self.challenge == stats.cr)
+                && (self.rank.is_none() || self.rank == rank(stats))
         };
-        let found = bestiary().entries().map(|entry| (entry.name, entry.get())).filter(matches).collect_vec();
-        ui.label(muted(format!("{} of {}", found.len(), bestiary().entries().count())));
+        let found = shelf
+            .iter()
+            .filter_map(|stats| Some((stats.name.as_ref()?, &**stats)))
+            .filter(matches)
+            .collect_vec();
+        ui.label(muted(format!("{} of {}", found.len(), shelf.len())));
         ui.spacing_mut().item_spacing.y = 3.0;
         let rows =
             egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, found.len(), |ui, shown| {
                 found[shown]
                     .iter()
-                    .filter(|(name, stats)| entry(ui, name, stats))
+                    .filter(|(name, stats)| entry(ui, name.as_str(), stats))
                     .last()
                     .map(|&(_, stats)| stats)
             });
@@ -110,7 +133,7 @@ fn entry(ui: &mut Ui, name: &str, stats: &StatBlock) -> bool {
     let response = tile(ui, vec2(ui.available_width(), ROW), true, false);
     let (painter, rect) = (ui.painter(), response.rect.shrink2(vec2(10.0, 0.0)));
     painter.text(rect.left_center(), Align2::LEFT_CENTER, icons::monster(stats), solid_icon(16.0), MUTED);
-    let rank = stats.cr.as_ref().map_or("hero".into(), |cr| format!("CR {cr}"));
+    let rank = rank(stats).unwrap_or("hero".into());
     let rank = painter.text(rect.right_center(), Align2::RIGHT_CENTER, rank, regular(12.0), MUTED);
     fitted(
         painter,
@@ -127,11 +150,11 @@ fn entry(ui: &mut Ui, name: &str, stats: &StatBlock) -> bool {
 fn alone(stats: &StatBlock, mut scene: Snapshot) -> Referee {
     scene.world.boards.0.iter_mut().for_each(|region| region.light = Light::Bright);
     let mut stats = stats.clone();
-    Library::default().complete(&mut stats).expect("the tests read every built-in asset");
+    Library::on(scene.world.rules.base).complete(&mut stats).expect("the tests read every built-in asset");
     let identity = Identity {
         id: CreatureId::default(),
         name: Name::new(&stats.name.clone().unwrap_or_default().title()),
-        side: SideId::new(stats.cr.is_some().into()),
+        side: SideId::new((!stats.is_a_hero()).into()),
         hero: false,
     };
     let creature = CreatureState::fresh(
@@ -160,11 +183,12 @@ mod tests {
         let scene = Scene::read(Source::new("empty.toml", "map.size = [4, 4]")).unwrap();
         let (table, ctx) = (Table::set(&scene, Some(1)), egui::Context::default());
         ctx.set_fonts(fonts());
-        for entry in bestiary().entries() {
+        for entry in crate::content::bestiary().entries() {
             let mut panel =
                 Bestiary { open: Some(alone(entry.get(), table.snapshot())), ..Bestiary::default() };
-            let mut drawn =
-                ctx.run_ui(Default::default(), |ui| drop(panel.show(ui, || table.snapshot(), None)));
+            let mut drawn = ctx.run_ui(Default::default(), |ui| {
+                drop(panel.show(ui, Base::FifthEdition, || table.snapshot(), None))
+            });
             drawn.textures_delta.clear();
             let is_its_name = |shape: &egui::Shape| matches!(shape, egui::Shape::Text(text) if fold(text.galley.text()) == fold(entry.name));
             assert!(drawn.shapes.iter().any(|clipped| is_its_name(&clipped.shape)), "{}", entry.name);

@@ -100,7 +100,11 @@ fn damage(ui: &mut Ui, summary: &Summary) {
             {
                 let start = pos2(rect.left() + 140.0, rect.center().y + down);
                 let end = start + vec2((rect.width() - 190.0) * points as f32 / most as f32, 0.0);
-                painter.line_segment([start, end], (10.0, colour));
+                painter.rect_filled(
+                    egui::Rect::from_two_pos(start, end).expand2(vec2(0.0, 5.0)),
+                    0,
+                    if points > 0 { colour } else { PANEL },
+                );
                 painter.text(end + vec2(5.0, 0.0), Align2::LEFT_CENTER, points, regular(11.5), MUTED);
             }
             response.on_hover_text(format!(
@@ -147,9 +151,16 @@ fn hit_points(ui: &mut Ui, summary: &Summary) {
             .take(1)
             .join("")
     };
-    still_plot("hit points", ui.available_height() * 0.48).x_grid_spacer(marks).x_axis_formatter(round).show(
-        ui,
-        |plot| {
+    let most =
+        summary.sides.iter().flat_map(|side| &side.hit_points).map(|&(_, points)| points).max().unwrap_or(0);
+    let levels =
+        |_| [0, most / 2, most].map(|points| GridMark { value: points as f64, step_size: 1e9 }).into();
+    still_plot("hit points", ui.available_height() * 0.48)
+        .y_grid_spacer(levels)
+        .y_axis_formatter(|mark, _| mark.value.to_string())
+        .x_grid_spacer(marks)
+        .x_axis_formatter(round)
+        .show(ui, |plot| {
             for (side, fortunes) in summary.by_side() {
                 let points =
                     fortunes.hit_points.iter().map(|&(command, points)| [command as f64, points as f64]);
@@ -157,8 +168,7 @@ fn hit_points(ui: &mut Ui, summary: &Summary) {
                     points.tuple_windows().flat_map(|(from, to)| [from, [to[0], from[1]], to]).collect_vec();
                 plot.line(Line::new("", stairs).color(colour(side)).width(2.5));
             }
-        },
-    );
+        });
 }
 
 fn luck(ui: &mut Ui, summary: &Summary) {

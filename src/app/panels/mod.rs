@@ -4,10 +4,12 @@ mod action_bar;
 mod bestiary;
 pub(super) mod charts;
 mod command_bar;
+mod formations;
 mod forms;
 mod log;
 pub(super) mod marquee;
 mod menus;
+mod phase_track;
 mod questions;
 mod real_dice;
 mod repertoire;
@@ -29,6 +31,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
         action_bar::plugin,
         charts::plugin,
+        formations::plugin,
         forms::plugin,
         seats::plugin,
         switchers::plugin,

@@ -139,6 +139,17 @@ fn choices(ui: &mut Ui, stage: &Stage, question: &Question) -> Option<Answer> {
             "thrown which way?".into(),
             "It stands at the very centre of the blast, so the GM decides.".into(),
         ),
+        Topic::Splinter => (
+            "splinter the shield?".into(),
+            format!("The hit would deal {}. Destroying the shield takes none of it.", question.at_stake),
+        ),
+        Topic::LookOut => (
+            "look out, sir?".into(),
+            format!(
+                "The hit would deal {}. A hireling can die instead, and the others will check morale.",
+                question.at_stake
+            ),
+        ),
         Topic::Legendary => ("legendary action?".into(), String::new()),
         Topic::Use(name) => {
             let left = rules::known(who)
@@ -161,7 +172,7 @@ fn choices(ui: &mut Ui, stage: &Stage, question: &Question) -> Option<Answer> {
         ui.label(strong(&readied.line, 13.5));
     }
     for option in &question.options {
-        if let Answer::Creature(target) = *option
+        if let (Answer::Creature(target), Topic::OpportunityAttack) = (*option, &question.topic)
             && let Some(blow) = rules::parting_blow(who, world.creature(target))
         {
             egui::Frame::new()
@@ -175,6 +186,9 @@ fn choices(ui: &mut Ui, stage: &Stage, question: &Question) -> Option<Answer> {
     ui.horizontal_wrapped(|ui| {
         for (index, &option) in question.options.iter().enumerate() {
             let label = match option {
+                Answer::Creature(hireling) if question.topic == Topic::LookOut => {
+                    format!("{} takes it", world.name_of(hireling))
+                }
                 Answer::Creature(target) => format!("Attack {}", world.name_of(target)),
                 Answer::Slot(level) => format!("Level {level} slot"),
                 _ => capitalize(&option.print(world)),

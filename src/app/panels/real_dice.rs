@@ -62,7 +62,7 @@ fn ask(
     let (pivot, at) = viewport.clear_of(roller(first));
     dialog(ctx, "real dice", pivot, at, GOLD, |ui| {
         ui.set_width(360.0);
-        let line = Some(command.print(world)).filter(|line| stage.is_for_the_gm() && line != "end");
+        let line = Some(command.print(world)).filter(|line| stage.is_for_the_gm() && line.contains(' '));
         row(
             ui,
             strong(format!("Real dice: {}", first.purpose), 17.0),
@@ -75,9 +75,17 @@ fn ask(
         egui::ScrollArea::vertical().max_height(330.0).min_scrolled_height(330.0).show(ui, |ui| {
             for (roll, text) in rolls.iter().zip(texts.iter_mut()) {
                 let who = roller(roll).map(|who| (who.name().as_str(), table.seats().of(who).to_string()));
-                let (name, seat) = who.unwrap_or(("The table", String::new()));
+                let side = if let Roller::Side(side) = roll.roller {
+                    world.side_name(side).as_str()
+                } else {
+                    "The GM"
+                };
+                let (name, seat) = who.unwrap_or((side, String::new()));
                 let field = field(ui, name, &seat, roll, text);
                 let fault = Faces::typed(text, roll.dice).err().filter(|_| !text.trim().is_empty());
+                if fault.is_some() && entered && field.has_focus() {
+                    text.clear();
+                }
                 fields.push((field, fault.is_none()));
                 problem = problem.take().or(fault);
             }

@@ -6,8 +6,8 @@ use itertools::Itertools;
 use super::sheet::{entry, heading};
 use crate::{
     app::widgets::*,
-    battle::{Creature, Slots},
-    content::Takes,
+    battle::{Creature, Lookup, Slots},
+    content::{Base, Takes},
     dice::signed,
     log::{damage_formula, describe, describe_effect, describe_trait},
     rules::{self, Known, Weapon},
@@ -75,7 +75,12 @@ fn attack(ui: &mut Ui, who: Creature, weapon: Weapon) {
         _ => Vec::new(),
     };
     let details = damage.iter().map(damage_formula).chain(reach).chain(range).chain(rest).join(", ");
-    entry(ui, weapon.name().title(), format!("{} to hit", signed(weapon.to_hit(who).total())), details);
+    entry(
+        ui,
+        weapon.name().title(),
+        format!("{} to hit", signed(weapon.to_hit(who, weapon.reach().is_none()).total())),
+        details,
+    );
 }
 
 fn power(ui: &mut Ui, known: Known) {
@@ -101,7 +106,12 @@ fn spells(ui: &mut Ui, who: Creature) {
     let stats = who.stats();
     let Some(first) = stats.spells.first() else { return };
     let origin = Known::innate(who, first).begin(None).origin;
-    heading(ui, &format!("Spells: DC {}, {} to hit", origin.dc, signed(origin.to_hit)));
+    match who.world.rules().base {
+        Base::FifthEdition => {
+            heading(ui, &format!("Spells: DC {}, {} to hit", origin.dc, signed(origin.to_hit)))
+        }
+        Base::OldSchool => heading(ui, "Spells"),
+    }
     let levels = stats
         .spells
         .iter()

@@ -15,6 +15,7 @@ use crate::{
     },
     content::{RuleSet, Switch},
     files::{Scene, named_rule_set, presets, write_rule_set},
+    names::capitalize,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -74,6 +75,11 @@ impl RuleEditor<'_> {
         let Some((base, differences)) = self.draft.nearest_preset() else { return };
         let name = if differences == 0 { base.name.clone() } else { format!("amended {}", base.name) };
         let (rules, base) = (RuleSet { name, ..self.draft.rules.clone() }, base.clone());
+        if let Err(why) = rules.check() {
+            ui.label(muted(capitalize(why)).color(GOLD));
+            ui.separator();
+            return;
+        }
         ui.horizontal(|ui| {
             if button(ui, "Save as…", false)
                 .on_hover_text("A small file that a scene can name as its rules")
@@ -99,9 +105,12 @@ impl RuleEditor<'_> {
         let label =
             if table.record().entries().is_empty() { "Play with these" } else { "Restart with these" };
         if main_button(ui, label, 36.0).clicked() {
-            let mut scene = Scene::clone(scene);
-            scene.set_rules(rules);
-            self.jobs.spawn(async move { open_or_warn(Document::of_scene(&scene)) });
+            let source = scene.source.clone();
+            self.jobs.spawn(async move {
+                open_or_warn(
+                    Scene::read_under(source, Some(rules)).and_then(|scene| Document::of_scene(&scene)),
+                )
+            });
         }
     }
 

@@ -7,10 +7,11 @@ use super::repertoire::show_powers;
 use crate::{
     app::{theme::*, widgets::*},
     battle::{
-        Concentrating, Creature, Focus, Grappled, Injuries, Life, Lookup, Mount, Nerve, Readied, WargLink,
+        Concentrating, Countdown, Creature, Focus, Grappled, Injuries, Life, Lookup, Mount, Nerve, Readied,
+        WargLink,
     },
     command::Cast,
-    content::{Ability, Aptitude, Rating, Seconds, Skill},
+    content::{Ability, Aptitude, Base, Peril, Rating, Seconds, Skill, StatBlock},
     dice::signed,
     grid::Light,
     log::terms,
@@ -25,19 +26,12 @@ pub(super) fn show_sheet(ui: &mut Ui, who: Creature) {
         portrait(ui.painter(), rect.center(), 22.0, who);
         ui.vertical(|ui| {
             ui.label(strong(who.name().as_str(), 16.0));
-            ui.label(muted(format!(
-                "{} {}, {}",
-                capitalize(stats.size.into()),
-                stats
-                    .class
-                    .as_ref()
-                    .zip(stats.level)
-                    .map_or(stats.kind.to_string(), |(class, level)| format!("{class} {level}")),
-                stats
-                    .cr
-                    .as_ref()
-                    .map_or_else(|| who.world.side_name(who.side()).to_string(), |cr| format!("CR {cr}"))
-            )));
+            let kind = stats
+                .class
+                .as_ref()
+                .map_or(stats.kind.to_string(), |class| format!("{class} {}", stats.level()));
+            let rank = rank(stats).unwrap_or_else(|| who.world.side_name(who.side()).to_string());
+            ui.label(muted(format!("{} {kind}, {rank}", capitalize(stats.size.into()))));
         });
     });
     let figures = [
@@ -46,6 +40,9 @@ pub(super) fn show_sheet(ui: &mut Ui, who: Creature) {
         ("Speed", rules::speed(who).to_string()),
     ];
     boxes(ui, &figures);
+    if who.world.rules().base == Base::OldSchool {
+        old_school_figures(ui, who);
+    }
     for abilities in Ability::ALL.chunks(3) {
         let score = |&ability: &Ability| {
             (ability.label(), format!("{} ({})", who.score(ability), signed(who.modifier(ability))))
@@ -120,7 +117,11 @@ pub(super) fn show_sheet(ui: &mut Ui, who: Creature) {
     list(
         ui,
         "Saves",
-        stats.saves.iter().map(|save| format!("{} {}", save.label(), bonus(Tested::Save(save)))),
+        stats
+            .saves
+            .iter()
+            .filter(|_| who.world.rules().base == Base::FifthEdition)
+            .map(|save| format!("{} {}", save.label(), bonus(Tested::Save(save)))),
     );
     list(
         ui,
@@ -139,6 +140,21 @@ pub(super) fn show_sheet(ui: &mut Ui, who: Creature) {
         "GM resolves",
         notes.map(|(name, note)| if note.is_empty() { name.to_string() } else { format!("{name} ({note})") }),
     );
+}
+
+/// A monster's challenge rating or hit dice.
+pub(super) fn rank(stats: &StatBlock) -> Option<String> {
+    let hit_dice = stats.level.filter(|_| stats.class.is_none()).map(|count| format!("{count} HD"));
+    stats.cr.as_ref().map(|cr| format!("CR {cr}")).or(hit_dice)
+}
+
+fn old_school_figures(ui: &mut Ui, who: Creature) {
+    let saves = Peril::ALL.iter().map(|&peril| rules::save_number(who, peril)).dedup();
+    let morale = who.stats().morale.map(|morale| ("Morale", morale.to_string()));
+    let figures = [("Attack", signed(rules::attack_bonus(who).1.into()))].into_iter();
+    let figures =
+        figures.chain(saves.map(|(name, number)| (name, format!("{number}+")))).chain(morale).collect_vec();
+    figures.chunks(if figures.len() > 6 { 4 } else { 3 }).for_each(|row| boxes(ui, row));
 }
 
 /// What it is in the middle of.
@@ -167,6 +183,11 @@ fn ties(who: Creature) -> impl Iterator<Item = String> {
         Some(rules::light_on(world, who.space()))
             .filter(|&light| light < Light::Bright)
             .map(|light| if light == Light::Dark { "in the dark" } else { "in dim light" }.into()),
+        who.get::<Countdown>().map(|count| format!("out for {}", (count.ends - world.now()).roughly())),
+        who.care()
+            .recovers
+            .or(who.care().mends)
+            .map(|at| format!("mends 1 HP in {}", (at - world.now()).roughly())),
         who.get::<Readied>().map(|readied| format!("ready to {}", readied.line)),
     ];
     ties.into_iter().flatten()

@@ -71,7 +71,9 @@ fn show(
                 // A replay has no sides to add to.
                 let sides = (*screen == Screen::Play && stage.is_for_the_gm())
                     .then(|| &world.resource::<Sides>()[..]);
-                if let Some(arrival) = sidebar.bestiary.show(ui, || stage.snapshot(), sides) {
+                if let Some(arrival) =
+                    sidebar.bestiary.show(ui, world.rules().base, || stage.snapshot(), sides)
+                {
                     *aim = Aim::placing(arrival);
                 }
                 return;

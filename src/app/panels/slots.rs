@@ -33,7 +33,7 @@ enum Billing {
 fn billing(who: Creature, choice: &Choice) -> Billing {
     let only_obeys = who.rider().is_some() && rules::bar(who, None).is_some();
     match choice {
-        Choice::Act(Act::Stand | Act::Escape | Act::Unwarg) => Billing::Pressing,
+        Choice::Act(Act::Stand | Act::Escape | Act::Unwarg | Act::Bind(_)) => Billing::Pressing,
         Choice::Act(Act::Drop(_) | Act::Stow(_) | Act::Swap { .. }) => Billing::Luggage,
         Choice::Act(Act::Take(name)) if who.items().any(|item| item.name() == name) => Billing::Luggage,
         _ if is_out_of_turn(who) => match choice {

@@ -8,6 +8,7 @@ use bevy_egui::{
 };
 use itertools::Itertools;
 
+use super::formations;
 use crate::{
     app::{
         Layer, Screen,
@@ -54,7 +55,7 @@ fn switch_bodies(
     stage: Res<Stage>,
     planner: Res<Planner>,
     mut aim: ResMut<Aim>,
-    mut settings: ResMut<Settings>,
+    (mut settings, mut draft): (ResMut<Settings>, ResMut<formations::Draft>),
 ) {
     let Some(actor) = planner.actor().map(|who| stage.world().creature(who)) else { return };
     let leader = rules::leader(actor).unwrap_or(actor);
@@ -74,6 +75,9 @@ fn switch_bodies(
                 }
                 if may_lead(actor) {
                     switch(ui, "The party follows", &mut settings.move_together);
+                    if settings.move_together && stage.world().rules().marching_orders {
+                        formations::choose(ui, actor, &mut settings.marching_order, &mut draft);
+                    }
                 }
                 if !out_of_combat {
                     ui.add(egui::Label::new(muted("share this turn  ")).extend());
@@ -88,7 +92,9 @@ fn switch_bodies(
 fn prompt(surface: Res<Surface>, layout: Res<Layout>, aim: Res<Aim>) {
     let wanted = match &aim.aiming {
         None | Some(Aiming::Power { .. }) => return,
-        Some(Aiming::Attack(_) | Aiming::Offhand | Aiming::Grapple | Aiming::Shove(_)) => "a target",
+        Some(Aiming::Attack(_) | Aiming::Charge | Aiming::Offhand | Aiming::Grapple | Aiming::Shove(_)) => {
+            "a target"
+        }
         Some(Aiming::Mount) => "the mount",
         Some(Aiming::Warg) => "the beast",
         Some(Aiming::Dismount) => "where to dismount",

@@ -41,7 +41,7 @@ fn show(
         ui.add_space(-6.0);
         transport.write_batch(timeline(ui, &stage, &playback).map(Transport::Seek));
         ui.allocate_ui_with_layout(vec2(ui.available_width(), 36.0), from_the_right(), |ui| {
-            let leave = if playback.path.is_some() { "Play on from the end" } else { "Back to the fight" };
+            let leave = if playback.path.is_some() { "Play on" } else { "Back to play" };
             transport.write_batch(main_button(ui, leave, 36.0).clicked().then_some(Transport::PlayOn));
             let branch = button(ui, "Play from here", false)
                 .on_hover_text("A new fight from this moment. The original is kept");
@@ -71,7 +71,7 @@ fn buttons(ui: &mut Ui, stage: &Stage, playback: &Playback) -> Option<Transport>
         (icons::SKIP_FORWARD, "To the end (End)", position < length, Transport::Seek(length)),
     ];
     let pressed = buttons.into_iter().filter(|&(icon, tip, enabled, _)| {
-        icon_tile(ui, icon, 36.0, enabled, false).on_hover_text(tip).clicked()
+        icon_tile(ui, icon, 32.0, enabled, false).on_hover_text(tip).clicked()
     });
     let pressed = pressed.last().map(|button| button.3);
 
@@ -79,7 +79,7 @@ fn buttons(ui: &mut Ui, stage: &Stage, playback: &Playback) -> Option<Transport>
     let speed = menu(ui, &format!("{}×", stage.speed), speeds);
     let name = |audience| match audience {
         Audience::Side(side) if side.index() < stage.world().side_names().count() => {
-            format!("As the {} saw it", stage.world().side_name(side))
+            format!("As the {}", stage.world().side_name(side))
         }
         Audience::Side(_) => "As they saw it".into(),
         Audience::Gm => "As the GM".into(),
@@ -141,10 +141,10 @@ fn timeline(ui: &mut Ui, stage: &Stage, playback: &Playback) -> Option<usize> {
                 MUTED,
             );
         }
-        if let Some((icon, colour, _)) =
-            chapter.marks.iter().filter_map(sign).last().filter(|_| x(moment) > last_sign + 6.0)
+        for (icon, colour, _) in
+            chapter.marks.iter().filter_map(sign).filter(|_| x(moment) > last_sign + 6.0).collect::<Vec<_>>()
         {
-            last_sign = x(moment);
+            last_sign = x(moment).max(last_sign + if signs.last() == Some(&moment) { 12.0 } else { 0.0 });
             painter.text(
                 pos2(last_sign, track.top() - 4.0),
                 Align2::CENTER_BOTTOM,

@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use crate::{
     app::{
+        panels::phase_track,
         stage::{Revision, Stage},
         theme::*,
         widgets::*,
@@ -28,6 +29,10 @@ impl TurnOrder {
     /// Returns whoever is clicked.
     pub fn show(&mut self, ui: &mut Ui, stage: &Stage, seats: Option<&Seats>) -> Option<CreatureId> {
         title(ui, stage);
+        if let Some(part) = stage.world().fight().part {
+            phase_track::show(ui, stage.world(), part);
+            return None;
+        }
         let (world, changed) =
             (stage.world(), std::mem::replace(&mut self.scrolled_at, stage.revision) != stage.revision);
         let order = match &world.fight().order[..] {
@@ -94,10 +99,12 @@ fn turn_card(ui: &mut Ui, who: Creature, width: f32, seat: Option<&Seat>) -> egu
         let (words, name_at, size) = if width >= ROOMY_CARD {
             portrait(painter, rect.left_center() + vec2(22.0, 0.0), 15.0, who);
             let words = egui::Rect::from_min_max(rect.min + vec2(43.0, 7.0), rect.max - vec2(7.0, 8.0));
-            let caption = count.unwrap_or_else(|| who.world.side_name(who.side()).to_string());
-            let caption = seat
-                .filter(|&seat| *seat != Seat::players())
-                .map_or(caption.clone(), |seat| format!("{caption} · {seat}"));
+            let seat = seat.filter(|&seat| *seat != Seat::players()).map(Seat::to_string);
+            let caption = if count.is_none() && seat.is_none() {
+                who.world.side_name(who.side()).to_string()
+            } else {
+                count.into_iter().chain(seat).join(" · ")
+            };
             fitted(
                 painter,
                 words.min + vec2(0.0, 17.0),

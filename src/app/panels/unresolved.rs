@@ -87,7 +87,7 @@ fn show(
         });
         ui.add(egui::Separator::default());
         let mut tools = GmTools { world, targets: &desk.targets, chosen: None };
-        tools.rolls(ui, &mut desk.entries);
+        tools.rolls(ui, &mut desk.entries, None);
         tools.hit_points(ui, &mut desk.entries);
         tools.conditions(ui, &mut desk.entries);
         if desk

@@ -11,7 +11,7 @@ use crate::{
         Creature, CreatureState, Event, Hand, Identity, ItemId, ItemState, Lookup, Make, Position, Sides,
         Snapshot, Space, Stats, Whereabouts,
     },
-    command::{Arrival, Base, Cast, Command, CreatureId, SideId},
+    command::{Arrival, Cast, Command, CreatureId, Mould, SideId},
     content::{ItemKind, Library, StatBlock},
     grid::Place,
     names::Name,
@@ -55,15 +55,15 @@ pub fn add(world: &World, arrival: &Arrival) -> Verdict {
 }
 
 impl Pattern {
-    fn of(world: &World, base: &Base) -> Result<Self, Refusal> {
+    fn of(world: &World, base: &Mould) -> Result<Self, Refusal> {
         match base {
-            Base::Bestiary(name) => Self::named(world, name),
-            Base::Copy(original) => Ok(Self::like(world.creature(*original))),
+            Mould::Bestiary(name) => Self::named(world, name),
+            Mould::Copy(original) => Ok(Self::like(world.creature(*original))),
         }
     }
 
     fn named(world: &World, base: &Name) -> Result<Self, Refusal> {
-        let library = Library::default();
+        let library = Library::on(world.rules().base);
         let mut stats = Arc::unwrap_or_clone(library.monster(base.as_str()).map_err(Refusal::NoSuch)?);
         const TESTED: &str = "the tests read every built-in asset";
         library.complete(&mut stats).expect(TESTED);
@@ -74,9 +74,12 @@ impl Pattern {
             let (name, kind) = library.item(name.as_str()).expect(TESTED);
             (name, Arc::new(kind), hand)
         });
-        let (gear, hero) = (gear.collect(), stats.cr.is_none());
-        let kin = world.creatures().find(|other| other.identity().hero == hero);
-        let side = kin.map_or(Name::new(if hero { "party" } else { "foes" }), |kin| {
+        let (gear, hero) = (gear.collect(), stats.is_a_hero());
+        let is_of_the_party = hero || stats.has_trait(StatBlock::HIRELING);
+        let kin = world.creatures().find(|other| {
+            (other.identity().hero || other.stats().has_trait(StatBlock::HIRELING)) == is_of_the_party
+        });
+        let side = kin.map_or(Name::new(if is_of_the_party { "party" } else { "foes" }), |kin| {
             world.side_name(kin.side()).clone()
         });
         Ok(Self { name: Name::new(&base.title()), stats: Arc::new(stats), hero, side, gear })

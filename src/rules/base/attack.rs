@@ -9,7 +9,7 @@ use super::{
     weapons::{Weapon, ready_weapons, weapons},
 };
 use crate::{
-    battle::{AttackRoll, Creature, DamagePart, Event, Lookup, Outcome, Unresolved, Whereabouts},
+    battle::{AttackRoll, Creature, DamagePart, Event, Harm, Lookup, Outcome, Unresolved, Whereabouts},
     command::Purpose,
     content::{Ability, Cue, Ending, Knack, Mark, Property},
     dice::Label,
@@ -42,6 +42,12 @@ pub fn may_wield(who: Creature, weapon: Weapon) -> Result<(), Refusal> {
         price::must_have_a_use(Known::innate(who, action))?;
         price::must_be_timely(Known::innate(who, action))?;
     }
+    let as_a_missile = || super::blow::may_strike(who, true);
+    match (weapon.reach(), weapon.range()) {
+        (None, _) => as_a_missile(),
+        (Some(_), None) => super::blow::may_strike(who, false),
+        (Some(_), Some(_)) => super::blow::may_strike(who, false).or_else(|_| as_a_missile()),
+    }?;
     if weapon.is_stowed() {
         hands::drawing_cost(who)?;
     }
@@ -157,7 +163,7 @@ fn roll(ctx: &mut Ctx, mut blow: Blow, occasion: Option<&'static str>) -> Flow<S
     })));
     blow.facts.mark(Mark::Critical, outcome == Outcome::Critical);
     // No armour turns a natural 20, so it has no margin to speak of.
-    blow.facts.roll = (kept < blow.critical_from).then_some((total, blow.armor.class()));
+    blow.facts.roll = (kept < blow.critical_from.min(20)).then_some((total, blow.armor.class()));
     if let Some(why) = foil(ctx, &blow, total, outcome)?
         && outcome != Outcome::Miss
     {
@@ -214,7 +220,8 @@ fn wound(ctx: &mut Ctx, strike: &Strike) -> Flow {
         triggers::gather(ctx, *who, Cue::Hit, Some(*target), &blow.facts, |vessel| blow.carries(vessel))?;
     let riders = riders.into_iter().map(|armed| armed.working).collect_vec();
     let was_up = ctx.creature(*target).health().hp > 0;
-    let taken = deal(ctx, strike, riders.iter().flat_map(|rider| added_damage(rider, blow)).collect())?;
+    let added = riders.iter().flat_map(|rider| added_damage(rider, blow)).collect();
+    let Some(taken) = deal(ctx, strike, added)? else { return Ok(()) };
     let facts = Facts { taken, roll: None, ..blow.facts.clone() };
     for working in blow.working.iter().chain(&riders) {
         effects::apply_all(
@@ -244,16 +251,16 @@ fn wound(ctx: &mut Ctx, strike: &Strike) -> Flow {
     Ok(())
 }
 
-/// Rolls a hit's damage with what is added to it, and returns what was taken.
+/// Rolls a hit's damage with what is added to it, and returns what was taken. None if it is averted.
 fn deal(
     ctx: &mut Ctx,
     Strike { blow, outcome, .. }: &Strike,
     added: Vec<DamagePart>,
-) -> Flow<SmallVec<[damage::Dealt; 2]>> {
+) -> Flow<Option<SmallVec<[damage::Dealt; 2]>>> {
     let mut parts = blow.damage.clone();
     parts.extend(added);
     if parts.is_empty() {
-        return Ok(SmallVec::new());
+        return Ok(Some(SmallVec::new()));
     }
     let rule = (*outcome == Outcome::Critical).then(|| Hooks::of(ctx.world()).critical.explanation.clone());
     if rule.is_some() {
@@ -268,10 +275,23 @@ fn deal(
         ctx.note(format!("{}: the damage is halved", cause.title()));
         dealt = damage::halved(&dealt);
     }
+    if let Some(rule) = blow.doubled_by {
+        ctx.note(format!("{rule}: the damage is doubled"));
+        dealt.iter_mut().for_each(|(_, points)| *points = points.saturating_mul(2));
+    }
     for soften in Hooks::of(ctx.world()).softening.clone() {
         soften(ctx, blow, &mut dealt)?;
     }
-    damage::hurt(ctx, blow.target, &dealt, &blow.facts)
+    for avert in Hooks::of(ctx.world()).averting.clone() {
+        let harm = dealt
+            .iter()
+            .map(|&each| damage::defend(ctx.creature(blow.target), each, &blow.facts))
+            .collect_vec();
+        if Harm::total(&harm) > 0 && avert(ctx, blow, Harm::total(&harm))? {
+            return Ok(None);
+        }
+    }
+    damage::hurt(ctx, blow.target, &dealt, &blow.facts).map(Some)
 }
 
 #[cfg(test)]

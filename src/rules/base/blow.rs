@@ -18,7 +18,7 @@ use crate::{
     names::Name,
     rules::{
         Hooks, Refusal,
-        hooks::CriticalPolicy,
+        policies::CriticalPolicy,
         powers::{
             effects,
             facts::Facts,
@@ -47,6 +47,8 @@ pub struct Blow {
     pub critical_from: Face,
     pub any_hit_is_critical: bool,
     pub cannot_miss: bool,
+    /// The rule that doubles its damage.
+    pub doubled_by: Option<&'static str>,
     /// For previews: what a hit does, when that is not damage.
     pub instead_of_damage: Option<&'static str>,
     pub facts: Facts,
@@ -60,7 +62,7 @@ impl Blow {
     pub fn outcome(&self, kept: Face, total: i32) -> Outcome {
         match kept {
             _ if kept >= self.critical_from => Outcome::Critical,
-            _ if (kept == 1 || total < self.armor.class()) && !self.cannot_miss => Outcome::Miss,
+            _ if (kept == 1 || total < self.armor.class()) && kept < 20 && !self.cannot_miss => Outcome::Miss,
             _ if self.any_hit_is_critical => Outcome::Critical,
             _ => Outcome::Hit,
         }
@@ -140,7 +142,18 @@ pub fn aim(who: Creature, target: Creature, weapon: Weapon) -> Result<Blow, Refu
         Weapon::Action(action) if !action.is_plain_attack() => Some(Known::innate(who, action).begin(None)),
         _ => None,
     };
-    aim_from(who, who.space(), target, weapon, working)
+    let blow = aim_from(who, who.space(), target, weapon, working)?;
+    may_strike(who, blow.ranged).map(|()| blow)
+}
+
+/// Whether this is a moment for a ranged attack, or a melee one.
+pub fn may_strike(who: Creature, ranged: bool) -> Result<(), Refusal> {
+    Hooks::of(who.world)
+        .strikes
+        .iter()
+        .filter(|_| !who.is_forced)
+        .find_map(|bar| bar(who, ranged))
+        .map_or(Ok(()), Err)
 }
 
 pub fn aim_from(
@@ -153,7 +166,7 @@ pub fn aim_from(
     let (world, (distance, ranged)) = (who.world, reach(who, from, target, weapon)?);
     conditions::may_harm(who, target)?;
     working.iter().try_for_each(|working| targets::must_be_fit(working, target))?;
-    let mut test = D20Test { modifiers: weapon.to_hit(who), ..D20Test::default() };
+    let mut test = D20Test { modifiers: weapon.to_hit(who, ranged), ..D20Test::default() };
     let mut damage = weapon.damage(who, ranged);
     if let Some(Working { origin, power, .. }) = &working {
         test.modifiers = Default::default();
@@ -203,6 +216,7 @@ pub fn aim_from(
             - Face::from(facts.marks.contains(Mark::Weapon) && influence::has(who, Knack::KeenEdge)),
         any_hit_is_critical: influence::has_against(who, Knack::Deadly, target, &facts),
         cannot_miss: influence::has_against(who, Knack::SureHit, target, &facts),
+        doubled_by: None,
         instead_of_damage: None,
         facts,
         working,
@@ -217,6 +231,7 @@ pub fn aim_from(
     }
     blow.facts.mark(Mark::Advantage, blow.test.edge() == Edge::Advantage);
     blow.facts.mark(Mark::Disadvantage, blow.test.edge() == Edge::Disadvantage);
+    blow.test = rolls::weigh(world, blow.test);
     Ok(blow)
 }
 

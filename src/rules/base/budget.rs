@@ -138,8 +138,10 @@ pub fn afford_half_speed(who: Creature) -> Result<Feet, Refusal> {
 }
 
 pub fn movement_left(who: Creature) -> Feet {
-    let budget = who.budget();
-    top_speed(who) * (1 + u32::from(budget.dashes)) + budget.extra_movement - budget.moved
+    let (budget, speed) = (who.budget(), top_speed(who));
+    let whole = speed * (1 + u32::from(budget.dashes)) + budget.extra_movement;
+    Hooks::of(who.world).leashes.iter().filter_map(|leash| leash(who, speed)).fold(whole, Feet::min)
+        - budget.moved
 }
 
 pub fn afford_movement(who: Creature, cost: Feet, left: Feet) -> Result<(), Refusal> {

@@ -6,7 +6,10 @@ use itertools::Itertools;
 
 use super::{budget, dying, rolls::Tested, sight};
 use crate::{
-    battle::{Conditions, Cost, Creature, Deadline, Event, Identity, Life, Lookup, Status, Stealth, Until},
+    battle::{
+        Conditions, Cost, Countdown, Creature, Deadline, Event, Identity, Life, Lookup, Status, Stealth,
+        Until,
+    },
     command::{Act, CreatureId},
     content::{Ability, Change, Condition, Ending, Seconds, Stat},
     dice::D20Test,
@@ -140,7 +143,11 @@ pub fn shake(who: Creature, sleeper: Creature) -> Verdict {
         status.ends.contains(Ending::Action)
             || !causes(sleeper).contains(&(Condition::Unconscious, Until::Status(status.id)))
     };
-    require(sleeper.statuses().iter().all(can_be_woken), sleeper, "cannot be shaken out of it")?;
+    require(
+        sleeper.statuses().iter().all(can_be_woken) && sleeper.get::<Countdown>().is_none(),
+        sleeper,
+        "cannot be shaken out of it",
+    )?;
     let (cost, who, sleeper) = (budget::afford(who, Cost::Action)?, who.id, sleeper.id);
     then(move |ctx| {
         ctx.spend(who, cost);

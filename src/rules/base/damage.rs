@@ -7,7 +7,7 @@ use super::{conditions, dying};
 use crate::{
     battle::{Creature, DamagePart, DamageRoll, Event, Harm, Life, Lookup},
     command::{CreatureId, Purpose, Roller},
-    content::{Change, Condition, Cue, DamageType, Defence, Knack, Mark},
+    content::{Change, Condition, Cue, DamageType, Defence, Knack},
     dice::Label,
     rules::{
         Ctx, Flow, Hooks,
@@ -114,7 +114,7 @@ fn take(ctx: &mut Ctx, who: CreatureId, dealt: &[Dealt], cause: &Facts) -> Flow<
         Some(_) if before.life == Life::Up && triggers::fire(ctx, who, Cue::Dropping, cause.by, &facts)? => {
             ctx.emit(Event::HitPointsSet { who, hp: 1, cause: "it holds on".into() });
         }
-        Some(excess) => dying::drop_to_zero(ctx, who, excess, cause.marks.contains(Mark::Critical)),
+        Some(excess) => dying::drop_to_zero(ctx, who, excess, cause)?,
         None if total > 0 => conditions::rouse(ctx, who),
         None => {}
     }

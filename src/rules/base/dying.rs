@@ -6,14 +6,16 @@ use super::{
     turns,
 };
 use crate::{
-    battle::{Cost, Creature, DeathSaves, Event, Life, Until},
+    battle::{Cost, Countdown, Creature, DeathSaves, Event, Life, Until},
     command::{CreatureId, Purpose},
-    content::{Condition, Ending, Knack, Skill},
+    content::{Ability, Condition, Ending, Knack, Mark, Skill},
     dice::{D20Roll, Label},
     grid::Feet,
     rules::{
-        Ctx, Flow, Verdict,
-        powers::{influence, statuses},
+        Ctx, Flow, Hooks, Verdict,
+        base::countdown,
+        policies::DyingPolicy,
+        powers::{facts::Facts, influence, statuses},
         require, then,
     },
 };
@@ -23,8 +25,23 @@ const FIRST_AID_DC: i32 = 10;
 /// Successes to be stable, or failures to die.
 const DECISIVE: u8 = 3;
 
-/// `excess` is the damage that was left over at 0 HP.
-pub fn drop_to_zero(ctx: &mut Ctx, who: CreatureId, excess: u32, critical: bool) {
+impl Default for DyingPolicy {
+    fn default() -> Self {
+        Self { fall, bind: first_aid, magic: |ctx, who, points, cause| heal(ctx, who, points, cause) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Fall {
+    /// The damage that was left over at 0 HP.
+    excess: u32,
+    critical: bool,
+}
+
+pub fn drop_to_zero(ctx: &mut Ctx, who: CreatureId, excess: u32, cause: &Facts) -> Flow {
+    if Hooks::of(ctx.world()).instead_of_dying.clone().into_iter().any(|spare| spare(ctx, who, cause)) {
+        return Ok(());
+    }
     let victim = ctx.creature(who);
     let life = victim.health().life;
     if influence::has(victim, Knack::DiesHard) {
@@ -36,13 +53,23 @@ pub fn drop_to_zero(ctx: &mut Ctx, who: CreatureId, excess: u32, critical: bool)
             });
             conditions::give(ctx, who, Condition::Unconscious, Until::Cleared);
         }
-        return;
+    } else if victim.identity().hero {
+        (Hooks::of(ctx.world()).dying.fall)(
+            ctx,
+            who,
+            Fall { excess, critical: cause.marks.contains(Mark::Critical) },
+        )?;
+    } else {
+        die(ctx, who, "0 HP");
     }
-    if !victim.identity().hero {
-        return die(ctx, who, "0 HP");
-    }
-    if excess >= conditions::maximum_hp(victim) {
-        return die(ctx, who, "massive damage");
+    Ok(())
+}
+
+fn fall(ctx: &mut Ctx, who: CreatureId, Fall { excess, critical }: Fall) -> Flow {
+    let life = ctx.creature(who).health().life;
+    if excess >= conditions::maximum_hp(ctx.creature(who)) {
+        die(ctx, who, "massive damage");
+        return Ok(());
     }
     if life != Life::Dying {
         ctx.emit(Event::LifeChanged { who, life: Life::Dying, cause: "0 HP".into() });
@@ -52,11 +79,30 @@ pub fn drop_to_zero(ctx: &mut Ctx, who: CreatureId, excess: u32, critical: bool)
     } else {
         tally(ctx, who, None, DeathSaves { successes: 0, failures: 1 + u8::from(critical) });
     }
+    Ok(())
+}
+
+/// One save, for the ways of dying that begin with one. A failure kills.
+pub fn saves_against_death(ctx: &mut Ctx, who: CreatureId) -> Flow<bool> {
+    let lives = rolls::save(ctx, who, Ability::Con, DEATH_SAVE_DC, "death")?;
+    if !lives {
+        die(ctx, who, "a failed save at 0 HP");
+    }
+    Ok(lives)
+}
+
+/// Whoever is dying, unless a countdown will settle it.
+pub fn makes_death_saves(who: Creature) -> bool {
+    who.health().life == Life::Dying && who.get::<Countdown>().is_none()
+}
+
+pub fn is_wounded(who: Creature) -> bool {
+    who.health().hp < conditions::maximum_hp(who)
 }
 
 /// Rolled at the start of a dying creature's turn.
 pub fn death_save(ctx: &mut Ctx, who: CreatureId) -> Flow {
-    if ctx.creature(who).health().life != Life::Dying {
+    if !makes_death_saves(ctx.creature(who)) {
         return Ok(());
     }
     let roll = ctx.roll_d20(who, Purpose::Save, rolls::test(ctx.creature(who), Tested::DeathSave))?;
@@ -89,16 +135,25 @@ fn tally(ctx: &mut Ctx, who: CreatureId, roll: Option<Box<D20Roll>>, more: Death
     }
 }
 
-/// An action and a Medicine check make a dying neighbour stable.
+/// An action to help a dying neighbour.
 pub fn bind(who: Creature, patient: Creature) -> Verdict {
     budget::must_reach(who, patient, Feet::SQUARE)?;
     require(patient.health().life == Life::Dying, patient, "is not dying")?;
-    let (cost, who, patient) = (budget::afford(who, Cost::Action)?, who.id, patient.id);
+    let (cost, aid) =
+        (budget::afford(who, Cost::Action)?, (Hooks::of(who.world).dying.bind)(who, patient.id)?);
+    let (who, patient) = (who.id, patient.id);
     then(move |ctx| {
         ctx.spend(who, cost);
         ctx.begin(who, format!("binds {}'s wounds", ctx.name(patient)));
-        if rolls::check(ctx, who, Skill::Medicine.into(), Some(FIRST_AID_DC), Vec::new())?.meets(FIRST_AID_DC)
-        {
+        aid(ctx)
+    })
+}
+
+/// A Medicine check makes it stable.
+fn first_aid(who: Creature, patient: CreatureId) -> Verdict {
+    let who = who.id;
+    then(move |ctx| {
+        if rolls::check(ctx, who, Skill::Medicine.into(), Some(FIRST_AID_DC))?.meets(FIRST_AID_DC) {
             ctx.emit(Event::LifeChanged { who: patient, life: Life::Stable, cause: "first aid".into() });
         }
         Ok(())
@@ -113,14 +168,23 @@ pub fn die(ctx: &mut Ctx, who: CreatureId, cause: impl Into<Label>) {
     ctx.emit(Event::LifeChanged { who, life: Life::Dead, cause });
 }
 
-/// Healing that something may forbid, and that closes some wounds.
+/// Magical healing, which something may forbid, and which closes some wounds.
 pub fn treat(ctx: &mut Ctx, who: CreatureId, points: u32, cause: impl Into<Label>) -> Flow {
     if let Some(curse) = influence::source_of(ctx.creature(who), Knack::NoHealing) {
         ctx.note(format!("{} cannot regain hit points ({curse})", ctx.name(who)));
         return Ok(());
     }
-    heal(ctx, who, points, cause);
+    (Hooks::of(ctx.world()).dying.magic)(ctx, who, points, cause.into());
     statuses::befall(ctx, who, Ending::Healed)
+}
+
+/// The slow healing of rest and bandages, which wakes nobody.
+pub fn mend(ctx: &mut Ctx, who: CreatureId, points: u32, cause: impl Into<Label>) {
+    let patient = ctx.creature(who);
+    if !influence::has(patient, Knack::NoHealing) {
+        let hp = patient.health().hp.saturating_add(points).min(conditions::maximum_hp(patient));
+        ctx.emit(Event::HitPointsSet { who, hp, cause: cause.into() });
+    }
 }
 
 pub fn heal(ctx: &mut Ctx, who: CreatureId, points: u32, cause: impl Into<Label>) {
@@ -141,6 +205,7 @@ pub fn revive(ctx: &mut Ctx, who: CreatureId) -> Flow {
     let was_dead = ctx.creature(who).health().life == Life::Dead;
     conditions::refresh_for_revival(ctx, who);
     heal(ctx, who, 1, "revived");
+    countdown::cut_short(ctx, who);
     forced::make_room(ctx, who);
     turns::join(ctx, who)?;
     if was_dead { ctx.notify(|hooks| &hooks.raised, who) } else { Ok(()) }

@@ -11,7 +11,7 @@ use crate::{
         Until, Whereabouts,
     },
     command::{Ailment, Brush, Command, CreatureId, Edit},
-    content::{Condition, Library},
+    content::{Base, Condition, Library},
     grid::{Light, MapId, Place},
     names::Name,
     rules::{
@@ -63,6 +63,10 @@ fn check(who: Creature, edit: &Edit) -> Result<(), Refusal> {
         }
         Edit::Grant(ref item) => new_item(who.world, item).map(drop),
         Edit::Strip(ref item) => hands::find(who, item).map(drop),
+        Edit::Sway(_) => Err(Refusal::SwitchedOff("advantage")),
+        Edit::Resist(_) if who.world.rules().base != Base::OldSchool => {
+            Err(Refusal::SwitchedOff("base = \"old-school\""))
+        }
         Edit::Trigger => Err(Refusal::Because(name, "has nothing readied")),
         Edit::Push(..) | Edit::Send(_) | Edit::Remove => Ok(()),
         Edit::Clear(Ailment::Condition(Condition::Unconscious)) => {
@@ -84,6 +88,7 @@ fn check(who: Creature, edit: &Edit) -> Result<(), Refusal> {
         | Edit::Clear(_)
         | Edit::Temp(_)
         | Edit::Save(..)
+        | Edit::Resist(_)
         | Edit::Refresh => budget::must_be_alive(who),
     }
 }
@@ -118,6 +123,7 @@ fn resolve(ctx: &mut Ctx, who: CreatureId, edit: Edit) -> Flow {
         Edit::GiveFor(condition, time) => conditions::give_for(ctx, who, condition, time),
         Edit::Temp(temp_hp) => ctx.emit(Event::TempHpSet { who, temp_hp }),
         Edit::Save(ability, dc) => drop(rolls::save(ctx, who, ability, dc.into(), "the GM's call")?),
+        Edit::Resist(peril) => drop(rolls::save(ctx, who, peril.ability(), 0, "the GM's call")?),
         Edit::Dispel(name) => {
             statuses::end_where(ctx, who, CAUSE, |status| status.gives.name == name)?;
             let made = upkeep::made_by(ctx.creature(who)).filter(|origin| origin.name == name);
@@ -127,7 +133,7 @@ fn resolve(ctx: &mut Ctx, who: CreatureId, edit: Edit) -> Flow {
             tally::regain(ctx, who, |_| true);
             ctx.emit(Event::SlotsSet { who, slots: Slots(ctx.creature(who).stats().slots.clone()) });
         }
-        Edit::Give(Ailment::Injury) | Edit::Clear(Ailment::Injury) | Edit::Trigger => {}
+        Edit::Give(Ailment::Injury) | Edit::Clear(Ailment::Injury) | Edit::Trigger | Edit::Sway(_) => {}
         Edit::Remove => {
             hands::drop_all(ctx, who, |_| false)?;
             forced::remove(ctx, who)?;
@@ -142,7 +148,7 @@ fn new_item(world: &World, name: &Name) -> Result<Make, Refusal> {
     Refusal::unless(count < Snapshot::MOST_ITEMS, || Refusal::SceneFull)?;
     let (name, kind) = match world.items().find(|item| item.name() == name) {
         Some(like) => (like.name().clone(), like.kind().clone()),
-        None => Library::default().item(name.as_str()).map_err(Refusal::NoSuch)?,
+        None => Library::on(world.rules().base).item(name.as_str()).map_err(Refusal::NoSuch)?,
     };
     Ok(Make { id: ItemId::new(count), name, kind: Arc::new(kind) })
 }
@@ -165,7 +171,7 @@ pub fn brush(world: &World, brush: &Brush) -> Verdict {
     decree(line, Event::Brushed(brush.clone()))
 }
 
-fn decree(line: String, event: Event) -> Verdict {
+pub fn decree(line: String, event: Event) -> Verdict {
     then(move |ctx| {
         ctx.emit(Event::Edited { line });
         ctx.emit(event);

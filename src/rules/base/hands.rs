@@ -12,7 +12,8 @@ use crate::{
     names::Name,
     rules::{
         Ctx, Flow, Refusal, Verdict,
-        hooks::{HandlingPolicy, Hooks, Rank, Rulebook},
+        hooks::{Hooks, Rank, Rulebook},
+        policies::HandlingPolicy,
         then,
     },
 };

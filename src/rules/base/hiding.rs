@@ -86,9 +86,9 @@ pub fn try_to_hide(ctx: &mut Ctx, who: CreatureId) -> Flow {
     keenest.into_iter().for_each(|(score, foe)| {
         ctx.note(format!("It must beat {}'s passive Perception of {score}", ctx.name(foe)))
     });
-    let roll = rolls::check(ctx, who, STEALTH, dc, Vec::new())?;
+    let roll = rolls::check(ctx, who, STEALTH, dc)?;
     if dc.is_none_or(|dc| roll.meets(dc)) {
-        ctx.emit(Event::StealthSet { who, total: Some(roll.total()) });
+        ctx.emit(Event::StealthSet { who, total: Some(roll.merit()) });
         conditions::give(ctx, who, Condition::Hidden, Until::Cleared);
     } else {
         reveal(ctx, who, "it is heard");

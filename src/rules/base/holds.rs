@@ -89,7 +89,7 @@ pub fn escape(who: Creature) -> Verdict {
         ctx.spend(who, cost);
         ctx.begin(who, format!("struggles against {}", ctx.name(hold.by)));
         let free = match hold.escape_dc {
-            Some(dc) => rolls::check(ctx, who, skill, Some(dc), Vec::new())?.meets(dc),
+            Some(dc) => rolls::check(ctx, who, skill, Some(dc))?.meets(dc),
             None => rolls::contest(ctx, (who, skill), (hold.by, ATHLETICS))?,
         };
         if free { release(ctx, who, "broken") } else { Ok(()) }

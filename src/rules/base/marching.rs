@@ -14,20 +14,34 @@ use crate::{
 const STRAGGLE: Feet = Feet(60);
 
 pub fn march(leader: Creature, through: &[Place]) -> Verdict {
+    let (file, first) = (file_behind(leader), leader.id);
+    lead(leader, through, None, move |ctx, _| {
+        file.iter()
+            .try_fold(first, |ahead, &who| Ok(if close_up(ctx, who, ahead)? { who } else { ahead }))
+            .map(drop)
+    })
+}
+
+/// After each of the leader's steps, `follow` is told where it has been, and brings the rest along.
+pub fn lead(
+    leader: Creature,
+    through: &[Place],
+    note: Option<String>,
+    follow: impl Fn(&mut Ctx, &[Place]) -> Flow + 'static,
+) -> Verdict {
     Refusal::unless(!leader.world.fight().is_on(), || Refusal::AlreadyFighting)?;
     drop(judge_act(leader, &Act::Move(through.to_vec()))?);
     let way = routes::route(leader, through)?.iter().map(|leg| leg.to.place()).collect_vec();
-    let (file, known, leader) = (file_behind(leader), foes_in_view(leader), leader.id);
+    let (known, leader) = (foes_in_view(leader), leader.id);
     then(move |ctx| {
         ctx.emit(Event::Marched { who: leader });
+        note.into_iter().for_each(|note| ctx.note(note));
         let mut walked = 0;
         for goal in 1..=way.len() {
             // It passes through its companions without stopping.
             if walk(ctx, leader, &way[walked..goal])? {
                 walked = goal;
-                file.iter().try_fold(leader, |ahead, &who| {
-                    Ok(if close_up(ctx, who, ahead)? { who } else { ahead })
-                })?;
+                follow(ctx, &way[..goal])?;
             }
             let sighted = foes_in_view(ctx.creature(leader)).into_iter().find(|foe| !known.contains(foe));
             if let Some(foe) = sighted {
@@ -42,18 +56,18 @@ pub fn march(leader: Creature, through: &[Place]) -> Verdict {
     })
 }
 
+/// On its side, near enough, and able to walk.
+pub fn is_with_the_group(who: Creature, other: Creature) -> bool {
+    other.side() == who.side()
+        && who.space().shares_map(other.space())
+        && who.world.within(STRAGGLE, who.space(), other.space())
+        && budget::can_walk(other)
+}
+
 /// Those who will follow, each the nearest to the one before.
 fn file_behind(leader: Creature) -> Vec<CreatureId> {
-    let is_near = |other: &Creature| {
-        leader.space().shares_map(other.space())
-            && leader.world.within(STRAGGLE, leader.space(), other.space())
-    };
-    let mut rest = (leader.world.living())
-        .filter(|other| {
-            other.side() == leader.side() && !leader.is_with(other.id) && budget::can_walk(*other)
-        })
-        .filter(is_near)
-        .collect_vec();
+    let is_company = |&other: &Creature| !leader.is_with(other.id) && is_with_the_group(leader, other);
+    let mut rest = leader.world.living().filter(is_company).collect_vec();
     let file = std::iter::successors(Some(leader), |last| {
         let place =
             rest.iter().position_min_by_key(|other| last.world.distance(last.space(), other.space()))?;
@@ -69,7 +83,7 @@ fn foes_in_view(leader: Creature) -> Vec<CreatureId> {
 
 /// To the nearest free square beside the one ahead, by way of a portal if that has gone through one.
 /// False if there is none.
-fn close_up(ctx: &mut Ctx, who: CreatureId, ahead: CreatureId) -> Flow<bool> {
+pub fn close_up(ctx: &mut Ctx, who: CreatureId, ahead: CreatureId) -> Flow<bool> {
     let (follower, world) = (ctx.creature(who), ctx.world());
     let goal = world.creature(ahead).space();
     let is_beside = |place: Place| {
@@ -96,7 +110,7 @@ fn close_up(ctx: &mut Ctx, who: CreatureId, ahead: CreatureId) -> Flow<bool> {
 }
 
 /// Whether the rules let it.
-fn walk(ctx: &mut Ctx, who: CreatureId, through: &[Place]) -> Flow<bool> {
+pub fn walk(ctx: &mut Ctx, who: CreatureId, through: &[Place]) -> Flow<bool> {
     let walker = ctx.creature(who);
     match movement::walk(walker, through).ok().filter(|_| budget::can_walk(walker)) {
         Some(resolve) => resolve(ctx).map(|()| true),

@@ -6,6 +6,7 @@ pub mod blow;
 pub mod budget;
 pub mod concentration;
 pub mod conditions;
+pub mod countdown;
 pub mod cover;
 pub mod damage;
 pub mod dying;
@@ -21,6 +22,7 @@ pub mod movement;
 pub mod multiattack;
 pub mod objects;
 pub mod opportunity;
+pub mod rests;
 pub mod rolls;
 pub mod routes;
 pub mod shoving;
@@ -37,6 +39,7 @@ use super::hooks::Rulebook;
 
 pub(super) fn install(book: &mut Rulebook) {
     conditions::install(book);
+    countdown::install(book);
     stances::install(book);
     surprise::install(book);
     hiding::install(book);

@@ -9,7 +9,7 @@ use crate::{
     battle::{Cost, Creature, Grappled, Life, Lookup, Position, Stance},
     command::{Answer, CreatureId, Topic},
     content::Knack,
-    rules::{Blow, Ctx, Flow, powers::influence},
+    rules::{Blow, Ctx, Flow, Hooks, powers::influence},
 };
 
 /// Offers an attack to each foe whose reach the mover is about to leave, in turn order.
@@ -22,9 +22,8 @@ pub fn provoke(ctx: &mut Ctx, mover: CreatureId, to: Position) -> Flow {
         return Ok(());
     }
     let from = leaving.position();
-    for foe in
-        fight.order.iter().copied().filter(|&foe| leaves_reach(ctx.creature(foe), leaving, to)).collect_vec()
-    {
+    let foes = leaving.foes().filter(|&foe| leaves_reach(foe, leaving, to)).map(|foe| foe.id);
+    for foe in foes.sorted_by_key(|foe| fight.order.iter().position(|other| other == foe)) {
         // An earlier foe's blow may have changed everything.
         let (attacker, leaving) = (ctx.creature(foe), ctx.creature(mover));
         if leaving.health().life != Life::Up || leaving.position() != from {
@@ -51,6 +50,13 @@ fn exposed(mover: Creature<'_>) -> impl Iterator<Item = Creature<'_>> {
 
 /// The attack that an opportunity would give.
 pub fn parting_blow(foe: Creature, target: Creature) -> Option<Blow> {
+    let mut blow = melee_blow(foe, target)?;
+    Hooks::of(foe.world).parting.iter().for_each(|hook| hook(&mut blow));
+    Some(blow)
+}
+
+/// With the longest weapon that it has ready.
+pub fn melee_blow(foe: Creature, target: Creature) -> Option<Blow> {
     let distance = foe.world.distance(foe.space(), target.space())?;
     let reaching = weapons::melee(foe).filter(|&(reach, _)| reach >= distance);
     reaching

@@ -1,13 +1,16 @@
 //! Ability checks and saving throws.
 
+use bevy_ecs::world::World;
+
 use super::{budget, stances};
 use crate::{
     battle::{Creature, Event, LastCheck, Lookup},
-    command::{Check, CreatureId, Purpose},
+    command::{Check, CreatureId, Purpose, Sway},
     content::{Ability, Aptitude, Cue, Ending, Skill, Stat},
     dice::{D20Roll, D20Test, Label, Modifiers},
     rules::{
-        Ctx, Flow, Hooks, Verdict,
+        Ctx, Flow, Hooks, Refusal, Verdict,
+        policies::{CheckingPolicy, SavingPolicy},
         powers::{facts::Facts, influence, statuses, triggers},
         require, then,
     },
@@ -39,9 +42,45 @@ impl Tested {
     }
 }
 
+pub const GMS_WORD: &str = "the GM's word";
+
+/// What a saving throw must reach, and how the log says so.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Need {
+    pub number: i32,
+    pub label: Label,
+}
+
+/// A saving throw, worked out up to its dice.
+pub struct SavingThrow {
+    pub test: D20Test,
+    pub need: Need,
+}
+
+impl Default for SavingPolicy {
+    fn default() -> Self {
+        Self {
+            adds_own_bonus: true,
+            needs: |_, ability, dc, _| Need {
+                number: dc,
+                label: format!("{} DC {dc}", ability.label()).into(),
+            },
+        }
+    }
+}
+
+impl Default for CheckingPolicy {
+    fn default() -> Self {
+        Self { frame: |_, _, _| {}, help: |test, source| test.advantage.push(source) }
+    }
+}
+
 /// What a creature adds to a check or save by its own figures.
 pub fn bonus(who: Creature, tested: Tested) -> Modifiers {
     let (mut modifiers, mind) = (Modifiers::default(), who.mind());
+    if matches!(tested, Tested::Save(_)) && !Hooks::of(who.world).saving.adds_own_bonus {
+        return modifiers;
+    }
     if let Some(ability) = tested.ability() {
         modifiers.add(ability.label(), who.modifier(ability));
     }
@@ -67,12 +106,12 @@ pub fn better_of(who: Creature, a: Skill, b: Skill) -> Aptitude {
 }
 
 pub fn test(who: Creature, tested: Tested) -> D20Test {
-    test_against(who, tested, &Facts::default())
+    weigh(who.world, test_against(who, tested, &Facts::default()))
 }
 
-pub fn test_against(who: Creature, tested: Tested, threat: &Facts) -> D20Test {
+fn test_against(who: Creature, tested: Tested, threat: &Facts) -> D20Test {
     let mut test = D20Test { modifiers: bonus(who, tested), ..D20Test::default() };
-    test.advantage_if(tested == Tested::Save(Ability::Dex) && stances::is_dodging(who), "dodging");
+    test.advantage_if(tested == Tested::Save(Ability::Dex) && stances::is_dodging(who), stances::DODGING);
     adjust(who, tested, &mut test);
     let aptitude = if let Tested::Check(aptitude) = tested {
         Some(aptitude)
@@ -85,6 +124,26 @@ pub fn test_against(who: Creature, tested: Tested, threat: &Facts) -> D20Test {
     );
     influence::affect(who, stat, by, &Facts { aptitude, ..threat.clone() }, &mut test);
     test
+}
+
+/// The rule set's last word on a test.
+pub fn weigh(world: &World, mut test: D20Test) -> D20Test {
+    Hooks::of(world).weighing.iter().for_each(|weigh| weigh(&mut test));
+    test
+}
+
+/// `circumstances` are those that only the caller knows.
+pub fn saving_throw(
+    who: Creature,
+    ability: Ability,
+    dc: i32,
+    threat: &Facts,
+    circumstances: impl FnOnce(&mut D20Test),
+) -> SavingThrow {
+    let (hooks, mut test) = (Hooks::of(who.world), test_against(who, Tested::Save(ability), threat));
+    hooks.resisting.iter().for_each(|hook| hook(who, ability, threat, &mut test));
+    circumstances(&mut test);
+    SavingThrow { test: weigh(who.world, test), need: (hooks.saving.needs)(who, ability, dc, threat) }
 }
 
 pub fn adjust(who: Creature, tested: Tested, test: &mut D20Test) {
@@ -101,22 +160,20 @@ pub fn save(
     dc: i32,
     against: impl Into<Label>,
 ) -> Flow<bool> {
-    roll_save(ctx, who, ability, dc, against, test(ctx.creature(who), Tested::Save(ability)))
-        .map(|(success, _)| success)
+    let throw = saving_throw(ctx.creature(who), ability, dc, &Facts::default(), |_| {});
+    roll_save(ctx, who, against, throw).map(|(success, _)| success)
 }
 
 /// Whether it succeeds in the end, and what the roll came to.
 pub fn roll_save(
     ctx: &mut Ctx,
     who: CreatureId,
-    ability: Ability,
-    dc: i32,
     against: impl Into<Label>,
-    test: D20Test,
+    SavingThrow { test, need }: SavingThrow,
 ) -> Flow<(bool, i32)> {
     let roll = ctx.roll_d20(who, Purpose::Save, test)?;
-    let (success, total) = (roll.meets(dc), roll.total());
-    ctx.emit(Event::Saved { who, ability, against: against.into(), dc, roll: Box::new(roll), success });
+    let (success, total) = (roll.meets(need.number), roll.total());
+    ctx.emit(Event::Saved { who, against: against.into(), needs: need.label, roll: Box::new(roll), success });
     statuses::befall(ctx, who, Ending::Saves)?;
     let is_overruled = !success && triggers::fire(ctx, who, Cue::FailedSave, None, &Facts::default())?;
     if is_overruled {
@@ -125,16 +182,8 @@ pub fn roll_save(
     Ok((success || is_overruled, total))
 }
 
-pub fn check(
-    ctx: &mut Ctx,
-    who: CreatureId,
-    aptitude: Aptitude,
-    dc: Option<i32>,
-    advantage: Vec<Label>,
-) -> Flow<D20Roll> {
-    let mut test = test(ctx.creature(who), Tested::Check(aptitude));
-    test.advantage.extend(advantage);
-    roll_check(ctx, who, aptitude, dc, test)
+pub fn check(ctx: &mut Ctx, who: CreatureId, aptitude: Aptitude, dc: Option<i32>) -> Flow<D20Roll> {
+    roll_check(ctx, who, aptitude, dc, test(ctx.creature(who), Tested::Check(aptitude)))
 }
 
 pub fn roll_check(
@@ -144,6 +193,9 @@ pub fn roll_check(
     dc: Option<i32>,
     test: D20Test,
 ) -> Flow<D20Roll> {
+    let mut test = weigh(ctx.world(), test);
+    (Hooks::of(ctx.world()).checking.frame)(ctx.creature(who), aptitude, &mut test);
+    let dc = dc.or(test.under.map(|_| D20Roll::PAR));
     let roll = ctx.roll_d20(who, Purpose::Check, test)?;
     let result = LastCheck { dc, success: dc.map(|dc| roll.meets(dc)) };
     ctx.emit(Event::Checked { who, aptitude, roll: Box::new(roll.clone()), result });
@@ -157,28 +209,33 @@ pub fn contest(
     challenger: (CreatureId, Aptitude),
     defender: (CreatureId, Aptitude),
 ) -> Flow<bool> {
-    let attempt = check(ctx, challenger.0, challenger.1, None, Vec::new())?;
-    let defence = check(ctx, defender.0, defender.1, None, Vec::new())?;
+    let attempt = check(ctx, challenger.0, challenger.1, None)?;
+    let defence = check(ctx, defender.0, defender.1, None)?;
     Ok(attempt.meets(if defence.test.doomed.is_some() {
         i32::MIN
     } else {
-        defence.total().saturating_add(1)
+        defence.merit().saturating_add(1)
     }))
 }
 
 /// A check that the GM calls for. It costs nothing, and need not be on the creature's turn.
 pub fn called_check(who: Creature, called: &Check) -> Verdict {
     budget::must_be_alive(who)?;
-    let mut advantage = Vec::from_iter(called.advantage.then_some("the GM's word".into()));
+    let (rules, mut test) = (who.world.rules(), test(who, Tested::Check(called.aptitude)));
+    Refusal::unless(called.sway.is_none() || rules.has_action(rules.advantage), || {
+        Refusal::SwitchedOff("advantage")
+    })?;
+    test.advantage_if(called.sway == Some(Sway::Advantage), GMS_WORD);
+    test.disadvantage_if(called.sway == Some(Sway::Disadvantage), GMS_WORD);
     if let Some(helper) = called.helper.map(|helper| who.world.creature(helper)) {
         require(helper.id != who.id, helper, "cannot be its own helper")?;
         budget::bar(helper, None).map_or(Ok(()), Err)?;
-        advantage.push(format!("help from {}", helper.name()).into());
+        (Hooks::of(who.world).checking.help)(&mut test, format!("help from {}", helper.name()).into());
     }
     let (who, Check { aptitude, dc, task, .. }) = (who.id, called.clone());
     then(move |ctx| {
         ctx.emit(Event::CheckCalled { who, task });
-        check(ctx, who, aptitude, dc.map(i32::from), advantage).map(drop)
+        roll_check(ctx, who, aptitude, dc.map(i32::from), test).map(drop)
     })
 }
 

@@ -11,6 +11,9 @@ use crate::{
     rules::{Blow, Ctx, Refusal, Verdict, hooks::Rulebook, powers::influence, then},
 };
 
+pub const DODGING: &str = "dodging";
+pub const TARGET_DODGING: &str = "target dodging";
+
 pub(super) fn install(book: &mut Rulebook) {
     book.hooks.aiming.push(dodge);
 }
@@ -61,10 +64,8 @@ pub fn is_dodging(who: Creature) -> bool {
 
 fn dodge(world: &World, blow: &mut Blow) {
     let target = world.creature(blow.target);
-    blow.test.disadvantage_if(
-        is_dodging(target) && sight::sees(target, world.creature(blow.who)),
-        "target dodging",
-    );
+    blow.test
+        .disadvantage_if(is_dodging(target) && sight::sees(target, world.creature(blow.who)), TARGET_DODGING);
 }
 
 #[cfg(test)]

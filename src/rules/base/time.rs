@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::dying;
 use crate::{
-    battle::{Event, Life, Lookup},
+    battle::{Event, Lookup},
     content::Seconds,
     rules::{Ctx, Flow, Hooks, Refusal, Verdict, then},
 };
@@ -25,8 +25,9 @@ pub fn let_pass(ctx: &mut Ctx, time: Seconds) -> Flow {
     while ctx.world().now() < end {
         let (world, now) = (ctx.world(), ctx.world().now());
         let dying =
-            world.living().filter(|who| who.health().life == Life::Dying).map(|who| who.id).collect_vec();
-        let next_round = Seconds(now.0 - now.0 % Seconds::ROUND.0) + Seconds::ROUND;
+            world.living().filter(|who| dying::makes_death_saves(*who)).map(|who| who.id).collect_vec();
+        let round = world.rules().round();
+        let next_round = Seconds(now.0 - now.0 % round.0) + round;
         let deadlines = Hooks::of(world).deadlines.iter().flat_map(|deadlines| deadlines(world));
         let stop = deadlines
             .chain((!dying.is_empty()).then_some(next_round))

@@ -12,12 +12,14 @@ use super::{
     time,
 };
 use crate::{
-    battle::{Budget, Creature, Event, Initiative, InitiativeRoll, Life, Lookup},
-    command::{CreatureId, Moment, Purpose, SideId},
-    content::{Ability, Condition, Knack, Seconds},
+    battle::{Budget, Creature, Event, Fight, Initiative, InitiativeRoll, Life, Lookup},
+    command::{Command, CreatureId, Moment, Phase, Purpose, SideId},
+    content::{Ability, Condition, Knack},
     rules::{
         Ctx, Flow, Hooks, Refusal, Verdict,
+        base::budget,
         hooks::{Rank, Rulebook},
+        policies::TurnPolicy,
         powers::{influence, legendary},
         then,
     },
@@ -30,6 +32,33 @@ pub(super) fn install(book: &mut Rulebook) {
     if !book.hooks.leaders.is_empty() {
         book.stand(Rank::SharedTurns, stale_follower, refresh);
     }
+}
+
+impl Default for TurnPolicy {
+    fn default() -> Self {
+        Self {
+            open_fight: roll_initiative,
+            open_round: begin_turn,
+            end: end_turn,
+            has_a_choice: |who| !budget::is_out_of_action(who) || followers(who).next().is_some(),
+        }
+    }
+}
+
+/// Those who have the turn: the acting creature, or all of the side whose part of a phase it is.
+pub fn movers(world: &World) -> impl Iterator<Item = Creature<'_>> {
+    let side = world.fight().part.map(|_| world.living().filter(|&who| has_the_turn(who)));
+    world.acting().into_iter().chain(side.into_iter().flatten())
+}
+
+/// Whether one who has the turn has anything to decide.
+pub fn has_a_choice(who: Creature) -> bool {
+    (Hooks::of(who.world).turns.has_a_choice)(who)
+}
+
+/// The command that moves on from those who have the turn.
+pub fn passing(world: &World) -> Command {
+    if world.fight().part.is_some() { Command::Next } else { Command::End }
 }
 
 /// The creature on whose turn this one acts, if not its own.
@@ -76,8 +105,16 @@ pub fn may_start(world: &World) -> Result<(), Refusal> {
     Refusal::unless(world.living().next().is_some(), || Refusal::NobodyToFight)
 }
 
-/// Rolls initiative, and returns the order.
+/// Returns the order of turns.
 pub fn begin_fight(ctx: &mut Ctx, grouped: bool) -> Flow<Vec<CreatureId>> {
+    ctx.emit(Event::FightBegan { grouped });
+    (Hooks::of(ctx.world()).turns.open_fight)(ctx)?;
+    ctx.notify(|hooks| &hooks.fight_began, ())?;
+    Ok(ctx.world().fight().order.clone())
+}
+
+pub fn roll_initiative(ctx: &mut Ctx) -> Flow {
+    let grouped = ctx.world().fight().grouped;
     let everyone = ctx.world().living().map(|creature| creature.id).collect_vec();
     let mut order = Vec::<InitiativeRoll>::with_capacity(everyone.len());
     for who in everyone {
@@ -87,14 +124,36 @@ pub fn begin_fight(ctx: &mut Ctx, grouped: bool) -> Flow<Vec<CreatureId>> {
     }
     // Ties go to the higher DEX, and then by the order in the scene.
     order.sort_by_key(|entry| Reverse((entry.count, ctx.creature(entry.who).score(Ability::Dex))));
-    ctx.emit(Event::FightBegan { order, grouped });
-    ctx.notify(|hooks| &hooks.fight_began, ())?;
-    Ok(ctx.world().fight().order.clone())
+    ctx.emit(Event::InitiativeRolled(order));
+    Ok(())
 }
 
 pub fn end(world: &World) -> Verdict {
     Refusal::unless(world.fight().is_on(), || Refusal::NoFight)?;
-    then(end_turn)
+    then(move_on)
+}
+
+fn move_on(ctx: &mut Ctx) -> Flow {
+    (Hooks::of(ctx.world()).turns.end)(ctx)?;
+    pass_empty_turns(ctx)
+}
+
+/// It never passes over more than the rest of this round and the next.
+pub fn next(world: &World) -> Verdict {
+    Refusal::unless(world.fight().is_on(), || Refusal::NoFight)?;
+    let last_round = world.fight().round.saturating_add(1);
+    let is_idle = move |world: &World| {
+        let is_last = world.fight().round >= last_round
+            && world.fight().part.is_none_or(|part| part.phase == Phase::Morale);
+        world.fight().is_on() && !is_last && !movers(world).any(has_a_choice)
+    };
+    then(move |ctx| {
+        move_on(ctx)?;
+        while is_idle(ctx.world()) {
+            move_on(ctx)?;
+        }
+        Ok(())
+    })
 }
 
 pub fn stop(world: &World) -> Verdict {
@@ -109,9 +168,14 @@ pub fn until(world: &World, moment: Moment) -> Verdict {
     match moment {
         Moment::Turn(who) => {
             let who = world.creature(who);
-            Refusal::unless(who.is_alive() && fight.order.contains(&who.id), || {
-                Refusal::NotInOrder(who.name().clone())
-            })?;
+            Refusal::unless(
+                who.is_alive() && (fight.order.contains(&who.id) || fight.part.is_some()),
+                || Refusal::NotInOrder(who.name().clone()),
+            )?;
+        }
+        Moment::Part(part) => {
+            Refusal::unless(fight.part.is_some(), || Refusal::SwitchedOff("initiative = \"phased\""))?;
+            Refusal::unless(is_manned(world, part.side), || Refusal::Rule("that side has nobody left"))?;
         }
         Moment::Round(round) => {
             Refusal::unless(round >= fight.round, || Refusal::RoundPast(round))?;
@@ -121,25 +185,32 @@ pub fn until(world: &World, moment: Moment) -> Verdict {
     let still_to_come = move |world: &World| match moment {
         Moment::Turn(who) => world.creature(who).is_alive() && !has_the_turn(world.creature(who)),
         Moment::Round(round) => world.fight().round < round,
+        Moment::Part(part) => world.fight().part != Some(part) && is_manned(world, part.side),
     };
     then(move |ctx| {
         while ctx.world().fight().is_on() && still_to_come(ctx.world()) {
-            end_turn(ctx)?;
-            pass_empty_turns(ctx)?;
+            move_on(ctx)?;
         }
         Ok(())
     })
 }
 
+fn is_manned(world: &World, side: SideId) -> bool {
+    world.living().any(|who| who.side() == side)
+}
+
 pub fn has_the_turn(who: Creature) -> bool {
-    let acting = who.world.fight().acting;
-    acting == Some(who.id) || leader(who).is_some_and(|leader| acting == Some(leader.id))
+    let Fight { acting, part, .. } = *who.world.fight();
+    match part {
+        Some(part) => leader(who).unwrap_or(who).side() == part.side,
+        None => acting == Some(who.id) || leader(who).is_some_and(|leader| acting == Some(leader.id)),
+    }
 }
 
 /// Gives a turn to someone who was dead when the fight began.
 pub fn join(ctx: &mut Ctx, who: CreatureId) -> Flow {
     let fight = ctx.world().fight();
-    if fight.is_on() && !fight.order.contains(&who) {
+    if fight.is_on() && fight.part.is_none() && !fight.order.contains(&who) {
         let mut others = fight.order.iter().map(|&other| ctx.creature(other));
         let kin =
             others.find(|&other| fight.grouped && other.is_alive() && are_alike(ctx.creature(who), other));
@@ -182,8 +253,11 @@ fn seat(ctx: &mut Ctx, entry: InitiativeRoll, waits: bool) {
 /// Moves on when nobody is left in the turn. One who dies in it keeps it until it is ended, so that
 /// how many turns a script must end never depends on the dice.
 pub fn pass_empty_turns(ctx: &mut Ctx) -> Flow {
-    while ctx.world().fight().is_on() && ctx.world().acting().is_none_or(|acting| !acting.is_present()) {
-        end_turn(ctx)?;
+    let is_empty = |world: &World| {
+        world.fight().part.is_none() && world.acting().is_none_or(|acting| !acting.is_present())
+    };
+    while ctx.world().fight().is_on() && is_empty(ctx.world()) {
+        (Hooks::of(ctx.world()).turns.end)(ctx)?;
     }
     Ok(())
 }
@@ -226,27 +300,33 @@ fn end_turn(ctx: &mut Ctx) -> Flow {
         (Some(_), Some(last_turns)) if !fight.closing => {
             let waiting = last_turns(world);
             ctx.emit(Event::ClosingBegan { waiting });
-            time::pass(ctx, Seconds::ROUND)?;
+            time::pass(ctx, ctx.world().rules().round())?;
             begin_turn(ctx)
         }
         (Some(winner), _) if !(fight.closing && has_next) => end_fight(ctx, winner),
         _ if has_next => begin_turn(ctx),
-        _ => begin_round(ctx, fight.round + 1, fight.order.clone()),
+        _ => next_round(ctx),
     }
 }
 
-fn end_fight(ctx: &mut Ctx, winner: Option<SideId>) -> Flow {
+pub fn next_round(ctx: &mut Ctx) -> Flow {
+    ctx.notify(|hooks| &hooks.round_ended, ())?;
+    let fight = ctx.world().fight();
+    begin_round(ctx, fight.round + 1, fight.order.clone())
+}
+
+pub fn end_fight(ctx: &mut Ctx, winner: Option<SideId>) -> Flow {
     ctx.emit(Event::FightEnded { winner });
     ctx.notify(|hooks| &hooks.lull, ())?;
-    time::pass(ctx, Seconds::ROUND)
+    time::pass(ctx, ctx.world().rules().round())
 }
 
 pub fn begin_round(ctx: &mut Ctx, round: u32, waiting: Vec<CreatureId>) -> Flow {
     let is_first = ctx.world().fight().lap == 0;
     ctx.emit(Event::RoundBegan { round, waiting });
     ctx.notify(|hooks| &hooks.round_began, ())?;
-    if is_first { ctx.settle() } else { time::pass(ctx, Seconds::ROUND) }?;
-    begin_turn(ctx)
+    if is_first { ctx.settle() } else { time::pass(ctx, ctx.world().rules().round()) }?;
+    (Hooks::of(ctx.world()).turns.open_round)(ctx)
 }
 
 /// Begins the turn of whoever is next in this lap, if anyone is.
@@ -260,7 +340,7 @@ pub fn begin_turn(ctx: &mut Ctx) -> Flow {
 }
 
 /// The start of a creature's turn, which comes once a lap however its turn is shared or delayed.
-fn refresh(ctx: &mut Ctx, who: CreatureId) -> Flow {
+pub fn refresh(ctx: &mut Ctx, who: CreatureId) -> Flow {
     ctx.emit(Event::BudgetSet { who, budget: Budget { lap: ctx.world().fight().lap, ..Budget::default() } });
     dying::death_save(ctx, who)?;
     ctx.notify(|hooks| &hooks.turn_began, who)

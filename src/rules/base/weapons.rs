@@ -10,7 +10,11 @@ use crate::{
     dice::{Dice, Modifiers},
     grid::Feet,
     names::Name,
-    rules::powers::{effects, influence, known::Known},
+    rules::{
+        Hooks,
+        policies::ArmsPolicy,
+        powers::{effects, influence, known::Known},
+    },
 };
 
 #[derive(Clone, Copy)]
@@ -108,27 +112,31 @@ impl<'w> Weapon<'w> {
         only_this && who.captives().next().is_none()
     }
 
-    pub fn to_hit(self, who: Creature) -> Modifiers {
-        let mut modifiers = self.knack(who);
-        match self {
-            Self::Action(action) => modifiers.add(
-                "attack bonus",
-                match action.to_hit.as_deref() {
-                    Some(&ToHit::Bonus(bonus)) => bonus.into(),
-                    _ => Known::innate(who, action).begin(None).origin.to_hit,
-                },
-            ),
-            Self::Item(_) | Self::Unarmed => modifiers.add("proficiency", who.mind().proficiency),
+    pub fn to_hit(self, who: Creature, ranged: bool) -> Modifiers {
+        let Self::Action(action) = self else {
+            return self.enchanted((Hooks::of(who.world).arms.to_hit)(who, self, ranged));
+        };
+        let mut modifiers = Modifiers::default();
+        match action.to_hit.as_deref() {
+            Some(&ToHit::Bonus(bonus)) => modifiers.add("attack bonus", bonus),
+            Some(ToHit::Level) => modifiers.add("hit dice", who.stats().level()),
+            Some(ToHit::Spell) | None => {
+                modifiers.add("attack bonus", Known::innate(who, action).begin(None).origin.to_hit)
+            }
         }
         modifiers
     }
 
     /// In the order in which it is rolled.
     pub fn damage(self, who: Creature, ranged: bool) -> SmallVec<[DamagePart; 1]> {
-        let main = |dice, kind| DamagePart { modifiers: self.knack(who), ..DamagePart::plain(dice, kind) };
+        let arms = || &Hooks::of(who.world).arms;
+        let main = |dice, kind| DamagePart {
+            modifiers: self.enchanted((arms().to_damage)(who, self, ranged)),
+            ..DamagePart::plain(dice, kind)
+        };
         match self {
             Self::Action(action) => effects::parts(&action.damage, influence::figures(who)).collect(),
-            Self::Unarmed => smallvec![main(Dice::flat(1), Some(DamageType::Bludgeoning))],
+            Self::Unarmed => smallvec![main(arms().unarmed, Some(DamageType::Bludgeoning))],
             Self::Item(item) => {
                 let kind = item.kind();
                 let two_handed = kind.versatile.filter(|_| self.is_in_both_hands(who, ranged));
@@ -150,15 +158,25 @@ impl<'w> Weapon<'w> {
         if nimble { Ability::Dex } else { Ability::Str }
     }
 
-    /// What the wielder and the weapon add both to hit and to damage.
-    fn knack(self, who: Creature) -> Modifiers {
-        let mut modifiers = Modifiers::default();
-        if !matches!(self, Self::Action(_)) {
-            let ability = self.ability(who);
-            modifiers.add(ability.label(), who.modifier(ability));
-            modifiers.add("magic", self.item().map_or(0, |item| item.kind().bonus));
-        }
+    fn enchanted(self, mut modifiers: Modifiers) -> Modifiers {
+        modifiers.add("magic", self.item().map_or(0, |item| item.kind().bonus));
         modifiers
+    }
+}
+
+impl Default for ArmsPolicy {
+    fn default() -> Self {
+        fn to_damage(who: Creature, weapon: Weapon, _: bool) -> Modifiers {
+            let (mut modifiers, ability) = (Modifiers::default(), weapon.ability(who));
+            modifiers.add(ability.label(), who.modifier(ability));
+            modifiers
+        }
+        fn to_hit(who: Creature, weapon: Weapon, ranged: bool) -> Modifiers {
+            let mut modifiers = to_damage(who, weapon, ranged);
+            modifiers.add("proficiency", who.mind().proficiency);
+            modifiers
+        }
+        Self { to_hit, to_damage, unarmed: Dice::flat(1) }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::{
     content::{CriticalHits, RuleSet},
-    rules::hooks::{CriticalPolicy, Rulebook},
+    rules::{hooks::Rulebook, policies::CriticalPolicy},
 };
 
 pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {

@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use crate::{
     battle::{Cost, Creature, Deadline, Event, Help, Helped, Identity, Lookup},
     command::{Act, Aid, CreatureId},
-    content::{Aptitude, RuleSet, Seconds},
+    content::{Aptitude, RuleSet},
     dice::D20Test,
     grid::Feet,
     rules::{
@@ -20,7 +20,10 @@ use crate::{
     },
 };
 
-pub(super) fn install(book: &mut Rulebook, _: &RuleSet) {
+pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
+    if !rules.has_action(rules.help) {
+        return;
+    }
     let hooks = &mut book.hooks;
     hooks.acts.push(|who, act| {
         if let Act::Help { ally, aid } = *act { Some(help(who, who.world.creature(ally), aid)) } else { None }
@@ -57,7 +60,7 @@ fn help(who: Creature, ally: Creature, aid: Aid) -> Verdict {
         ),
     };
     let cost = budget::afford(who, Cost::Action)?;
-    let new = Help { by: who.id, aid, until: Deadline::after(world, Seconds::ROUND) };
+    let new = Help { by: who.id, aid, until: Deadline::after(world, world.rules().round()) };
     let (help, ally) =
         (help_for(ally).copied().filter(|old| old.by != who.id).chain([new]).collect(), ally.id);
     then(move |ctx| {

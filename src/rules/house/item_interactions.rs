@@ -3,7 +3,7 @@
 use crate::{
     battle::Cost,
     content::RuleSet,
-    rules::hooks::{HandlingPolicy, Rulebook},
+    rules::{hooks::Rulebook, policies::HandlingPolicy},
 };
 
 pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {

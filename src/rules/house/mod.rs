@@ -1,28 +1,42 @@
 //! The house rules, one switch to a file. Most install nothing unless their switch is on; those
 //! that amend something in the SRD hold its plain form too.
 
+mod advantage;
 mod animal_training;
 pub mod artifacts;
+mod battlefield_medicine;
+mod bleeding;
 mod breakable;
 mod closing_turns;
 #[cfg(test)]
 mod combinations;
 mod critical_hits;
+mod death_ray;
 mod delay;
+mod dodge;
 mod dragonglass;
+mod encounters;
 pub mod encumbrance;
 mod flanking;
 pub mod grappling;
+mod healing;
 mod help;
 mod ioun_portals;
 mod item_interactions;
 mod lingering_injuries;
+mod look_out_sir;
+pub mod marching_orders;
+mod morale;
 mod mounts;
 mod opening_turns;
+mod phases;
 mod ready;
+mod rerolled_initiative;
+mod roll_under;
 mod rukh;
 mod scrolls;
 pub mod spell_budget;
+mod splintered_shields;
 pub mod two_weapon_fighting;
 mod warging;
 
@@ -54,6 +68,20 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
         spell_budget::install,
         rukh::install,
         scrolls::install,
+        advantage::install,
+        battlefield_medicine::install,
+        bleeding::install,
+        death_ray::install,
+        dodge::install,
+        encounters::install,
+        healing::install,
+        splintered_shields::install,
+        look_out_sir::install,
+        marching_orders::install,
+        morale::install,
+        phases::install,
+        rerolled_initiative::install,
+        roll_under::install,
     ] {
         install(book, rules);
     }

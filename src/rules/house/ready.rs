@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::{
     battle::{Budget, Cost, Creature, Deadline, Event, Focus, Identity, Lookup, Readied, Stance},
     command::{Act, Command, CreatureId, Edit, Topic, Trigger},
-    content::{ReadyForm, RuleSet, Seconds, Takes},
+    content::{Base, ReadyForm, RuleSet, Takes},
     rules::{
         Ctx, Flow, Form, Offer, Refusal, Verdict,
         base::{budget, concentration, gm, weapons},
@@ -18,7 +18,10 @@ use crate::{
     },
 };
 
-pub(super) fn install(book: &mut Rulebook, _: &RuleSet) {
+pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
+    if rules.base == Base::OldSchool {
+        return;
+    }
     let hooks = &mut book.hooks;
     hooks.acts.push(|who, act| {
         if let Act::Ready { triggers, act } = act { Some(ready(who, triggers, act)) } else { None }
@@ -54,7 +57,7 @@ fn ready(who: Creature, triggers: &[Trigger], act: &Act) -> Verdict {
         triggers: triggers.to_vec(),
         line,
         spell: spell.as_ref().map(|working| Box::new(working.origin.clone())),
-        until: Deadline::after(world, Seconds::ROUND),
+        until: Deadline::after(world, world.rules().round()),
     };
     let who = who.id;
     then(move |ctx| {

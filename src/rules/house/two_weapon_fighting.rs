@@ -13,7 +13,10 @@ use crate::{
     },
 };
 
-pub(super) fn install(book: &mut Rulebook, _: &RuleSet) {
+pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
+    if !rules.has_action(rules.two_weapon_fighting) {
+        return;
+    }
     book.hooks.acts.push(|who, act| {
         if let Act::Offhand(target) = *act { Some(strike(who, who.world.creature(target))) } else { None }
     });

@@ -184,7 +184,7 @@ fn backlash(ctx: &mut Ctx, who: CreatureId, beast: CreatureId, blow: u32) -> Flo
     }
     let (condition, duration) = if saved {
         ctx.note("Warging: the shock lasts one round");
-        (Condition::Stunned, Seconds::ROUND)
+        (Condition::Stunned, ctx.world().rules().round())
     } else {
         let hours = ctx.roll(who, Purpose::Duration, Dice::new(1, 4))?;
         ctx.note(format!("Warging: out for d4 {hours} hours"));

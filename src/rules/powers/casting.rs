@@ -13,7 +13,7 @@ use crate::{
     rules::{
         Ctx, Flow, Hooks, Refusal,
         base::{concentration, rolls, sight, turns},
-        hooks::CastingPolicy,
+        policies::CastingPolicy,
         require,
     },
 };
@@ -106,7 +106,7 @@ fn is_beyond_its_reader(ctx: &mut Ctx, working: &Working, level: u8) -> Flow<boo
         return Ok(false);
     }
     let (ability, dc) = (ability(ctx.creature(working.user)), 10 + i32::from(level));
-    Ok(!rolls::check(ctx, working.user, ability.into(), Some(dc), Vec::new())?.meets(dc))
+    Ok(!rolls::check(ctx, working.user, ability.into(), Some(dc))?.meets(dc))
 }
 
 /// The one that its stat block names, or else its best of INT, WIS and CHA.

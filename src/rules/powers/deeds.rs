@@ -11,6 +11,7 @@ use crate::{
     rules::{
         Ctx, Flow,
         base::{budget, dying, forced, hands, hiding, rolls, stances, turns},
+        powers::facts::Facts,
     },
 };
 
@@ -58,7 +59,7 @@ fn perform(
         }
         Deed::Fell if life == Life::Up => {
             ctx.emit(Event::HitPointsSet { who, hp: 0, cause: cause.into() });
-            dying::drop_to_zero(ctx, who, 0, false);
+            dying::drop_to_zero(ctx, who, 0, &Facts::default())?;
         }
         Deed::Stabilise if life == Life::Dying => {
             ctx.emit(Event::LifeChanged { who, life: Life::Stable, cause: cause.into() })
@@ -131,7 +132,7 @@ fn overpowers(ctx: &mut Ctx, working: &Working, level: u8) -> Flow<bool> {
         return Ok(true);
     }
     let (ability, dc) = (casting::ability(ctx.creature(working.user)), 10 + i32::from(level));
-    Ok(rolls::check(ctx, working.user, ability.into(), Some(dc), Vec::new())?.meets(dc))
+    Ok(rolls::check(ctx, working.user, ability.into(), Some(dc))?.meets(dc))
 }
 
 /// The spells that cover a space, and those on whoever is in it.

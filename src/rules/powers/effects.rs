@@ -22,7 +22,9 @@ use crate::{
             cover,
             damage::{self, Dealt},
             dying, forced, holds,
-            rolls::{self, Tested},
+            rolls::{
+                SavingThrow, {self},
+            },
         },
     },
 };
@@ -104,13 +106,28 @@ fn threat(effect: &Effect, facts: &Facts) -> Facts {
 }
 
 /// The roll that a target would make. Previews and bots start from this too.
-pub fn saving_throw(working: &Working, effect: &Effect, target: Creature, facts: &Facts) -> Option<D20Test> {
-    let (ability, power, world) = (effect.save?, &working.power, target.world);
-    let mut test = rolls::test_against(target, Tested::Save(ability), &threat(effect, facts));
+pub fn saving_throw(
+    working: &Working,
+    effect: &Effect,
+    target: Creature,
+    facts: &Facts,
+) -> Option<SavingThrow> {
+    let (ability, dc) = (effect.save?, dc(working, effect, facts));
+    Some(rolls::saving_throw(target, ability, dc, &threat(effect, facts), |test| {
+        circumstances(working, effect, target, facts, test)
+    }))
+}
+
+fn circumstances(working: &Working, effect: &Effect, target: Creature, facts: &Facts, test: &mut D20Test) {
+    let (power, world) = (&working.power, target.world);
     let (situation, name) = (working.situation(target, facts), || working.origin.name.to_string().into());
     test.advantage.extend(situation.calls_for(&effect.advantage).then(name));
     test.disadvantage.extend(situation.calls_for(&effect.disadvantage).then(name));
-    if ability == Ability::Dex && !power.around_corners && power.on.is_empty() && power.to_hit.is_none() {
+    if effect.save == Some(Ability::Dex)
+        && !power.around_corners
+        && power.on.is_empty()
+        && power.to_hit.is_none()
+    {
         let cover = match (&power.area, working.point.filter(|_| power.furthest().is_some())) {
             (Some(_), Some(point)) => {
                 cover::of_walls(world, Space { position: point, side: 1 }, target.space())
@@ -121,7 +138,6 @@ pub fn saving_throw(working: &Working, effect: &Effect, target: Creature, facts:
         };
         test.modifiers.add(cover.label(), cover.bonus());
     }
-    Some(test)
 }
 
 fn resists(ctx: &mut Ctx, working: &Working, effect: &Effect, subject: &mut Subject) -> Flow<bool> {
@@ -139,12 +155,9 @@ fn resists(ctx: &mut Ctx, working: &Working, effect: &Effect, subject: &mut Subj
     if let Some(aptitude) = effect.contest {
         return rolls::contest(ctx, (working.user, aptitude), (subject.who, aptitude)).map(|won| !won);
     }
-    let Some((ability, test)) = effect.save.zip(saving_throw(working, effect, target, &subject.facts)) else {
-        return Ok(false);
-    };
-    let dc = dc(working, effect, &subject.facts);
-    let (saved, total) =
-        rolls::roll_save(ctx, subject.who, ability, dc, working.origin.name.to_string(), test)?;
+    let Some(throw) = saving_throw(working, effect, target, &subject.facts) else { return Ok(false) };
+    let dc = throw.need.number;
+    let (saved, total) = rolls::roll_save(ctx, subject.who, working.origin.name.to_string(), throw)?;
     subject.facts.roll = Some((total, dc));
     statuses::end_where(ctx, subject.who, "it saved", |status| {
         saved && working.vessel == Vessel::Status(status.id) && status.ends.contains(Ending::OwnSave)

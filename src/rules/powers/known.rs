@@ -140,10 +140,10 @@ impl<'w> Known<'w> {
             name: self.name.clone(),
             casting: Serial::next(self.owner.world),
             dc,
-            to_hit: if let Some(&ToHit::Bonus(bonus)) = power.to_hit.as_deref() {
-                bonus.into()
-            } else {
-                spell_attack
+            to_hit: match power.to_hit.as_deref() {
+                Some(&ToHit::Bonus(bonus)) => bonus.into(),
+                Some(ToHit::Level) => stats.level().into(),
+                Some(ToHit::Spell) | None => spell_attack,
             },
             figures: Figures {
                 slots_above: slot

@@ -44,17 +44,14 @@ pub(super) fn save_again(ctx: &mut Ctx, who: CreatureId, occasion: Ending) -> Fl
             .filter(|cause| cause.1 == Until::Status(id))
             .map(|cause| cause.0)
             .collect();
-        let test = rolls::test_against(
-            bearer,
-            rolls::Tested::Save(ability),
-            &Facts { against, ..Facts::of(&status.origin) },
-        );
-        let (dc, name, worse, origin) =
-            (status.origin.dc, status.gives.name.to_string(), status.worsens.clone(), status.origin.clone());
+        let threat = Facts { against, ..Facts::of(&status.origin) };
+        let throw = rolls::saving_throw(bearer, ability, status.origin.dc, &threat, |_| {});
+        let (name, worse, origin) =
+            (status.gives.name.to_string(), status.worsens.clone(), status.origin.clone());
         if occasion == Ending::Save {
             ctx.begin(who, format!("tries to shake off {name}"));
         }
-        if rolls::roll_save(ctx, who, ability, dc, name, test)?.0 {
+        if rolls::roll_save(ctx, who, name, throw)?.0 {
             end(ctx, who, id, "it saved")?;
         } else if !worse.is_empty() {
             let subject = Subject { who, facts: Facts::of(&origin), rests_on: None };
@@ -96,8 +93,7 @@ pub fn free(who: Creature, victim: Creature) -> Verdict {
     then(move |ctx| {
         ctx.spend(who, cost);
         ctx.begin(who, deed);
-        let roll =
-            escape.map(|aptitude| rolls::check(ctx, who, aptitude, Some(dc), Vec::new())).transpose()?;
+        let roll = escape.map(|aptitude| rolls::check(ctx, who, aptitude, Some(dc))).transpose()?;
         // Wounds that have stacked up are closed together.
         let is_freed = roll.is_none_or(|roll| roll.meets(dc));
         end_where(ctx, victim, "freed", |status| is_freed && status.gives == snare)

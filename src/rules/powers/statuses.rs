@@ -16,11 +16,12 @@ use super::{
 use crate::{
     battle::{Creature, Deadline, Event, Footing, Lookup, Origin, Serial, Status, Until},
     command::CreatureId,
-    content::{Boundary, Change, Condition, Cue, Effect, Ending, Knack, Lasts, Seconds, Trait},
+    content::{Boundary, Change, Condition, Cue, Effect, Ending, Knack, Lasts, Power, Seconds, Trait},
     names::Name,
     rules::{
         Ctx, Flow,
         base::{conditions, dying, turns},
+        powers::known::Known,
     },
 };
 
@@ -32,7 +33,8 @@ pub fn deadline(world: &World, lasts: Lasts, user: CreatureId, bearer: CreatureI
     };
     Some(match lasts {
         Lasts::Time(time) => Deadline::after(world, time),
-        Lasts::Until(Boundary::ThisTurn) if world.fight().is_on() => {
+        Lasts::Rounds(count) => Deadline::after(world, world.rules().round() * count.into()),
+        Lasts::Until(Boundary::ThisTurn) if world.fight().acting.is_some() => {
             Deadline { at_its_end: true, ..Deadline::after(world, Seconds(0)) }
         }
         Lasts::Until(Boundary::ThisTurn | Boundary::MyTurnStart) => next(user, false),
@@ -111,6 +113,16 @@ fn mark(ctx: &mut Ctx, who: CreatureId, origin: &Origin, name: Name, quality: &s
     ctx.emit(Event::StatusSet {
         who,
         status: Box::new(Status { until, ..plain(ctx.world(), &origin, gives) }),
+    });
+}
+
+/// Something lasting that comes of a rule, and not of anyone's power.
+pub fn decree(ctx: &mut Ctx, who: CreatureId, gives: Trait, ends: EnumSet<Ending>) {
+    let power = Arc::new(Power { name: gives.name.clone(), ..Power::default() });
+    let origin = Known::innate(ctx.creature(who), &power).begin(None).origin;
+    ctx.emit(Event::StatusSet {
+        who,
+        status: Box::new(Status { ends, ..plain(ctx.world(), &origin, gives) }),
     });
 }
 

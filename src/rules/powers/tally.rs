@@ -51,7 +51,12 @@ pub fn uses_left(known: Known) -> Option<u32> {
 
 /// Out of combat there are no turns, so what comes back with them is never spent.
 pub fn this_turn(world: &World) -> Option<Regained> {
-    world.fight().acting.map(|of| Regained::AfterTurn { lap: world.fight().lap, of })
+    let fight = world.fight();
+    // Where rounds have phases, all turns begin and end together.
+    fight
+        .acting
+        .or(fight.part.map(|_| CreatureId::default()))
+        .map(|of| Regained::AfterTurn { lap: fight.lap, of })
 }
 
 pub fn this_round(who: Creature) -> Option<Regained> {

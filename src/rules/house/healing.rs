@@ -1,0 +1,113 @@
+//! `healing`: what rest and time mend by themselves.
+
+use bevy_ecs::world::World;
+
+use crate::{
+    battle::{Care, Creature, Event, Lookup, Whereabouts},
+    command::{CreatureId, Rest},
+    content::{Healing, RuleSet, Seconds},
+    names::Name,
+    rules::{
+        Ctx, Flow,
+        base::{dying, hands},
+        hooks::{Rank, Rulebook},
+    },
+};
+
+pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
+    match rules.healing {
+        Healing::Rests => book.hooks.rested.push(whole_again),
+        Healing::HitDice => book.hooks.rested.push(a_point_a_level),
+        Healing::Daily => {
+            book.hooks.deadlines.push(|world| world.living().filter_map(|who| who.care().mends).collect());
+            book.stand(Rank::Mending, next_to_mend, mend_for_the_day);
+        }
+    }
+}
+
+fn has_slept_well(who: Creature, rest: Rest) -> bool {
+    let is_new_day = who.care().slept.is_none_or(|then| who.world.now() >= then + Seconds::DAY);
+    rest == Rest::Long && dying::is_wounded(who) && is_new_day
+}
+
+fn sleep(ctx: &mut Ctx, who: CreatureId, points: u32, cause: String) -> Flow {
+    ctx.emit(Event::CareChanged {
+        who,
+        care: Care { slept: Some(ctx.world().now()), ..ctx.creature(who).care() },
+    });
+    dying::mend(ctx, who, points, cause);
+    Ok(())
+}
+
+fn whole_again(ctx: &mut Ctx, (who, rest): (CreatureId, Rest)) -> Flow {
+    if has_slept_well(ctx.creature(who), rest) {
+        sleep(ctx, who, u32::MAX, "a long rest".into())
+    } else {
+        Ok(())
+    }
+}
+
+fn a_point_a_level(ctx: &mut Ctx, (who, rest): (CreatureId, Rest)) -> Flow {
+    let sleeper = ctx.creature(who);
+    if !has_slept_well(sleeper, rest) {
+        return Ok(());
+    }
+    let Ok((ration, level)) =
+        hands::find(sleeper, &Name::new("rations")).map(|item| (item.id, sleeper.stats().level()))
+    else {
+        ctx.note(format!("Healing: {} has no rations, and does not mend", ctx.name(who)));
+        return Ok(());
+    };
+    hands::put(ctx, ration, Whereabouts::Used);
+    sleep(ctx, who, level.into(), format!("sleep and a ration: 1 for each of {level} hit dice"))
+}
+
+/// Its day begins when it is wounded, and stops when it is whole.
+fn next_to_mend(world: &World) -> Option<CreatureId> {
+    let is_due = |&who: &Creature| {
+        who.care().mends.map_or(is_mending(who), |at| at <= world.now() || !is_mending(who))
+    };
+    world.living().find(is_due).map(|who| who.id)
+}
+
+fn is_mending(who: Creature) -> bool {
+    who.health().hp > 0 && dying::is_wounded(who)
+}
+
+fn mend_for_the_day(ctx: &mut Ctx, who: CreatureId) -> Flow {
+    if is_mending(ctx.creature(who)) && ctx.creature(who).care().mends.is_some() {
+        dying::mend(ctx, who, 1, "a day's healing");
+    }
+    let patient = ctx.creature(who);
+    let mends = is_mending(patient).then(|| ctx.world().now() + Seconds::DAY);
+    ctx.emit(Event::CareChanged { who, care: Care { mends, ..patient.care() } });
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::trial::Trial;
+
+    #[test]
+    fn each_day_since_the_wound_heals_a_point() {
+        Trial::new("extends = 'roll-under'").hero("Ana A1", "").run(
+            "wait 20h; damage Ana 4; rest long; expect Ana hp 6; wait 16h; expect Ana hp 7; wait 90d; expect Ana hp 10",
+        );
+    }
+
+    #[test]
+    fn sleep_and_a_ration_heal_by_level_once_a_day() {
+        Trial::new("extends = 'phased'").hero("Ana A1", "hp = 20; level = 4; carrying = ['rations', 'rations']").logs(
+            "damage Ana 15; wait 2d; rest short; expect Ana hp 5; rest long; expect Ana hp 9; rest long; expect Ana hp 9
+             wait 8h; rest long; expect Ana hp 13; wait 1d; rest long; expect Ana hp 13",
+            &["Ana has no rations"],
+        );
+    }
+
+    #[test]
+    fn in_the_fifth_edition_a_long_rest_heals_everything_once_a_day() {
+        Trial::new("")
+            .hero("Ana A1", "")
+            .run("damage Ana 9; rest long; expect Ana hp 10; damage Ana 1; rest long; expect Ana hp 9");
+    }
+}

@@ -1,0 +1,197 @@
+//! `morale`: at a side's first death, and with half of it down, the faint-hearted flee.
+
+use bevy_ecs::world::World;
+use itertools::Itertools;
+
+use crate::{
+    battle::{Consultation, Creature, Event, Life, Lookup, Spirit, Until},
+    command::{Cast, Command, Part, Phase, Purpose, SideId},
+    content::{Condition, RuleSet, StatBlock},
+    dice::Dice,
+    rules::{
+        Ctx, Flow, Refusal,
+        base::conditions,
+        hooks::{Rank, Rulebook},
+        then,
+    },
+};
+
+/// Whoever has stood through this many fights to the end.
+const MOST_CHECKS: u8 = 2;
+
+pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
+    if rules.morale {
+        book.stand(Rank::Morale, shaken, resolve);
+        book.hooks.commands.push(|world, command| {
+            let &Command::Morale(side) = command else { return None };
+            let verdict = Refusal::unless(wavering(world, side).next().is_some(), || {
+                Refusal::Rule("nobody on that side checks morale")
+            });
+            Some(verdict.and_then(|()| then(move |ctx| check(ctx, side, "the GM's call", |_| true))))
+        });
+    }
+}
+
+pub(super) fn is_hireling(who: Creature) -> bool {
+    who.stats().has_trait(StatBlock::HIRELING)
+}
+
+/// Those who could yet break.
+fn wavering(world: &World, side: SideId) -> impl Iterator<Item = Creature<'_>> {
+    world.living().filter(move |&who| {
+        who.stats().morale.is_some()
+            && who.side() == side
+            && (!who.identity().hero || is_hireling(who))
+            && who.conditions().is_disjoint(conditions::UNAWARE | Condition::Fleeing)
+    })
+}
+
+/// Of those who began the fight alive: how many there are, are down, and are dead.
+fn losses(world: &World, side: SideId) -> [usize; 3] {
+    let began = world.fight().began;
+    let healths = world.creatures().filter(|who| who.side() == side).map(Creature::health);
+    healths.filter(|health| health.died.is_none_or(|died| died >= began)).fold(
+        [0; 3],
+        |[all, down, dead], health| {
+            [all + 1, down + usize::from(health.hp == 0), dead + usize::from(health.life == Life::Dead)]
+        },
+    )
+}
+
+fn spirit(world: &World, side: SideId) -> Spirit {
+    world.fight().spirits.get(side.index()).copied().unwrap_or_default()
+}
+
+/// Where rounds have phases, it waits for the side's part of the last.
+fn shaken(world: &World) -> Option<(SideId, &'static str)> {
+    let fight = world.fight();
+    let is_time =
+        |side| fight.is_on() && fight.part.is_none_or(|part| part == Part { phase: Phase::Morale, side });
+    world.side_names().map(|(_, side)| side).filter(|&side| is_time(side)).find_map(|side| {
+        wavering(world, side).next()?;
+        let ([all, down, dead], spirit) = (losses(world, side), spirit(world, side));
+        let cause = match () {
+            _ if spirit.checks >= MOST_CHECKS => return None,
+            _ if 2 * down >= all && down > spirit.down => "half of them are down",
+            _ if dead > 0 && !spirit.has_seen_death => "their first death",
+            _ => return None,
+        };
+        Some((side, cause))
+    })
+}
+
+fn resolve(ctx: &mut Ctx, (side, cause): (SideId, &'static str)) -> Flow {
+    let last = spirit(ctx.world(), side);
+    if last.checks > 0 && last.round == ctx.world().fight().round {
+        take_note(ctx, side, 0);
+        return Ok(());
+    }
+    check(ctx, side, cause, |_| true)
+}
+
+fn take_note(ctx: &mut Ctx, side: SideId, checks: u8) {
+    let (world, [_, down, dead]) = (ctx.world(), losses(ctx.world(), side));
+    let checks = spirit(world, side).checks.saturating_add(checks);
+    ctx.account(Event::SpiritChanged {
+        side,
+        spirit: Spirit { checks, round: world.fight().round, down, has_seen_death: dead > 0 },
+    });
+}
+
+/// One roll serves for all of the side whom it concerns, if there are any.
+pub(super) fn check(
+    ctx: &mut Ctx,
+    side: SideId,
+    cause: &'static str,
+    concerns: fn(Creature) -> bool,
+) -> Flow {
+    let tested = wavering(ctx.world(), side)
+        .filter(|&who| concerns(who))
+        .map(|who| (who.id, who.stats().morale))
+        .collect_vec();
+    if tested.is_empty() {
+        return Ok(());
+    }
+    let dice = Dice::new(2, 6);
+    let faces = ctx.roll(side, Purpose::Morale, dice)?;
+    let total = dice.total(&faces);
+    let broken = tested
+        .iter()
+        .filter(|(_, morale)| morale.map(i32::from) < Some(total))
+        .map(|&(who, _)| who)
+        .collect_vec();
+    let figures = tested.iter().filter_map(|&(_, morale)| morale).sorted().dedup().join(", ");
+    let workings = vec![
+        format!("For the {}, since {cause}", ctx.world().side_name(side)),
+        format!("{dice} {faces} = {total}, against morale {figures}"),
+    ];
+    let result = if broken.is_empty() {
+        "They stand".into()
+    } else {
+        format!("{} of {} flee", broken.len(), tested.len())
+    };
+    ctx.emit(Event::Consulted(Box::new(Consultation {
+        table: "Morale".into(),
+        result,
+        workings,
+        feet: None,
+    })));
+    take_note(ctx, side, 1);
+    broken.into_iter().for_each(|who| conditions::give(ctx, who, Condition::Fleeing, Until::Cleared));
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::trial::Trial;
+
+    fn trial(preset: &str) -> Trial {
+        let trial =
+            Trial::new(&format!("extends = '{preset}'")).hero("Ana A1", "morale = 2").hero("Ben A2", "");
+        (1..=6).fold(trial, |trial, n| {
+            trial.foe(&format!("Orc{n} T{n}"), if n == 6 { "morale = 7" } else { "morale = 8" })
+        })
+    }
+
+    fn checks(log: &str) -> usize {
+        log.matches("against morale").count()
+    }
+
+    #[test]
+    fn at_the_first_death_those_under_the_roll_flee() {
+        trial("roll-under")
+            .run("start; dice foes morale 4 4; damage Orc1 10; expect Orc6 fleeing; expect Orc5 not fleeing");
+    }
+
+    #[test]
+    fn the_second_check_comes_at_half_and_two_passes_end_them() {
+        let log = trial("roll-under").run(
+            "start; dice foes morale 1 1; damage Orc1 10; until round 2; damage Orc2 10; until round 3
+             dice foes morale 1 1; damage Orc3 10; until round 4; damage Orc4 10; until round 5",
+        );
+        assert_eq!(checks(&log), 2);
+    }
+
+    #[test]
+    fn there_is_one_roll_a_round_and_none_for_heroes() {
+        let log = trial("roll-under").run(
+            "start; dice foes morale 1 1; damage Orc1 10; damage Orc2 10; damage Orc3 10; dice Ben save 1; damage Ben 10; until round 3",
+        );
+        assert_eq!(checks(&log), 1);
+    }
+
+    #[test]
+    fn under_phases_it_waits_for_the_last_and_a_rout_ends_the_fight() {
+        trial("phased").run(
+            "start; damage Orc1 10; until phase melee foes; expect Orc2 not fleeing; dice foes morale 6 6
+             until round 2; expect winner party",
+        );
+    }
+
+    #[test]
+    fn the_gm_may_call_for_one() {
+        trial("phased").run(
+            "dice foes morale 6 6; morale foes; expect Orc1 fleeing; refuse morale foes; refuse morale party",
+        );
+    }
+}

@@ -25,6 +25,7 @@
 pub mod app;
 pub mod battle;
 pub mod bots;
+pub mod campaign;
 pub mod cli;
 pub mod command;
 pub mod content;

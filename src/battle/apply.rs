@@ -33,6 +33,21 @@ impl Battle {
             Event::FormationsSet(ref formations) => {
                 self.world.resource_mut::<Formations>().0.clone_from(formations)
             }
+            Event::Reckoned(ref reckoning) => *self.world.resource_mut() = reckoning.result,
+            Event::PurseSet(purse) => *self.world.resource_mut() = purse,
+            Event::FailuresSet { who, ref failures } => self.set(who, unless_empty(failures).map(Failures)),
+            Event::ItemRemade(ref make) => {
+                self.world.resource_mut::<Roster>().repertoire.learn(&make.kind.give, []);
+                self.item(make.id).insert((**make).clone());
+            }
+            Event::Identified { item, ref name, .. } => {
+                let mut item = self.item(item);
+                item.remove::<Unidentified>()
+                    .get_mut::<Make>()
+                    .into_iter()
+                    .for_each(|mut make| make.name = name.clone());
+            }
+            Event::AttunementSet { item, to } => set(&mut self.item(item), to.map(|to| Attuned { to })),
             Event::CountdownSet { who, countdown } => self.set(who, countdown),
             Event::CareChanged { who, care } => *self.part(who) = care,
             Event::IncantationSet { who, ref incantation } => self.set(who, incantation.as_deref().cloned()),

@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::{Deadline, Origin, Serial};
 use crate::{
     command::{Aid, CreatureId, Trigger},
-    content::Injury,
+    content::{Ability, Injury},
     grid::{Feet, Place, Square},
+    names::Name,
 };
 
 /// Every pair of foes that has it between them.
@@ -127,3 +128,7 @@ pub struct Injuries(pub Vec<Injury>);
 /// How many spell slots are left, from level 1 up.
 #[derive(Component, Clone, Debug, PartialEq, Eq, Deref, Serialize, Deserialize)]
 pub struct Slots(pub Vec<u8>);
+
+/// The named tasks that it has failed at, and with what.
+#[derive(Component, Clone, Debug, PartialEq, Eq, Deref, Serialize, Deserialize)]
+pub struct Failures(pub Vec<(Name, Ability)>);

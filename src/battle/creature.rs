@@ -11,7 +11,7 @@ use super::{Deadline, Serial};
 use crate::{
     command::{CreatureId, SideId},
     content::{Condition, Routine, Seconds, StatBlock, is_default},
-    grid::{Cell, Feet, Footprint, MapId, Place, Square, Stride},
+    grid::{Cell, Feet, Footprint, MapId, PictureFile, Place, Square, Stride},
     names::{Name, keywords},
 };
 
@@ -276,3 +276,7 @@ pub struct Removed {}
 /// Only in what players are shown: it is known by sight alone, and its figures are stand-ins.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stranger {}
+
+/// The picture on its token: a PNG, JPEG or WebP file, undecoded.
+#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Portrait(pub PictureFile);

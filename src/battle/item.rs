@@ -70,6 +70,10 @@ pub struct Attuned {
     pub to: CreatureId,
 }
 
+/// It goes by a guise, and this is its true name.
+#[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Unidentified(pub Name);
+
 /// On an Ioun Stone that is active.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Orbiting {}
@@ -94,6 +98,14 @@ impl<'w> Item<'w> {
 
     pub fn name(self) -> &'w Name {
         &self.part::<Make>().name
+    }
+
+    pub fn true_name(self) -> &'w Name {
+        self.get::<Unidentified>().map_or(self.name(), |unidentified| &unidentified.0)
+    }
+
+    pub fn answers_to(self, name: &Name) -> bool {
+        self.name() == name || self.true_name() == name
     }
 
     pub fn kind(self) -> &'w ItemKind {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ItemId, Link, Origin};
+use super::{ItemId, LastCheck, Link, Origin};
 use crate::{
     command::{CreatureId, SideId},
     content::DamageType,
@@ -190,4 +190,13 @@ pub struct ArtifactRoll {
     pub blast: Faces,
     /// The d4.
     pub throw: Faces,
+}
+
+/// What an activity came to, and its arithmetic.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reckoning {
+    pub title: String,
+    pub verdict: String,
+    pub workings: Vec<String>,
+    pub result: LastCheck,
 }

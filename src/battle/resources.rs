@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{ItemId, Repertoire};
 use crate::{
     command::{CreatureId, Formation, Part, SideId},
-    content::{RuleSet, Seconds},
+    content::{ItemKind, RuleSet, Seconds},
     grid::{Board, Feet, Light, Square},
     names::Name,
 };
@@ -37,12 +37,25 @@ impl Region {
     pub const CAVERN: &str = "cavern";
 }
 
-/// How the latest check came out.
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// How the latest check or activity came out.
+#[serde_with::skip_serializing_none]
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct LastCheck {
     pub dc: Option<i32>,
     pub success: Option<bool>,
+    pub miles: Option<f64>,
+    pub days: Option<u32>,
+    pub gp: Option<u32>,
+    pub pounds: Option<u32>,
 }
+
+/// The party's gold pieces, if it keeps count.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Purse(pub Option<u32>);
+
+/// The kinds of item that the scene defines, whether or not anyone has one.
+#[derive(Resource, Clone, Debug, Default, PartialEq, Deref, Serialize, Deserialize)]
+pub struct Wares(pub Vec<(Name, Arc<ItemKind>)>);
 
 #[derive(Resource, Clone, Debug, PartialEq, Deref, Serialize, Deserialize)]
 pub struct Rules(pub Arc<RuleSet>);

@@ -114,6 +114,8 @@ entity_state! {
         chanting: Chanting,
         incantation: Incantation,
         countdown: Countdown,
+        failures: Failures,
+        portrait: Portrait,
         stealth: Stealth,
         squeezed: Squeezed,
         removed: Removed,
@@ -133,6 +135,7 @@ entity_state! {
         artifact: Artifact,
         attuned: Attuned,
         orbiting: Orbiting,
+        unidentified: Unidentified,
     }
 }
 
@@ -152,6 +155,8 @@ world_state! {
         zones: Zones,
         serial: Serial,
         formations: Formations,
+        purse: Purse,
+        wares: Wares,
     }
 }
 

@@ -1,4 +1,4 @@
-//! What the old-school ways of dying and mending keep track of.
+//! What dying, mending and resting keep track of.
 
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -36,4 +36,9 @@ pub struct Care {
     pub treated: Option<Seconds>,
     /// When a rest last healed it.
     pub slept: Option<Seconds>,
+    /// When its last short rest ended.
+    pub paused: Option<Seconds>,
+    pub hit_dice_spent: u8,
+    /// For an animal, when its last lesson began.
+    pub trained: Option<Seconds>,
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Status, complain, say};
 use crate::{
     battle::{Battle, Lookup},
+    campaign::Campaign,
     content::Library,
     files::{Fault, Scene, Source, is_library, is_rule_set, read_library, read_rule_set},
     grid::MapId,
@@ -35,6 +36,9 @@ fn describe(path: &Path) -> Result<String, Fault> {
         let (record, damage) = Record::read(&source)?;
         return damage.map_or_else(|| Ok(format!("a record of {} commands", record.entries().len())), Err);
     }
+    if Campaign::is_one(&source) {
+        return Ok(format!("a campaign with a party of {}", Campaign::read(&source)?.party.creatures.len()));
+    }
     if is_library(&source) {
         let mut library = Library::default();
         read_library(&source, &mut library)?;
@@ -51,6 +55,7 @@ fn describe(path: &Path) -> Result<String, Fault> {
         return Ok(format!("the rule set \"{}\"", read_rule_set(&source)?.name));
     }
     let scene = Scene::read(source)?;
+    scene.missing.first().cloned().map_or(Ok(()), Err)?;
     let battle = Battle::new(&scene.opening);
     Script::parse(&scene, battle.world())?;
     let map = battle.world().board(MapId::default()).map();

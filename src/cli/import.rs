@@ -16,7 +16,7 @@ use crate::files::{
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Stat blocks as the 5e-bits database stores them, or Universal VTT maps
+    /// Stat blocks (5etools, Open5e, Improved Initiative, 5e-bits or plain text), or Universal VTT maps
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Write a .toml file for each here; without it, only report

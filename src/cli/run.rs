@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     battle::{Lookup, Progress},
+    campaign::Campaign,
     command::Command,
     content::RuleSet,
     files::{Fault, Scene, Source, named_rule_set},
@@ -34,6 +35,9 @@ pub struct Args {
     /// Write the record of the fight to this file
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Bring this campaign's party in, and save it afterwards. A new file begins with the scene's heroes
+    #[arg(long, value_name = "FILE")]
+    campaign: Option<PathBuf>,
     /// Print the final state as JSON instead of the log; for several scenes, a list
     #[arg(long)]
     json: bool,
@@ -69,7 +73,14 @@ fn play(path: &Path, rules: Option<RuleSet>, args: &Args) -> Result<(Table, Resu
     if is_record(&source) {
         return Err(Fault::new(path, "this is a record, not a scene; `wargrid replay` plays it"));
     }
-    let scene = Scene::read_under(source, rules)?;
+    let mut scene = Scene::read_under(source, rules)?;
+    let campaign = args
+        .campaign
+        .as_deref()
+        .filter(|path| path.exists())
+        .map(|path| Campaign::read(&Source::read(path)?))
+        .transpose()?;
+    campaign.iter().try_for_each(|campaign| campaign.enter(&mut scene))?;
     let mut table = Table::set(&scene, args.seed);
     let script = Script::parse(&scene, table.world())?;
     let mut journal = args.record.as_deref().map(Journal::create).transpose()?;
@@ -91,6 +102,13 @@ fn play(path: &Path, rules: Option<RuleSet>, args: &Args) -> Result<(Table, Resu
         }
     }
     narrator.into_iter().for_each(|narrator| narrator.finish(table.record(), table.world()));
+    if let Some(path) = args.campaign.as_deref().filter(|_| outcome.is_ok()) {
+        let name = campaign.map_or_else(
+            || path.file_stem().unwrap_or_default().to_string_lossy().into(),
+            |campaign| campaign.name,
+        );
+        Campaign::of(name, table.world(), table.snapshot()).save(path)?;
+    }
     Ok((table, outcome))
 }
 

@@ -1,5 +1,13 @@
 //! What can be asked of a battle, and what it can ask back. Each has one written form.
 
+/// A list of words from values of any printable types, with `..` splicing in an iterator.
+macro_rules! words {
+    ($($word:expr),* $(; ..$rest:expr)?) => {
+        [$($word.to_string()),*].into_iter()$(.chain($rest.into_iter().map(|word| word.to_string())))?.collect::<Vec<String>>()
+    };
+}
+
+mod activity;
 mod formation;
 mod parse;
 mod phase;
@@ -7,6 +15,7 @@ mod print;
 mod question;
 mod words;
 
+pub use activity::{Activity, Angling, Attitude, Gait, Journey, Study};
 pub use formation::{Formation, Marcher};
 pub use parse::Verb;
 pub use phase::{Part, Phase};
@@ -42,6 +51,7 @@ pub enum Command {
     Until(Moment),
     Wait(Seconds),
     Rest(Rest),
+    Activity(Activity),
     /// The GM rolls on a table.
     Roll(Encounter),
     Morale(SideId),
@@ -228,6 +238,11 @@ pub enum Act {
     Stow(Name),
     Take(Name),
 
+    Attune(Name),
+    Unattune(Name),
+    Identify(Name, Study),
+    /// Spends one after a short rest.
+    HitDie,
     Activate(Name),
     Deactivate(Name),
     Warg(CreatureId),
@@ -311,6 +326,8 @@ pub enum Edit {
     Grant(Name),
     /// Takes an item out of the scene.
     Strip(Name),
+    /// An item that it is attuned to gains a level.
+    Level(Name),
     Revive,
     Give(Ailment),
     GiveFor(Condition, Seconds),

@@ -1,8 +1,9 @@
 //! Reading a command from its written form.
 
 use super::{
-    Act, Aid, Ailment, Arrival, Brush, Call, Cast, Check, Command, CreatureId, Edit, Formation, Moment,
-    Mould, Noun, Shove, Start, Sway, SyntaxError, Target, Thing, Trigger, Words, read_place,
+    Act, Activity, Aid, Ailment, Angling, Arrival, Brush, Call, Cast, Check, Command, CreatureId, Edit,
+    Formation, Journey, Moment, Mould, Noun, Shove, Start, Study, Sway, SyntaxError, Target, Thing, Trigger,
+    Words, read_place,
 };
 use crate::{
     content::{Ability, Aptitude, Peril},
@@ -22,6 +23,7 @@ keywords! {
         Damage, Heal, Revive, Give, Clear, Place, Push, Send, Remove, Trigger,
         Hp, Initiative, Grant, Strip, Door, Reveal, Conceal, Secret, March,
         Next, Rest, Roll, Morale, Combine, Formation, Charge, Brace, Withdraw, Treat,
+        Travel, Train, Craft, Fish, Contest, Gold, Attune, Unattune, Identify, HitDie, Level,
     }
 }
 
@@ -71,6 +73,27 @@ impl Command {
             }
             Verb::March => march(words)?,
             Verb::Next => Self::Next,
+            Verb::Travel => Self::Activity(Activity::Travel(Journey::read(words)?)),
+            Verb::Train => Self::Activity(Activity::read_training(words)?),
+            Verb::Craft => Self::Activity(Activity::read_crafting(words)?),
+            Verb::Fish => Self::Activity(Activity::Fish(Angling::read(words)?)),
+            Verb::Contest => Self::Activity(Activity::Contest([
+                (words.creature()?, aptitude(words)?),
+                (words.creature()?, aptitude(words)?),
+            ])),
+            Verb::Gold if words.skip("none") => Self::Activity(Activity::Gold(None)),
+            Verb::Gold => Self::Activity(Activity::Gold(Some(words.number("a number of gold pieces")?))),
+            Verb::Attune => Self::Act(words.creature()?, Act::Attune(item(words)?)),
+            Verb::Unattune => Self::Act(words.creature()?, Act::Unattune(item(words)?)),
+            Verb::Identify => Self::Act(
+                words.creature()?,
+                Act::Identify(
+                    words.name(Noun::Item)?,
+                    words.optional(|words| words.keyword("a way"))?.unwrap_or(Study::Rest),
+                ),
+            ),
+            Verb::HitDie => Self::Act(words.creature()?, Act::HitDie),
+            Verb::Level => Self::Edit(words.creature()?, Edit::Level(item(words)?)),
             Verb::Rest => Self::Rest(words.keyword("short or long")?),
             Verb::Roll => Self::Roll(words.keyword("what to roll")?),
             Verb::Morale => Self::Morale(words.side()?),

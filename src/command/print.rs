@@ -8,13 +8,6 @@ use super::{
 };
 use crate::grid::{Place, Square};
 
-/// A list of words from values of any printable types, with `..` splicing in an iterator.
-macro_rules! words {
-    ($($word:expr),* $(; ..$rest:expr)?) => {
-        [$($word.to_string()),*].into_iter()$(.chain($rest.into_iter().map(|word| word.to_string())))?.collect::<Vec<String>>()
-    };
-}
-
 impl Command {
     /// [`Command::parse`] reads this back as the same command.
     pub fn print(&self, cast: &impl Cast) -> String {
@@ -32,6 +25,7 @@ impl Command {
                 let order = order.iter().flat_map(|order| words!["--order", order]);
                 words![Verb::March, name(who); ..through.iter().map(|&place| cast.place_name(place)).chain(order)]
             }
+            Self::Activity(activity) => activity.words(cast),
             Self::Next => words![Verb::Next],
             Self::Rest(rest) => words![Verb::Rest, rest],
             Self::Roll(roll) => words![Verb::Roll, roll],
@@ -159,6 +153,10 @@ impl Act {
             Self::Drop(item) => words![Verb::Drop, who, item],
             Self::Take(item) => words![Verb::Take, who, item],
 
+            Self::Attune(item) => words![Verb::Attune, who, item],
+            Self::Unattune(item) => words![Verb::Unattune, who, item],
+            Self::Identify(item, study) => words![Verb::Identify, who, item, study],
+            Self::HitDie => words![Verb::HitDie, who],
             Self::Activate(item) => words![Verb::Activate, who, item],
             Self::Deactivate(item) => words![Verb::Deactivate, who, item],
             Self::Warg(beast) => words![Verb::Warg, who, name(beast)],
@@ -178,6 +176,7 @@ impl Edit {
             Self::Hp(points) => words![Verb::Hp, who, points],
             Self::Initiative(count) => words![Verb::Initiative, who, count],
             Self::Grant(item) => words![Verb::Grant, who, item],
+            Self::Level(item) => words![Verb::Level, who, item],
             Self::Strip(item) => words![Verb::Strip, who, item],
             Self::Revive => words![Verb::Revive, who],
             Self::Give(ailment) => words![Verb::Give, who, ailment],

@@ -60,6 +60,8 @@ pub enum Topic {
     Splinter,
     /// Which hireling takes a hit.
     LookOut,
+    /// Whether to take part in one.
+    Contest,
     /// Which legendary action to take.
     Legendary,
     /// Whether to use the spell or feature of this name.
@@ -80,6 +82,7 @@ impl FromStr for Topic {
             Self::UncannyDodge,
             Self::Splinter,
             Self::LookOut,
+            Self::Contest,
             Self::Legendary,
         ];
         look_up("question", word, fixed.map(|topic| (topic.to_string(), topic))).or_else(|unknown| {

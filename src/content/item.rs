@@ -35,6 +35,10 @@ pub struct ItemKind {
     pub artifact: bool,
     /// Its powers work only for a creature that is attuned to it.
     pub attunement: bool,
+    /// The one character for whom a `bonded` item works.
+    pub bonded_to: Option<Name>,
+    /// What it becomes at each of the levels that it has yet to gain, as Valyrian steel does.
+    pub levels: Vec<Level>,
     pub rarity: Option<Rarity>,
     pub consumable: bool,
     /// What its owner has while it works: once attuned, if it asks that, and while held, if it is
@@ -52,7 +56,40 @@ pub struct ItemKind {
     pub note: Option<String>,
 }
 
+/// Whatever it gives takes the place of the item's own.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Level {
+    bonus: Option<i8>,
+    extra_damage: Option<Written<Damage>>,
+    #[serde(deserialize_with = "one_or_more")]
+    give: Vec<Written<Quality>>,
+}
+
 impl ItemKind {
+    pub fn levelled(&self) -> Option<Self> {
+        let (Level { bonus, extra_damage, give }, rest) = self.levels.split_first()?;
+        Some(Self {
+            bonus: bonus.unwrap_or(self.bonus),
+            extra_damage: extra_damage.as_ref().or(self.extra_damage.as_ref()).cloned(),
+            give: if give.is_empty() { &self.give } else { give }.clone(),
+            levels: rest.to_vec(),
+            ..self.clone()
+        })
+    }
+
+    /// What an item of this name is called until it is identified.
+    pub fn guise(&self, name: &Name) -> Name {
+        const LOOKS: [&str; 10] =
+            ["potion", "scroll", "ring", "wand", "amulet", "cloak", "boots", "stone", "shield", "rod"];
+        let look = LOOKS.into_iter().find(|look| name.folded().split(' ').any(|word| word == *look));
+        Name::new(&format!(
+            "unidentified {}",
+            look.unwrap_or(if self.is_weapon() { "weapon" } else { "item" })
+        ))
+    }
+
     pub fn is_magical(&self) -> bool {
         self.artifact
             || self.attunement
@@ -88,6 +125,8 @@ keywords! {
         GrantsControl,
         /// An Ioun Stone that has been upgraded.
         OpensPortals,
+        /// It works only for whoever it is `bonded_to`.
+        Bonded,
     }
 }
 

@@ -6,6 +6,7 @@ mod classes;
 mod conversion;
 mod damage;
 mod effect;
+mod fish;
 mod injury;
 mod item;
 mod library;
@@ -24,6 +25,7 @@ pub use catalogue::{bestiary, equipment, old_school_monsters, old_school_spells,
 pub use classes::{Class, Peril, classes};
 pub use damage::{Damage, DamageType};
 pub use effect::{Boundary, Deed, Effect, Ending, Lasts, Share};
+pub use fish::{Fish, fish};
 pub use injury::{Injury, InjuryTable};
 pub use item::{ItemKind, Property, Range, Rarity};
 pub use library::Library;
@@ -32,8 +34,8 @@ pub use power::{Aimed, Cue, Period, Power, Takes, ToHit, Uses};
 pub use proviso::{Claim, Fact, Mark, Measure, Proviso, State};
 pub use quality::{Change, Defence, Knack, Quality, Rating, Stat, Trait};
 pub use rule_set::{
-    Base, Checks, CriticalHits, Death, Flanking, Grappling, Healing, ReadyForm, RuleSet, Saves, Switch,
-    TurnOrder,
+    Attunement, Base, Checks, CriticalHits, Death, Flanking, Grappling, Healing, Identification, ReadyForm,
+    RuleSet, Saves, Switch, TurnOrder,
 };
 pub use skill::{Aptitude, Skill};
 pub use stat_block::{Abilities, Ability, Challenge, Condition, Size, StatBlock};

@@ -91,6 +91,8 @@ keywords! {
         Armor,
         /// On the swallowed: the damage in one turn that makes the swallower save, and the DC.
         Gullet, Retch,
+        /// How many items it can be attuned to.
+        Attunements,
     }
 }
 

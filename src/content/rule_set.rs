@@ -106,6 +106,14 @@ switches! {
     dragonglass: bool = false, of OFF_OR_ON;
     /// An upgraded Ioun Stone opens a gate to the cavern in 30 seconds, for 30 minutes.
     ioun_portals: bool = false, of OFF_OR_ON;
+    /// The party covers Speed ÷ 10 miles in an hour, at its slowest member's rate.
+    travel: bool = false, of OFF_OR_ON;
+    /// Survival hooks a fish, a Strength contest lands it, and each kind has its yield.
+    fishing: bool = false, of OFF_OR_ON;
+    /// A short rest, for up to three items; or for as many as the proficiency bonus; or an action, for three.
+    attunement: Attunement = Attunement::Srd, of Attunement::ALL;
+    /// A short rest identifies anything; or all but consumables, which cost 50 gp; or all but potions and what needs attuning.
+    identification: Identification = Identification::Srd, of Identification::ALL;
 
     /// A critical hit rolls its dice twice, or rolls them once and adds their maximum.
     critical_hits: CriticalHits = CriticalHits::DoubleDice, of CriticalHits::ALL;
@@ -131,6 +139,12 @@ switches! {
     rukh: bool = false, of OFF_OR_ON;
     /// Anyone who reads a scroll's language can use it.
     scrolls: bool = false, of OFF_OR_ON;
+    /// A magic item takes days and gold by its rarity, and the days are divided among the workers.
+    crafting: bool = false, of OFF_OR_ON;
+    /// A named task that is failed with STR, DEX or CON can be tried again after a wait; any other, never.
+    repeated_checks: bool = false, of OFF_OR_ON;
+    /// A check between two players is rolled only if both agree, and they decide what it means.
+    player_contests: bool = false, of OFF_OR_ON;
     /// Ten minutes and a healing kit give another 1 HP, once a day and once for the same wounds.
     battlefield_medicine: bool = false, of OFF_OR_ON;
     /// On the old-school base too, the GM may have two d20 rolled, and the better or the worse kept.
@@ -238,4 +252,12 @@ keywords! {
 
 keywords! {
     pub enum Healing as "way of healing" { Rests, Daily, HitDice }
+}
+
+keywords! {
+    pub enum Attunement as "form of attunement" { Srd, ShortRest, Action }
+}
+
+keywords! {
+    pub enum Identification as "form of identification" { Srd, RestOrFee, TasteOrAttune }
 }

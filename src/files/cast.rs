@@ -5,7 +5,7 @@ use std::sync::Arc;
 use enumset::EnumSet;
 use toml::Spanned;
 
-use super::{Fault, library, map, section::Section};
+use super::{Atlas, Fault, library, map, section::Section};
 use crate::{
     battle::*,
     command::{CreatureId, SideId, read_place},
@@ -28,16 +28,20 @@ impl Casting {
         Self { regions, sides: Vec::new(), library, creatures: Vec::new(), items: Vec::new() }
     }
 
-    pub fn finish(mut self, rules: RuleSet) -> Snapshot {
+    pub fn finish(mut self, rules: RuleSet, purse: Purse) -> Snapshot {
         let has_stone = self.items.iter().any(|item| item.make.kind.has(Property::OpensPortals));
         if has_stone && self.regions.iter().all(|region| region.name.folded() != Region::CAVERN) {
             self.regions.push(map::built_in_cavern());
         }
         let world = WorldState::new(Rules(Arc::new(rules)), Sides(self.sides), Boards(self.regions));
-        Snapshot { creatures: self.creatures, items: self.items, world }
+        Snapshot {
+            creatures: self.creatures,
+            items: self.items,
+            world: WorldState { purse, wares: Wares(self.library.items), ..world },
+        }
     }
 
-    pub fn add_creature(&mut self, mut entry: Section, hero: bool) -> Result<(), Fault> {
+    pub fn add_creature(&mut self, mut entry: Section, hero: bool, atlas: &mut Atlas) -> Result<(), Fault> {
         let source = entry.source;
         if self.creatures.len() == Snapshot::MOST_CREATURES {
             return Err(entry.fault(format!("a scene has at most {} creatures", Snapshot::MOST_CREATURES)));
@@ -70,6 +74,12 @@ impl Casting {
         }
         let position = Position { height: height.map(Spanned::into_inner).unwrap_or_default(), ..position };
 
+        let portrait = entry
+            .take("picture")?
+            .map(|file| atlas.picture(source, &file))
+            .transpose()?
+            .flatten()
+            .map(Portrait);
         let id = CreatureId::new(self.creatures.len());
         self.equip(id, &mut entry, &base)?;
         let stats = library::stat_block(
@@ -80,7 +90,8 @@ impl Casting {
         self.find_room(name.get_ref(), Space { position, side: stats.size.squares() })
             .map_err(|cause| source.fault(at.span(), cause))?;
         let identity = Identity { id, name: name.into_inner(), side: self.side(side), hero };
-        let mut state = CreatureState::fresh(identity, Arc::new(stats), position);
+        let mut state =
+            CreatureState { portrait, ..CreatureState::fresh(identity, Arc::new(stats), position) };
         let conditions = if conditions.contains(Condition::Unconscious) {
             conditions | Condition::Prone
         } else {
@@ -103,6 +114,7 @@ impl Casting {
             list("active", &[])?,
             list("attuned", &[])?,
         );
+        let unidentified = list("unidentified", &[])?;
         if let Some(third) = holding.get(Hand::ALL.len()) {
             return Err(
                 source.fault(third.span(), "there are only two hands; the rest belongs in \"carrying\"")
@@ -137,7 +149,15 @@ impl Casting {
         attuned.iter().try_for_each(|name| {
             mark(name, "attuned", &|item| item.attuned.replace(Attuned { to: by }).is_none())
         })?;
-        active.iter().try_for_each(|name| mark(name, "made active", &activate))
+        active.iter().try_for_each(|name| mark(name, "made active", &activate))?;
+        unidentified.iter().try_for_each(|name| {
+            mark(name, "unidentified", &|item| {
+                let guise = item.make.kind.guise(&item.make.name);
+                item.unidentified
+                    .replace(Unidentified(std::mem::replace(&mut item.make.name, guise)))
+                    .is_none()
+            })
+        })
     }
 
     fn side(&mut self, name: Name) -> SideId {

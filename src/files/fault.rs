@@ -42,23 +42,27 @@ impl Fault {
     }
 }
 
-impl Source {
-    /// In bytes.
+pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, Fault> {
     const LARGEST: u64 = 256 << 20;
+    let mut bytes = Vec::new();
+    match File::open(path).and_then(|file| file.take(LARGEST + 1).read_to_end(&mut bytes)) {
+        Ok(size) if size as u64 > LARGEST => {
+            Err(Fault::new(path, format!("a file is at most {} MB", LARGEST >> 20)))
+        }
+        Ok(_) => Ok(bytes),
+        Err(error) => Err(Fault::new(path, format!("cannot be read: {error}"))),
+    }
+}
 
+impl Source {
     pub fn new(path: impl Into<PathBuf>, text: &str) -> Self {
         Self { path: path.into(), text: text.trim_start_matches('\u{feff}').into() }
     }
 
     pub fn read(path: &Path) -> Result<Self, Fault> {
-        let mut text = String::new();
-        match File::open(path).and_then(|file| file.take(Self::LARGEST + 1).read_to_string(&mut text)) {
-            Ok(size) if size as u64 > Self::LARGEST => {
-                Err(Fault::new(path, format!("a file is at most {} MB", Self::LARGEST >> 20)))
-            }
-            Ok(_) => Ok(Self::new(path, &text)),
-            Err(error) => Err(Fault::new(path, format!("cannot be read: {error}"))),
-        }
+        let text = String::from_utf8(read_bytes(path)?)
+            .map_err(|_| Fault::new(path, "cannot be read: it is not text in UTF-8"))?;
+        Ok(Self::new(path, &text))
     }
 
     /// Maps and records are JSON; scenes and rule sets are TOML.

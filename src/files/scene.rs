@@ -5,7 +5,7 @@ use std::{ops::Range, path::Path, sync::Arc};
 use toml::Spanned;
 
 use super::{
-    Fault, Source,
+    Atlas, Fault, Source,
     cast::Casting,
     library::{Entries, include},
     map,
@@ -14,7 +14,7 @@ use super::{
     uvtt,
 };
 use crate::{
-    battle::{Boards, Rules, Sides, Snapshot, WorldState},
+    battle::{Boards, Purse, Rules, Sides, Snapshot, WorldState},
     content::{Library, RuleSet},
 };
 
@@ -29,6 +29,8 @@ pub struct Scene {
     pub seed: Option<u64>,
     pub script: Vec<ScriptLine>,
     pub opening: Snapshot,
+    /// Pictures that it names and had to do without.
+    pub missing: Vec<Fault>,
 }
 
 #[derive(Clone, Debug)]
@@ -50,6 +52,11 @@ impl Scene {
 
     /// The same with other rules than its own, which may change what its monsters' names mean.
     pub fn read_under(source: Source, other_rules: Option<RuleSet>) -> Result<Self, Fault> {
+        Self::read_with(source, other_rules, &mut Atlas::default())
+    }
+
+    pub fn read_with(source: Source, other_rules: Option<RuleSet>, atlas: &mut Atlas) -> Result<Self, Fault> {
+        atlas.missing.clear();
         let file_name = source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         if source.is_json() {
             let boards = Boards(vec![map::first(uvtt::read(&source)?)]);
@@ -66,13 +73,14 @@ impl Scene {
                 seed: None,
                 script: Vec::new(),
                 opening,
+                missing: Vec::new(),
             });
         }
 
         let mut top = Section::parse(&source)?;
         top.check_format()?;
         let name = top.take("name")?.unwrap_or(file_name);
-        let (about, seed) = (top.take("about")?, top.take("seed")?);
+        let (about, seed, gold) = (top.take("about")?, top.take("seed")?, top.take("gold")?);
         let script: Option<Spanned<String>> = top.take("script")?;
         let (rules, map) = (top.take_raw("rules"), top.take_raw("map"));
         let (included, entries) = (top.take("include")?.unwrap_or_default(), Entries::take(&mut top)?);
@@ -82,25 +90,33 @@ impl Scene {
 
         let rules = other_rules.unwrap_or(scene_rules(&source, rules)?);
         let map = map.ok_or_else(|| top.fault("a scene needs a [map]"))?;
-        let mut regions = vec![map::read_first(Section::of(&source, map)?)?];
+        let mut regions = vec![map::read_first(Section::of(&source, map)?, atlas)?];
         for (name, section) in further {
             if regions.len() == MOST_MAPS || name == regions[0].name {
                 return Err(section.fault(format!(
                     "a scene has at most {MOST_MAPS} maps, and only the first is called \"map\""
                 )));
             }
-            regions.push(map::read_further(name, section)?);
+            regions.push(map::read_further(name, section, atlas)?);
         }
         let mut library = Library::on(rules.base);
         include(&source, included, &mut library)?;
         entries.define(&mut library)?;
         let mut casting = Casting::new(regions, library);
-        heroes.into_iter().try_for_each(|hero| casting.add_creature(hero, true))?;
-        creatures.into_iter().try_for_each(|creature| casting.add_creature(creature, false))?;
+        heroes.into_iter().try_for_each(|hero| casting.add_creature(hero, true, atlas))?;
+        creatures.into_iter().try_for_each(|creature| casting.add_creature(creature, false, atlas))?;
 
         let lines = script.iter().flat_map(|script| source.lines_of(script));
         let script =
             lines.map(|line| ScriptLine { span: line.span(), text: line.into_inner().to_owned() }).collect();
-        Ok(Self { name, about, seed, script, opening: casting.finish(rules), source: source.clone() })
+        Ok(Self {
+            name,
+            about,
+            seed,
+            script,
+            opening: casting.finish(rules, Purse(gold)),
+            missing: atlas.missing.clone(),
+            source: source.clone(),
+        })
     }
 }

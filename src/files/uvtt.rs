@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_with::{DefaultOnNull, serde_as};
 
 use super::{Fault, Source};
-use crate::grid::{Door, Feet, Lamp, Map, Picture, Point, Segment, Terrain, bridge_gaps};
+use crate::grid::{Door, Feet, Lamp, Map, Picture, PictureFile, Point, Segment, Terrain, bridge_gaps};
 
 #[serde_as]
 #[derive(Deserialize)]
@@ -85,7 +85,9 @@ pub(super) fn read(source: &Source) -> Result<Map, Fault> {
         let bytes = STANDARD_NO_PAD
             .decode(image.trim_end_matches('='))
             .map_err(|error| Fault::new(path, format!("its picture is damaged: {error}")))?;
-        map.picture = Some(Picture { bytes, squares: [size.x as f32, size.y as f32] });
+        let file = PictureFile::new(bytes)
+            .map_err(|cause| Fault::new(path, format!("its picture cannot be used: {cause}")))?;
+        map.picture = Some(Picture { file, at: [0.0; 2], squares: [size.x as f32, size.y as f32] });
     }
     Ok(map)
 }

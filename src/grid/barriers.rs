@@ -7,6 +7,7 @@ pub(super) struct Barrier {
     pub segment: Segment,
     /// It blocks only while this door is closed.
     pub door: Option<DoorId>,
+    pub is_a_window: bool,
 }
 
 #[derive(Debug)]
@@ -20,7 +21,10 @@ impl Barriers {
     pub fn of(map: &Map) -> Self {
         let mut barriers = Self { by_square: Vec::new(), last: map.last_square() };
         for &wall in &map.walls {
-            barriers.add(wall, None);
+            barriers.add(Barrier { segment: wall, door: None, is_a_window: false });
+        }
+        for &segment in &map.windows {
+            barriers.add(Barrier { segment, door: None, is_a_window: true });
         }
         for (square, _) in map.squares().zip(&map.terrain).filter(|(_, terrain)| terrain.is_solid()) {
             barriers.fill(square, None);
@@ -28,7 +32,11 @@ impl Barriers {
         for (index, door) in map.doors.iter().enumerate() {
             match door.fills {
                 Some(square) => barriers.fill(square, Some(DoorId::new(index))),
-                None => barriers.add(door.leaf, Some(DoorId::new(index))),
+                None => barriers.add(Barrier {
+                    segment: door.leaf,
+                    door: Some(DoorId::new(index)),
+                    is_a_window: false,
+                }),
             }
         }
         barriers
@@ -46,12 +54,16 @@ impl Barriers {
     fn fill(&mut self, square: Square, door: Option<DoorId>) {
         let [a, b, c, d] = Point::centre_of(square).corners(Point::SQUARE / 2);
         // A line that touches a diagonal lists this square, so its neighbours need not.
-        self.at(square).extend([Segment(a, c), Segment(b, d)].map(|segment| Barrier { segment, door }));
+        self.at(square).extend([Segment(a, c), Segment(b, d)].map(|segment| Barrier {
+            segment,
+            door,
+            is_a_window: false,
+        }));
     }
 
-    fn add(&mut self, segment: Segment, door: Option<DoorId>) {
-        for square in segment.squares() {
-            self.at(square).push(Barrier { segment, door });
+    fn add(&mut self, barrier: Barrier) {
+        for square in barrier.segment.squares() {
+            self.at(square).push(barrier);
         }
     }
 

@@ -1,12 +1,9 @@
 //! A map as its author made it: ground, walls, doors and picture.
 
-use std::fmt;
-
 use itertools::{Itertools, iproduct};
 use serde::{Deserialize, Serialize};
-use serde_with::{base64::Base64, serde_as};
 
-use super::{Lamp, Point, Segment, Square};
+use super::{Lamp, PictureFile, Point, Segment, Square};
 use crate::names::id;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,6 +15,8 @@ pub struct Map {
     pub terrain: Vec<Terrain>,
     pub walls: Vec<Segment>,
     pub doors: Vec<Door>,
+    /// They stop bodies, but not sight or missiles.
+    pub windows: Vec<Segment>,
     #[serde(default)]
     pub lamps: Vec<Lamp>,
     pub picture: Option<Picture>,
@@ -50,20 +49,12 @@ pub struct Door {
     pub open: bool,
 }
 
-#[serde_as]
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Picture {
-    /// A PNG, JPEG or WebP file, undecoded.
-    #[serde_as(as = "Base64")]
-    pub bytes: Vec<u8>,
-    /// The width and height that it covers, which need not be whole.
+    pub file: PictureFile,
+    /// Its top left corner, and the width and height that it covers, in squares.
+    pub at: [f32; 2],
     pub squares: [f32; 2],
-}
-
-impl fmt::Debug for Picture {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "Picture({} bytes)", self.bytes.len())
-    }
 }
 
 impl Terrain {
@@ -80,6 +71,10 @@ impl Terrain {
 
     fn from_symbol(symbol: char) -> Option<Self> {
         Self::SYMBOLS.iter().find(|each| each.0 == symbol).map(|each| each.1)
+    }
+
+    pub fn symbol(self) -> char {
+        Self::SYMBOLS[self as usize].0
     }
 
     pub fn is_difficult(self) -> bool {
@@ -108,7 +103,16 @@ impl Map {
     pub fn filled(width: i32, height: i32, ground: Terrain) -> Result<Self, String> {
         Self::check_size(width, height)?;
         let terrain = vec![ground; (width * height) as usize];
-        Ok(Self { width, height, terrain, walls: vec![], doors: vec![], lamps: vec![], picture: None })
+        Ok(Self {
+            width,
+            height,
+            terrain,
+            walls: vec![],
+            doors: vec![],
+            windows: vec![],
+            lamps: vec![],
+            picture: None,
+        })
     }
 
     /// Reads a map drawn with one character to a square.
@@ -157,12 +161,12 @@ impl Map {
         Self::check_size(self.width, self.height)?;
         let near =
             |units: i32, squares: i32| (-Point::SQUARE..=(squares + 1) * Point::SQUARE).contains(&units);
-        let segments = self.walls.iter().chain(self.doors.iter().map(|door| &door.leaf));
+        let segments = self.walls.iter().chain(&self.windows).chain(self.doors.iter().map(|door| &door.leaf));
         let mut ends =
             segments.flat_map(|segment| [segment.0, segment.1]).chain(self.lamps.iter().map(|lamp| lamp.at));
         if self.terrain.len() != (self.width * self.height) as usize {
             Err("the ground does not match the map's size".into())
-        } else if self.walls.len().max(self.doors.len()) > Self::MAX_WALLS {
+        } else if self.walls.len().max(self.doors.len() + self.windows.len()) > Self::MAX_WALLS {
             Err(format!("a map has at most {} walls, and as many doors", Self::MAX_WALLS))
         } else if self.lamps.len() > Self::MAX_LAMPS {
             Err(format!("a map has at most {} lights", Self::MAX_LAMPS))
@@ -216,7 +220,7 @@ mod symbols {
     use super::Terrain;
 
     pub fn serialize<S: Serializer>(terrain: &[Terrain], to: S) -> Result<S::Ok, S::Error> {
-        let symbols = terrain.iter().map(|&each| Terrain::SYMBOLS[each as usize].0);
+        let symbols = terrain.iter().map(|each| each.symbol());
         to.serialize_str(&symbols.collect::<String>())
     }
 

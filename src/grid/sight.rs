@@ -111,7 +111,9 @@ impl Board {
 
     pub(super) fn is_clear_if(&self, line: Segment, is_open: impl Fn(DoorId) -> bool) -> bool {
         let mut near = line.squares().flat_map(|square| self.barriers.touching(square));
-        !near.any(|barrier| barrier.segment.touches(line) && !barrier.door.is_some_and(&is_open))
+        !near.any(|barrier| {
+            barrier.segment.touches(line) && !barrier.is_a_window && !barrier.door.is_some_and(&is_open)
+        })
     }
 
     /// Whether a corner of the target shows. One that a wall cuts off is no part of the body.

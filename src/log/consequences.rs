@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     battle::{
-        Displacement, Event, Flank, Focus, Harm, LastCheck, Life, Lookup, Mount, Position, Whereabouts,
+        Displacement, Event, Flank, Focus, Harm, LastCheck, Life, Lookup, Mount, Position, Purse, Whereabouts,
     },
     command::{Cast, CreatureId},
     dice::D20Roll,
@@ -166,6 +166,8 @@ pub fn lines(world: &World, event: &Event) -> Vec<String> {
         }
         Event::DoorMoved { open, .. } => format!("A door {}", if open { "opens" } else { "closes" }),
         Event::Halted { foe, .. } => format!("{} comes into view, and the group halts", name(foe)),
+        Event::PurseSet(Purse(Some(gold))) => format!("The party has {gold} gp"),
+        Event::Identified { name: ref known, .. } => format!("It is a {known}"),
         Event::Removed { who } => format!("{} leaves the scene", name(who)),
         Event::Noted { ref text } => text.to_string(),
         _ => return Vec::new(),

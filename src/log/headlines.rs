@@ -36,6 +36,9 @@ pub fn card(world: &World, event: &Event) -> Option<Card> {
         Event::Consulted(ref roll) => {
             Card::new(Tone::Gm, &*roll.table).verdict(&roll.result).lines(roll.workings.clone())
         }
+        Event::Reckoned(ref reckoning) => Card::new(Tone::Gm, &reckoning.title)
+            .verdict(&reckoning.verdict)
+            .lines(reckoning.workings.clone()),
         Event::Combined { ability, ref scores, result } => {
             let sum = scores.iter().map(|&(who, score)| format!("{} {score}", name(who))).join(" + ");
             let total: u32 = scores.iter().map(|&(_, score)| u32::from(score)).sum();

@@ -19,7 +19,7 @@ pub fn is_record(source: &Source) -> bool {
         .text
         .trim_start()
         .strip_prefix('{')
-        .is_some_and(|rest| rest.trim_start().starts_with("\"wargrid\""))
+        .is_some_and(|rest| rest.split('"').skip(1).step_by(2).take(2).eq(["wargrid", "record"]))
 }
 
 impl Record {

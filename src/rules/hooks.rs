@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     battle::{Battle, Creature, Displacement, Lookup, Space},
-    command::{Act, Command, CreatureId, Rest, Topic},
+    command::{Act, Activity, Command, CreatureId, Rest, Topic},
     content::{Ability, Seconds, Takes},
     dice::D20Test,
     grid::{Feet, Lamp, MapId, Place},
@@ -31,11 +31,14 @@ use crate::{
 /// Rules that are told when something has happened, and may do something about it.
 pub(super) type Listeners<News> = Vec<fn(&mut Ctx, News) -> Flow>;
 
+type Averter = fn(&mut Ctx, &Blow, u32) -> Flow<bool>;
+
 /// Each list runs in the order in which the rules were installed.
 #[derive(Resource, Default)]
 pub(super) struct Hooks {
-    /// Judges a command, or an act, that the rule brings.
+    /// Judges a command, an activity or an act that the rule brings.
     pub commands: Vec<fn(&World, &Command) -> Option<Verdict>>,
+    pub activities: Vec<fn(&World, &Activity) -> Option<Verdict>>,
     pub acts: Vec<fn(Creature, &Act) -> Option<Verdict>>,
     /// Forbids an act. With no act, the question is whether it can fight at all.
     pub bars: Vec<Bar>,
@@ -89,7 +92,7 @@ pub(super) struct Hooks {
     /// Changes a hit's damage once it is rolled.
     pub softening: Vec<Softener>,
     /// Given the damage that would be taken, does away with the hit, and says so.
-    pub averting: Vec<fn(&mut Ctx, &Blow, u32) -> Flow<bool>>,
+    pub averting: Vec<Averter>,
     /// Does something else with a creature that a cause has brought to 0 HP, and says so.
     pub instead_of_dying: Vec<fn(&mut Ctx, CreatureId, &Facts) -> bool>,
     pub struck: Vec<fn(&mut Ctx, &Strike) -> Flow>,

@@ -17,13 +17,14 @@ mod refusal;
 mod rehearsal;
 
 pub use base::{
-    arrivals::{MOST_AT_ONCE, posts_for},
+    arrivals::{MOST_AT_ONCE, free_posts, posts_for},
     attack::may_wield,
     blow::{Blow, aim, armor},
     budget::{bar, can_walk, is_out_of_action, movement_left, speed, top_speed},
     conditions::{is_incapacitated, maximum_hp},
     cover::between as cover,
     damage::defend,
+    downtime::party,
     flying::{CEILING, can_fly},
     hiding::passive,
     light::{lamps, light_on},
@@ -42,7 +43,9 @@ pub use forecast::{Forecast, Prospect, average_taken, forecast, working};
 use hooks::Hooks;
 pub use house::{
     artifacts::{BRIGHT_LIGHT, DIM_LIGHT, LINK_RANGE},
+    attunement::{attuned, limit as attunement_limit},
     encumbrance::{Burden, burden, load},
+    healing::hit_dice_left,
     marching_orders::formations,
     spell_budget::LEVELS as SPELL_BUDGET,
 };
@@ -64,8 +67,8 @@ use refusal::require;
 pub use rehearsal::Rehearsal;
 
 use crate::{
-    battle::{Creature, Event, Lookup, Stance},
-    command::{Act, Command, Thing},
+    battle::{Creature, Event, Lookup, Purse, Stance},
+    command::{Act, Activity, Command, Thing},
 };
 
 /// What is left to do once a command has been allowed.
@@ -105,6 +108,7 @@ fn judge(world: &World, command: &Command) -> Verdict {
         Command::Start(start) if start.openers.is_empty() => turns::start(world, start.grouped),
         Command::Start(_) => Err(Refusal::SwitchedOff("opening-turns")),
         Command::End => turns::end(world),
+        Command::Activity(activity) => judge_activity(world, activity),
         Command::Next => turns::next(world),
         Command::Rest(rest) => rests::rest(world, *rest),
         Command::Roll(_) => unreachable!("every rule set hears this"),
@@ -142,6 +146,25 @@ fn judge(world: &World, command: &Command) -> Verdict {
             judge_act(who, act)
         }
     }
+}
+
+fn judge_activity(world: &World, activity: &Activity) -> Verdict {
+    if let Some(verdict) = Hooks::of(world).activities.iter().find_map(|judge| judge(world, activity)) {
+        return verdict;
+    }
+    Err(Refusal::SwitchedOff(match *activity {
+        Activity::Gold(gold) => {
+            return base::gm::decree(
+                Command::Activity(activity.clone()).print(world),
+                Event::PurseSet(Purse(gold)),
+            );
+        }
+        Activity::Travel(_) => "travel",
+        Activity::Train { .. } => "animal-training",
+        Activity::Craft { .. } => "crafting",
+        Activity::Fish(_) => "fishing",
+        Activity::Contest(_) => "player-contests",
+    }))
 }
 
 /// Leaves aside whose turn it is.
@@ -195,7 +218,8 @@ fn judge_act(who: Creature, act: &Act) -> Verdict {
         Act::Offhand(_) => switched_off("two-weapon-fighting"),
         Act::Help { .. } => switched_off("help"),
         Act::Ready { .. } => switched_off("ready"),
-        Act::Grapple(_) => {
+        Act::HitDie => switched_off("healing = \"rests\""),
+        Act::Grapple(_) | Act::Attune(_) | Act::Unattune(_) | Act::Identify(..) => {
             unreachable!("every rule set has some form of this")
         }
     }

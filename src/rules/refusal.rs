@@ -41,6 +41,8 @@ pub enum Refusal {
     #[error("{who} has no {cost} left", who = .0, cost = .1.noun())]
     Spent(Name, Cost),
 
+    #[error("that costs {price} gp, and the party has {gold}")]
+    TooDear { price: u32, gold: u32 },
     #[error("{0} is off the map")]
     OffTheMap(Square),
     #[error("{0} does not fit at {1}")]

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::Line;
 use crate::{
-    battle::{Creature, Lookup},
+    battle::{Creature, Lookup, Wares},
     command::{Cast, Noun, Wanted, Words},
     content::{bestiary, equipment, old_school_monsters},
     names::{Name, fold},
@@ -71,6 +71,7 @@ fn named(noun: Noun, world: &World, subject: Option<Creature>) -> Vec<String> {
             return world
                 .items()
                 .map(|item| item.name().to_string())
+                .chain(world.resource::<Wares>().iter().map(|(name, _)| name.to_string()))
                 .chain(equipment().keys().cloned())
                 .collect();
         }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use crate::{
     battle::{
         Concentrating, Cost, Creature, Flanked, Initiative, Injuries, LastCheck, Life, Lookup, Nerve, Portal,
-        Slots, WargLink,
+        Purse, Slots, Wares, WargLink,
     },
     command::{Cast, CreatureId, Noun, SyntaxError, Words},
     content::{Ability, Condition, equipment},
@@ -45,7 +45,7 @@ enum Aspect {
 }
 
 keywords! {
-    enum FightField as "field" { Turn, Round, Phase, Winner }
+    enum FightField as "field" { Turn, Round, Phase, Winner, Gold }
 }
 
 keywords! {
@@ -57,7 +57,7 @@ keywords! {
 }
 
 keywords! {
-    enum LastField as "field" { Success, Dc }
+    enum LastField as "field" { Success, Dc, Miles, Days, Gp, Pounds }
 }
 
 const NONE: &str = "none";
@@ -87,8 +87,12 @@ impl Expectation {
 
     pub(super) fn check(&self, world: &World) -> Result<(), String> {
         if let Fact::Creature(_, Aspect::Field(Field::Holding | Field::Attuned)) = self.fact {
-            let known =
-                world.items().map(|item| item.name().as_str()).chain(equipment().keys().map(String::as_str));
+            let wares = world.resource::<Wares>().iter().map(|(name, _)| name.as_str());
+            let known = world
+                .items()
+                .map(|item| item.name().as_str())
+                .chain(wares)
+                .chain(equipment().keys().map(String::as_str));
             look_up("item", &self.wanted, known.map(|name| (name, ())))
                 .map_err(|unknown| unknown.to_string())?;
         }
@@ -97,6 +101,11 @@ impl Expectation {
             Fact::Creature(_, Aspect::Field(Field::Holding | Field::Attuned | Field::Has)) => {
                 fold(value) == fold(&self.wanted)
             }
+            Fact::Last(LastField::Miles) => value
+                .parse::<f64>()
+                .ok()
+                .zip(self.wanted.parse::<f64>().ok())
+                .is_some_and(|(found, wanted)| (found - wanted).abs() < 0.01),
             _ => *value == self.wanted,
         };
         if found.iter().any(is_wanted) != self.negated {
@@ -151,6 +160,7 @@ impl Fact {
             Self::Creature(_, Aspect::Field(Field::Holding | Field::Attuned | Field::Has)) => {
                 return Ok(words.last_name(Noun::Item)?.to_string());
             }
+            Self::Last(LastField::Miles) => return Ok(words.number::<f64>("a number")?.to_string()),
             _ => return Ok(words.number::<i64>("a number")?.to_string()),
         };
         Ok(word.to_owned())
@@ -169,11 +179,19 @@ impl Fact {
             Self::Fight(FightField::Winner) => {
                 vec![fight.winner().map_or(NONE, |side| world.side_name(side).as_str()).into()]
             }
-            Self::Last(LastField::Success) => {
-                Vec::from_iter(world.resource::<LastCheck>().success.map(yes_or_no))
+            Self::Fight(FightField::Gold) => {
+                Vec::from_iter(world.resource::<Purse>().0.map(|gold| gold.to_string()))
             }
-            Self::Last(LastField::Dc) => {
-                Vec::from_iter(world.resource::<LastCheck>().dc.map(|dc| dc.to_string()))
+            Self::Last(field) => {
+                let last = world.resource::<LastCheck>();
+                Vec::from_iter(match field {
+                    LastField::Success => last.success.map(yes_or_no),
+                    LastField::Dc => last.dc.map(|dc| dc.to_string()),
+                    LastField::Miles => last.miles.map(|miles| miles.to_string()),
+                    LastField::Days => last.days.map(|days| days.to_string()),
+                    LastField::Gp => last.gp.map(|gp| gp.to_string()),
+                    LastField::Pounds => last.pounds.map(|pounds| pounds.to_string()),
+                })
             }
             Self::Creature(who, _) if !world.creature(who).is_present() => {
                 let is_dead = matches!(self, Self::Creature(_, Aspect::Field(Field::Life)))

@@ -112,6 +112,7 @@ impl Hearsay {
             Event::RoundBegan { round, ref waiting } => plain(Event::RoundBegan { round, waiting: in_view(waiting) }),
             Event::ClosingBegan { ref waiting } => plain(Event::ClosingBegan { waiting: in_view(waiting) }),
             Event::FightBegan { .. } | Event::FightEnded { .. } | Event::Waited { .. } | Event::Rested { .. } => whole_if(true),
+            Event::Reckoned(_) | Event::PurseSet(_) => whole_if(lookout.is_the_party(world)),
 
             Event::Attacked(ref attack) if is_ours(attack.who) && is_ours(attack.target) => whole_if(true),
             Event::Attacked(ref attack) => blow(world, lookout, attack),
@@ -203,6 +204,7 @@ impl Hearsay {
             | Event::ExhaustionChanged { who, .. }
             | Event::ConcentrationChanged { who, .. }
             | Event::StatusEnded { who, .. }
+            | Event::Identified { who, .. }
             | Event::Linked { who, .. }
             | Event::Unlinked { who, .. }
             | Event::InjuryGained { who, .. } => whole_if(is_ours(who)),
@@ -230,6 +232,9 @@ impl Hearsay {
             | Event::FormationsSet(_)
             | Event::CountdownSet { .. }
             | Event::CareChanged { .. }
+            | Event::FailuresSet { .. }
+            | Event::ItemRemade(_)
+            | Event::AttunementSet { .. }
             | Event::IncantationSet { .. }
             | Event::BudgetSet { .. }
             | Event::Spent { .. }

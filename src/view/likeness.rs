@@ -7,7 +7,7 @@ use super::lookout::Lookout;
 use crate::{
     battle::*,
     command::{CreatureId, SideId},
-    content::{Condition, Power, StatBlock},
+    content::{Condition, ItemKind, Power, StatBlock},
     grid::Place,
     names::Name,
     rules::Referee,
@@ -56,7 +56,27 @@ pub(super) fn of(truth: &Referee, lookout: &Lookout) -> Snapshot {
         let nothing = |id| {
             ItemState::new(Make { id, name: Name::new("something"), kind: Arc::default() }, Whereabouts::Gone)
         };
-        if is_known { item } else { nothing(item.make.id) }
+        match &item.unidentified {
+            _ if !is_known => nothing(item.make.id),
+            Some(_) => {
+                let ItemKind { weight, damage, versatile, properties, range, .. } =
+                    ItemKind::clone(&item.make.kind);
+                let kind = Arc::new(ItemKind {
+                    weight,
+                    damage,
+                    versatile,
+                    properties,
+                    range,
+                    ..ItemKind::default()
+                });
+                ItemState {
+                    unidentified: Some(Unidentified(item.make.name.clone())),
+                    make: Make { kind, ..item.make },
+                    ..item
+                }
+            }
+            None => item,
+        }
     });
 
     let WorldState {
@@ -70,6 +90,8 @@ pub(super) fn of(truth: &Referee, lookout: &Lookout) -> Snapshot {
         spent_links,
         last_check: _,
         mut formations,
+        purse,
+        wares: _,
     } = state;
     boards.0.iter_mut().zip(&lookout.charts).for_each(|(region, chart)| chart.redraw(&mut region.board));
     fight.order.retain(is_seen);
@@ -78,6 +100,7 @@ pub(super) fn of(truth: &Referee, lookout: &Lookout) -> Snapshot {
     fight.sides.retain(|&side| lookout.knows_of(world, side));
     fight.part.take_if(|part| !fight.sides.contains(&part.side) && !lookout.knows_of(world, part.side));
     fight.spirits.clear();
+    let purse = if lookout.is_the_party(world) { purse } else { Purse(None) };
     formations.0.retain(|formation| {
         formation.marchers.iter().all(|marcher| lookout.is_ours(world.creature(marcher.who)))
     });
@@ -92,6 +115,7 @@ pub(super) fn of(truth: &Referee, lookout: &Lookout) -> Snapshot {
             serial,
             spent_links,
             formations,
+            purse,
             ..WorldState::new(rules, sides, boards)
         },
     }
@@ -137,6 +161,7 @@ fn stranger(state: CreatureState, lookout: &Lookout, who: Creature) -> CreatureS
         grappled: state.grappled,
         portal: state.portal,
         squeezed: state.squeezed,
+        portrait: state.portrait,
         ..CreatureState::new(state.identity, Stats(Arc::new(looks)), state.position, health)
     }
 }

@@ -140,6 +140,10 @@ impl Lookout {
         self.is_ours(who) || who.steed().or(who.rider()).is_some_and(|partner| self.is_ours(partner))
     }
 
+    pub fn is_the_party(&self, world: &World) -> bool {
+        super::Audience::party(world) == super::Audience::Side(self.side)
+    }
+
     /// Its own, or one with somebody in sight.
     pub fn knows_of(&self, world: &World, side: SideId) -> bool {
         side == self.side || world.creatures().any(|who| who.side() == side && self.sees(who))

@@ -162,7 +162,7 @@ fn with_no_display_it_says_so_and_names_the_commands_that_need_none() {
 #[test]
 fn a_printed_rule_set_explains_itself_and_reads_back_the_same() {
     let folder = Folder::new();
-    assert!(folder.run("rules").out.contains("rukh: ready, critical-hits, delay, flanking"));
+    assert!(folder.run("rules").out.contains("rukh: ready, attunement, identification, critical-hits"));
     let printed = folder.run("rules house").out;
     assert!(
         printed.contains("# Creatures can ride. A controlled mount shares its rider's turn.\nmounts = true")

@@ -250,6 +250,15 @@ const LINES: &[&str] = &[
     "march ANY SQUARE --order 'side by side'",
     "formation sneaking WHO + ANY",
     "wait 8d",
+    "travel 3",
+    "train WHO ANY",
+    "rest short",
+    "hit-die WHO",
+    "contest WHO str ANY dex",
+    "fish WHO cod --dc 5 --pounds 30",
+    "attune WHO upgraded ioun stone",
+    "unattune WHO upgraded ioun stone",
+    "check WHO int --dc 15 --task runes",
     "secret save ANY dex 12 & damage WHO 30",
 ];
 

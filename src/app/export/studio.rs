@@ -77,16 +77,17 @@ impl Studio {
     fn shoot_stage(&mut self, projector: &mut Projector, passes: usize) -> RgbImage {
         let map = projector.stage().board().map().clone();
         if !projector.resource::<Grounds>().has(&map) {
-            let (picture, squares, _) = picture_of(&map);
+            let (picture, _) = picture_of(&map);
             // With no mipmaps, it must not be much finer than it is shown.
-            let shrink = (self.width as f32 * 0.8 / squares.x).max(34.0 * self.scale()) * squares.x
+            let squares = map.picture.as_ref().map_or(map.width as f32, |own| own.squares[0]);
+            let shrink = (self.width as f32 * 0.8 / squares).max(34.0 * self.scale()) * squares
                 / picture.width() as f32;
             let [width, height] = [picture.width(), picture.height()]
                 .map(|side| ((side as f32 * shrink.min(1.0)) as u32).clamp(1, 1 << 14));
             let picture = image::imageops::thumbnail(&picture, width, height);
             let picture = ColorImage::from_rgba_unmultiplied([width as usize, height as usize], &picture);
             let texture = self.ctx.load_texture("ground", picture, TextureOptions::LINEAR);
-            projector.resource_mut::<Grounds>().lay(&map, None, texture.id(), squares);
+            projector.resource_mut::<Grounds>().lay(&map, None, texture.id());
             projector.get_resource_or_init::<Textures>().0.push(texture);
         }
         self.shoot(passes, |ctx| projector.draw(ctx, layout()))

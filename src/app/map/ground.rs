@@ -15,7 +15,7 @@ use bevy_egui::{
     EguiPrimaryContextPass, EguiTextureHandle, EguiUserTextures,
     egui::{self, TextureId},
 };
-use image::{DynamicImage, RgbaImage};
+use image::RgbaImage;
 
 use super::{
     canvas::{Easel, bounds},
@@ -47,13 +47,12 @@ enum Ground {
         texture: TextureId,
         /// What keeps the texture, if Bevy does.
         asset: Option<AssetId<Image>>,
-        squares: Vec2,
     },
 }
 
 impl Grounds {
     fn place_of(&self, map: &Arc<Map>) -> Option<usize> {
-        self.0.iter().position(|(other, _)| Arc::ptr_eq(other, map))
+        self.0.iter().position(|(other, _)| look_alike(other, map))
     }
 
     pub fn has(&self, map: &Arc<Map>) -> bool {
@@ -64,10 +63,24 @@ impl Grounds {
         self.0.extend((!self.has(map)).then(|| (map.clone(), Ground::Wanted)));
     }
 
-    pub fn lay(&mut self, map: &Arc<Map>, asset: Option<AssetId<Image>>, texture: TextureId, squares: Vec2) {
-        self.0.retain(|(other, _)| !Arc::ptr_eq(other, map));
-        self.0.push((map.clone(), Ground::Ready { texture, asset, squares }));
+    pub fn lay(&mut self, map: &Arc<Map>, asset: Option<AssetId<Image>>, texture: TextureId) {
+        self.0.retain(|(other, _)| !look_alike(other, map));
+        self.0.push((map.clone(), Ground::Ready { texture, asset }));
     }
+}
+
+/// Whether one texture does for both, as it does after most changes in the editor.
+fn look_alike(one: &Arc<Map>, other: &Arc<Map>) -> bool {
+    Arc::ptr_eq(one, other)
+        || match (&one.picture, &other.picture) {
+            (Some(one), Some(other)) => one.file.identity() == other.file.identity(),
+            (None, None) => one.width == other.width && one.terrain == other.terrain,
+            _ => false,
+        }
+}
+
+fn is_in_the_scene(map: &Arc<Map>, stage: &Stage) -> bool {
+    stage.world().resource::<Boards>().iter().any(|region| look_alike(region.board.map(), map))
 }
 
 /// The most pixels in a painted map, and the most to a square.
@@ -82,10 +95,8 @@ fn unroll(
     jobs: Jobs,
 ) {
     grounds.want(stage.board().map());
-    let is_in_the_scene = |map: &Arc<Map>| {
-        stage.world().resource::<Boards>().iter().any(|region| Arc::ptr_eq(region.board.map(), map))
-    };
-    for (_, gone) in grounds.0.extract_if(.., |(map, _)| !is_in_the_scene(map)) {
+    let is_settled = grounds.0.iter().all(|(_, ground)| matches!(ground, Ground::Ready { .. }));
+    for (_, gone) in grounds.0.extract_if(.., |(map, _)| is_settled && !is_in_the_scene(map, &stage)) {
         if let Ground::Ready { asset: Some(asset), .. } = gone {
             textures.remove_image(asset);
         }
@@ -94,14 +105,14 @@ fn unroll(
         *ground = Ground::Unrolling;
         let (map, largest) = (map.clone(), device.limits().max_texture_dimension_2d);
         jobs.spawn(async move {
-            let (picture, squares, problem) = picture_of(&map);
+            let (picture, problem) = picture_of(&map);
             let image = with_mipmaps(picture, largest);
             move |world: &mut World| {
                 let image = world.resource_mut::<Assets<Image>>().add(image);
                 let texture = world
                     .resource_mut::<EguiUserTextures>()
                     .add_image(EguiTextureHandle::Strong(image.clone()));
-                world.resource_mut::<Grounds>().lay(&map, Some(image.id()), texture, squares);
+                world.resource_mut::<Grounds>().lay(&map, Some(image.id()), texture);
                 if let Some(problem) = problem {
                     world.resource_mut::<Notice>().warn(format!(
                         "The map's picture cannot be shown, so a plain floor stands in: {problem}"
@@ -112,16 +123,13 @@ fn unroll(
     }
 }
 
-/// The pixels, the squares that they cover, and why they are not the map's own if they should be.
-pub(in crate::app) fn picture_of(map: &Map) -> (RgbaImage, Vec2, Option<image::ImageError>) {
-    let own = map.picture.as_ref().map(|own| {
-        image::load_from_memory(&own.bytes).map(|image| (DynamicImage::into_rgba8(image), own.squares))
-    });
-    match own {
-        Some(Ok((picture, squares))) => (picture, squares.into(), None),
+/// The pixels, and why they are not the map's own if they should be.
+pub(in crate::app) fn picture_of(map: &Map) -> (RgbaImage, Option<image::ImageError>) {
+    match map.picture.as_ref().map(|own| image::load_from_memory(own.file.bytes())) {
+        Some(Ok(picture)) => (picture.into_rgba8(), None),
         missing => {
             let detail = ((PAINTED_PIXELS / (map.width * map.height) as f32).sqrt() as u32).min(FINEST);
-            (paint_ground(map, detail), ivec2(map.width, map.height).as_vec2(), missing.and_then(Result::err))
+            (paint_ground(map, detail), missing.and_then(Result::err))
         }
     }
 }
@@ -157,15 +165,25 @@ fn halve(level: &RgbaImage) -> RgbaImage {
 
 fn draw(easel: Easel, stage: Res<Stage>, grounds: Res<Grounds>) {
     let (mut canvas, map) = (easel.canvas(), stage.board().map());
-    if let Some(Ground::Ready { texture, squares, .. }) =
-        grounds.place_of(map).map(|place| grounds.0[place].1)
-    {
+    let texture = |(_, ground): &(Arc<Map>, Ground)| match *ground {
+        Ground::Ready { texture, .. } => Some(texture),
+        Ground::Wanted | Ground::Unrolling => None,
+    };
+    // While a floor that was drawn on is painted afresh, the last one stays.
+    let is_forerunner = |(old, _): &&(Arc<Map>, Ground)| {
+        old.picture.is_none()
+            && old.last_square() == map.last_square()
+            && stage.is_for_the_gm()
+            && !is_in_the_scene(old, &stage)
+    };
+    let own = grounds.place_of(map).and_then(|place| texture(&grounds.0[place]));
+    if let Some(texture) = own.or_else(|| grounds.0.iter().rev().filter(is_forerunner).find_map(texture)) {
+        let area = map
+            .picture
+            .as_ref()
+            .map_or(bounds(map), |own| egui::Rect::from_min_size(own.at.into(), own.squares.into()));
         canvas.painter.shrink_clip_rect(canvas.area(bounds(map)));
-        canvas.image(
-            texture,
-            egui::Rect::from_min_size(egui::Pos2::ZERO, squares.to_array().into()),
-            egui::Color32::WHITE,
-        );
+        canvas.image(texture, area, egui::Color32::WHITE);
     } else {
         pill(
             &canvas.painter,

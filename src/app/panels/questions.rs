@@ -139,6 +139,9 @@ fn choices(ui: &mut Ui, stage: &Stage, question: &Question) -> Option<Answer> {
             "thrown which way?".into(),
             "It stands at the very centre of the blast, so the GM decides.".into(),
         ),
+        Topic::Contest => {
+            ("agree to the contest?".into(), "Nothing is rolled unless both players agree.".into())
+        }
         Topic::Splinter => (
             "splinter the shield?".into(),
             format!("The hit would deal {}. Destroying the shield takes none of it.", question.at_stake),

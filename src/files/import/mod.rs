@@ -1,9 +1,12 @@
 //! Turning other people's stat blocks into Wargrid's own.
 
+mod formats;
 mod multiattack;
+mod pasted;
 mod phrases;
 mod prose;
 mod schema;
+mod sheet;
 mod srd;
 #[cfg(test)]
 mod tests;
@@ -37,6 +40,7 @@ pub struct Manual {
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Action,
+    Bonus,
     Legendary,
     Reaction,
     Trait,
@@ -51,9 +55,26 @@ pub enum Prose {
 }
 
 impl Imported {
-    /// Reads one monster, or a list of them, as the 5e-bits database stores them.
+    /// Reads one monster or a list of them, as JSON in any of the known formats, or one as plain text.
     pub fn read(source: &Source, prose: Prose) -> Result<Self, Fault> {
-        srd::read(source, prose)
+        let fault = |cause| Fault::new(&source.path, cause);
+        let monsters = if source.text.trim_start().starts_with(['{', '[']) {
+            let file: serde_json::Value = serde_json::from_str(&source.text).map_err(|error| {
+                Fault::on_line(&source.path, error.line(), format!("this is not JSON: {error}"))
+            })?;
+            let blocks = file.get("monster").or(file.get("results")).unwrap_or(&file);
+            blocks
+                .as_array()
+                .map_or(std::slice::from_ref(blocks), Vec::as_slice)
+                .iter()
+                .enumerate()
+                .map(monster)
+                .try_collect()
+                .map_err(fault)?
+        } else {
+            vec![pasted::sheet(&source.text).into_monster().map_err(fault)?]
+        };
+        srd::convert(&monsters, prose).map_err(fault)
     }
 
     /// The actions of which every effect resolves by itself.
@@ -75,6 +96,17 @@ impl Imported {
         });
         entries.format("\n").to_string()
     }
+}
+
+fn monster((index, block): (usize, &serde_json::Value)) -> Result<schema::Monster, String> {
+    let unknown = |error| {
+        format!(
+            "entry {} is no stat block of 5etools, Open5e, Improved Initiative or 5e-bits: {error}",
+            index + 1
+        )
+    };
+    formats::sheet(block)
+        .map_or_else(|| serde::Deserialize::deserialize(block).map_err(unknown), sheet::Sheet::into_monster)
 }
 
 fn table_of(stats: &StatBlock) -> toml::Table {

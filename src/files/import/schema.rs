@@ -43,6 +43,7 @@ pub struct Lists {
     pub languages: String,
     pub special_abilities: Vec<Feature>,
     pub actions: Vec<Feature>,
+    pub bonus_actions: Vec<Feature>,
     pub legendary_actions: Vec<Feature>,
     pub reactions: Vec<Feature>,
 }

@@ -1,4 +1,4 @@
-//! Converting a 5e-bits monster. Its fields give the plain figures; for anything that it does, its
+//! Converting a monster in the 5e-bits shape. Its fields give the plain figures; for anything that it does, its
 //! text is trusted over them.
 
 use std::sync::Arc;
@@ -15,7 +15,6 @@ use super::{
 };
 use crate::{
     content::{Ability, Aptitude, DamageType, Library, Power, Quality, Skill, StatBlock, Trait},
-    files::{Fault, Source},
     names::{Name, fold},
 };
 
@@ -23,18 +22,9 @@ use crate::{
 const DOMESTICATED: [&str; 8] =
     ["camel", "draft horse", "elephant", "mastiff", "mule", "pony", "riding horse", "warhorse"];
 
-pub fn read(source: &Source, prose: Prose) -> Result<Imported, Fault> {
-    let is_one = source.is_json();
-    let monsters = if is_one {
-        serde_json::from_str(&source.text).map(|monster| vec![monster])
-    } else {
-        serde_json::from_str(&source.text)
-    };
-    let monsters: Vec<Monster> = monsters.map_err(|error| {
-        Fault::on_line(&source.path, error.line(), format!("not a 5e-bits stat block: {error}"))
-    })?;
+pub fn convert(monsters: &[Monster], prose: Prose) -> Result<Imported, String> {
     if let Some(twice) = monsters.iter().duplicates_by(|monster| monster.name.folded()).next() {
-        return Err(Fault::new(&source.path, format!("two monsters are named \"{}\"", twice.name)));
+        return Err(format!("two monsters are named \"{}\"", twice.name));
     }
     // "Werewolf, Wolf Form" speaks of the attacks of "Werewolf, Human Form".
     let kin = |monster: &Monster| monster.name.folded().split(',').next().map(str::to_owned);
@@ -45,7 +35,7 @@ pub fn read(source: &Source, prose: Prose) -> Result<Imported, Fault> {
         })
         .into_group_map();
     let mut imported = Imported::default();
-    for monster in &monsters {
+    for monster in monsters {
         let mut conversion = Conversion {
             monster,
             prose,
@@ -55,9 +45,7 @@ pub fn read(source: &Source, prose: Prose) -> Result<Imported, Fault> {
             manual: Vec::new(),
         };
         let stats = conversion.convert(forms.get(&kin(monster)).map_or(&[], Vec::as_slice));
-        imported
-            .monsters
-            .push(stats.map_err(|cause| Fault::new(&source.path, format!("{}: {cause}", monster.name)))?);
+        imported.monsters.push(stats.map_err(|cause| format!("{}: {cause}", monster.name))?);
         imported.actions += monster.lists.actions.len();
         imported.manual.append(&mut conversion.manual);
     }
@@ -103,6 +91,7 @@ impl Conversion<'_> {
                 }
             }
         }
+        lists.bonus_actions.iter().try_for_each(|action| self.action(action, Kind::Bonus))?;
         lists.reactions.iter().try_for_each(|action| self.action(action, Kind::Reaction))?;
         lists.legendary_actions.iter().try_for_each(|action| self.action(action, Kind::Legendary))?;
         for feature in &lists.special_abilities {
@@ -260,6 +249,10 @@ impl Conversion<'_> {
 
     fn action(&mut self, feature: &Feature, kind: Kind) -> Converted {
         let (name, remark) = bare_name(feature);
+        // The 2024 layout lists as bonus actions some that are traits with a rule.
+        if kind == Kind::Bonus && Library::default().feature(&name).is_ok() {
+            return self.feature(feature);
+        }
         // A choice of breaths is an action for each, with one recharge between them.
         let options = feature
             .desc
@@ -298,6 +291,7 @@ impl Conversion<'_> {
                     Kind::Legendary => {
                         Some(format!("legendary {}", remark.split(' ').nth(1).unwrap_or("1")).parse()?)
                     }
+                    Kind::Bonus => Some("bonus".parse()?),
                     Kind::Reaction => Some("reaction".parse()?),
                     Kind::Action | Kind::Trait => power.takes,
                 };

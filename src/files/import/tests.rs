@@ -108,10 +108,10 @@ fn a_bad_file_is_refused_with_its_place_and_cause() {
     for (text, message) in [
         (
             "[\n{\n\"name\": \"Gloomwing\" }]".into(),
-            "monsters.json:3: not a 5e-bits stat block: missing field `size`",
+            "monsters.json: entry 1 is no stat block of 5etools, Open5e, Improved Initiative or 5e-bits",
         ),
         (with("size", json!("Vast")), "Gloomwing: "),
-        (with("hit_points", json!(-3)), "monsters.json:1: not a 5e-bits stat block: invalid value"),
+        (with("hit_points", json!(-3)), "5e-bits: invalid value"),
         (json!([gloomwing(&[]), gloomwing(&[])]).to_string(), "two monsters are named \"Gloomwing\""),
     ] {
         let fault = read(&text, Prose::Kept).unwrap_err().to_string();
@@ -122,4 +122,142 @@ fn a_bad_file_is_refused_with_its_place_and_cause() {
 #[test]
 fn an_action_with_no_text_is_not_counted_as_automated() {
     assert_eq!(import(&[("Peck", " ")]).automated(), 0);
+}
+
+const IN_2014: &str = "Marsh Drake
+Large dragon (drake), unaligned
+Armor Class 15 (natural armor)
+Hit Points 60 (8d10 + 16)
+Speed 30 ft., fly 60 ft.
+STR DEX CON INT WIS CHA
+18 (+4) 12 (+1) 15 (+2) 6 (−2) 11 (+0) 7 (−2)
+Saving Throws Con +4
+Skills Stealth +5
+Damage Immunities acid
+Condition Immunities poisoned
+Senses darkvision 60 ft., passive Perception 10
+Languages Draconic
+Challenge 3 (700 XP)
+Reed Sense. It knows every path
+through the marsh.
+Actions
+Multiattack. The drake makes two bite attacks.
+Bite. Melee Weapon Attack: +6 to hit, reach 10 ft., one
+target. Hit: 11 (2d6 + 4) piercing damage.
+Acid Breath (Recharge 5–6). The drake exhales acid in a 15-foot cone. Each creature in that area must
+make a DC 12 Dexterity saving throw, taking 14 (4d6) acid damage on a failed save, or half as much damage on a successful one.";
+
+const IN_2024: &str = "Marsh Drake\r
+Large Dragon (Drake), Unaligned\r
+AC 15 Initiative +1 (11)
+HP 60 (8d10 + 16)
+Speed 30 ft., Fly 60 ft.
+MOD SAVE MOD SAVE MOD SAVE
+Str 18 +4 +4 Dex 12 +1 +1 Con 15 +2 +4
+Int 6 −2 −2 Wis 11 +0 +0 Cha 7 −2 −2
+Skills Stealth +5
+Immunities Acid; Poisoned
+Senses Darkvision 60 ft.; Passive Perception 10
+Languages Draconic
+CR 3 (XP 700; PB +2)
+
+Traits
+Reed Sense. It knows every path through the marsh.
+Actions
+Multiattack. The drake makes two Bite attacks.
+Bite. Melee Attack Roll: +6, reach 10 ft. Hit: 11 (2d6 + 4) Piercing damage.
+Acid Breath (Recharge 5–6). Dexterity Saving Throw: DC 12, each creature in a 15-foot Cone. Failure: 14 (4d6) Acid damage. Success: Half damage.";
+
+fn import_text(text: &str) -> Result<Imported, Fault> {
+    Imported::read(&Source::new("drake", text), Prose::Kept)
+}
+
+#[test]
+fn every_format_gives_the_same_monster_and_lists_what_is_left_to_the_gm() {
+    let breath = "The drake exhales acid in a 15-foot cone. Each creature in that area must make a DC 12 Dexterity saving throw, \
+                  taking 14 (4d6) acid damage on a failed save, or half as much damage on a successful one.";
+    let bite = "Melee Weapon Attack: +6 to hit, reach 10 ft., one target. Hit: 11 (2d6 + 4) piercing damage.";
+    let (twice, sense) = ("The drake makes two bite attacks.", "It knows every path through the marsh.");
+    let five_e_tools = serde_json::json!({ "monster": [{
+        "name": "Marsh Drake", "size": ["L"], "type": { "type": "dragon", "tags": ["drake"] }, "ac": [{ "ac": 15 }], "hp": { "average": 60 },
+        "speed": { "walk": 30, "fly": { "number": 60 } }, "str": 18, "dex": 12, "con": 15, "int": 6, "wis": 11, "cha": 7, "cr": "3",
+        "save": { "con": "+4" }, "skill": { "stealth": "+5" }, "immune": ["acid"], "conditionImmune": ["poisoned"],
+        "senses": ["darkvision 60 ft."], "languages": ["Draconic"], "trait": [{ "name": "Reed Sense", "entries": [sense] }],
+        "action": [
+            { "name": "Multiattack", "entries": [twice] },
+            { "name": "Bite", "entries": ["{@atk mw} {@hit 6} to hit, reach 10 ft., one target. {@h}11 ({@damage 2d6 + 4}) piercing damage."] },
+            { "name": "Acid Breath {@recharge 5}", "entries": [breath.replace("DC 12", "{@dc 12}")] },
+        ],
+    }] });
+    let improved_initiative = serde_json::json!({
+        "Name": "Marsh Drake", "Type": "Large dragon (drake), unaligned", "AC": { "Value": 15 }, "HP": { "Value": 60 }, "Challenge": "3",
+        "Speed": ["30 ft.", "fly 60 ft."], "Abilities": { "Str": 18, "Dex": 12, "Con": 15, "Int": 6, "Wis": 11, "Cha": 7 },
+        "Saves": [{ "Name": "Con", "Modifier": 4 }], "Skills": [{ "Name": "Stealth", "Modifier": 5 }], "DamageImmunities": ["acid"],
+        "ConditionImmunities": ["poisoned"], "Senses": ["darkvision 60 ft."], "Languages": ["Draconic"],
+        "Traits": [{ "Name": "Reed Sense", "Content": sense }],
+        "Actions": [{ "Name": "Multiattack", "Content": twice }, { "Name": "Bite", "Content": bite },
+            { "Name": "Acid Breath", "Usage": "Recharge 5-6", "Content": breath }],
+    });
+    let open5e_v1 = serde_json::json!({ "results": [{
+        "name": "Marsh Drake", "size": "Large", "type": "Dragon", "subtype": "drake", "armor_class": 15, "hit_points": 60, "challenge_rating": "3",
+        "speed": { "walk": 30, "fly": 60 }, "strength": 18, "dexterity": 12, "constitution": 15, "intelligence": 6, "wisdom": 11, "charisma": 7,
+        "constitution_save": 4, "wisdom_save": null, "skills": { "stealth": 5 }, "damage_immunities": "acid", "condition_immunities": "poisoned",
+        "senses": "darkvision 60 ft., passive Perception 10", "languages": "Draconic", "special_abilities": [{ "name": "Reed Sense", "desc": sense }],
+        "actions": [{ "name": "Multiattack", "desc": twice }, { "name": "Bite", "desc": bite }, { "name": "Acid Breath (Recharge 5-6)", "desc": breath }],
+    }] });
+    let open5e_v2 = serde_json::json!({
+        "name": "Marsh Drake", "size": { "name": "Large" }, "type": { "name": "Dragon (drake)" }, "armor_class": 15, "hit_points": 60,
+        "challenge_rating": 3.0, "speed": { "walk": 30, "fly": 60, "unit": "feet" }, "darkvision_range": 60.0, "truesight_range": null,
+        "ability_scores": { "strength": 18, "dexterity": 12, "constitution": 15, "intelligence": 6, "wisdom": 11, "charisma": 7 },
+        "saving_throws": { "constitution": 4 }, "skill_bonuses": { "stealth": 5 }, "languages": { "as_string": "Draconic" },
+        "resistances_and_immunities": { "damage_immunities_display": "acid", "condition_immunities_display": "poisoned" },
+        "traits": [{ "name": "Reed Sense", "desc": sense }],
+        "actions": [
+            { "name": "Acid Breath", "desc": breath, "order_in_statblock": 2, "usage_limits": { "type": "RECHARGE_ON_ROLL", "param": 5 } },
+            { "name": "Bite", "desc": bite, "order_in_statblock": 1, "attacks": [{ "damage_type": "thunder" }] },
+            { "name": "Multiattack", "desc": twice, "order_in_statblock": 0 },
+        ],
+    });
+
+    let first = import_text(IN_2014).unwrap();
+    let drake = &first.monsters[0];
+    assert_eq!(
+        (drake.hp.get(), drake.ac, drake.fly.unwrap().0, drake.saves.len(), drake.expertise.len()),
+        (60, 15, 60, 1, 1)
+    );
+    assert_eq!(drake.actions[1].uses.as_ref().unwrap().to_string(), "recharge 5");
+    assert_eq!((first.automated(), first.manual.len(), first.manual[0].name.as_str()), (3, 1, "Reed Sense"));
+    let others = [five_e_tools, improved_initiative, open5e_v1, open5e_v2].map(|block| block.to_string());
+    for other in others.iter().map(String::as_str).chain([IN_2024]) {
+        assert_eq!(import_text(other).unwrap().to_toml(), first.to_toml(), "{other}");
+    }
+}
+
+#[test]
+fn an_attack_whose_rider_is_not_understood_keeps_its_text_and_is_listed() {
+    let rider = "The target must succeed on a DC 12 Wisdom saving throw or forget its own name.";
+    let imported =
+        import_text(&IN_2014.replace("piercing damage.", &format!("piercing damage. {rider}"))).unwrap();
+    let bite = &imported.monsters[0].actions[0];
+    assert_eq!((bite.damage.len(), bite.note.as_deref()), (1, Some(rider)));
+    assert!(imported.manual.iter().any(|manual| manual.name == "Bite" && manual.text == rider));
+}
+
+#[test]
+fn pasted_spell_lists_become_slots_and_uses() {
+    let casting = "Spellcasting. It is a 3rd-level spellcaster, using Wisdom (spell save DC 11).\nCantrips (at will): light\n\
+                   1st level (4 slots): bless, cure wounds\n1/day each: fog cloud\nActions";
+    let imported = import_text(&IN_2014.replace("Actions", casting)).unwrap();
+    let drake = &imported.monsters[0];
+    assert_eq!((&drake.slots[..], drake.spell_dc, drake.spells.len()), (&[4][..], Some(11), 4));
+    assert_eq!(drake.spells[3].uses.as_ref().unwrap().to_string(), "1/day");
+}
+
+#[test]
+fn a_paste_that_lacks_a_figure_says_which() {
+    assert_eq!(
+        import_text(&IN_2014.replace("Hit Points", "Health")).unwrap_err().cause,
+        "Marsh Drake has no hit points that can be read"
+    );
+    assert!(import_text("a shopping list").is_err());
 }

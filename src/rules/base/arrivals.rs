@@ -90,7 +90,7 @@ impl Pattern {
         let gear = original.items().filter(|item| !item.kind().artifact).map(|item| {
             let hand =
                 if let Whereabouts::Held { hand, .. } = item.whereabouts() { Some(hand) } else { None };
-            (item.name().clone(), Arc::new(item.kind().clone()), hand)
+            (item.true_name().clone(), Arc::new(item.kind().clone()), hand)
         });
         let name = original.name().as_str();
         let stem = name
@@ -142,16 +142,25 @@ fn free_names(world: &World, stem: &Name, count: usize) -> Vec<Name> {
     }
 }
 
-/// The free places nearest to `at` that can be walked to from it.
 fn posts(world: &World, at: Place, side: i32, count: usize) -> Result<Vec<Space>, Refusal> {
+    free_posts(world, &world.living().map(Creature::space).collect_vec(), at, side, count)
+}
+
+/// The places nearest to `at` that can be walked to from it, and are not taken.
+pub fn free_posts(
+    world: &World,
+    taken: &[Space],
+    at: Place,
+    side: i32,
+    count: usize,
+) -> Result<Vec<Space>, Refusal> {
     let board = world.board(at.map);
     Refusal::unless(board.map().contains(at.square), || Refusal::OffTheMap(at.square))?;
-    let (mut taken, mut posts) = (world.living().map(Creature::space).collect_vec(), Vec::new());
+    let mut posts = Vec::<Space>::new();
     let walker = routes::through_anyone(world, at.into());
     for (square, _) in walker.reachable().take_while(|_| board.fits(at.square.into())) {
         let space = Space { side, ..at.at(square).into() };
-        if board.fits(space.footprint()) && !taken.iter().any(|other| other.overlaps(space)) {
-            taken.push(space);
+        if board.fits(space.footprint()) && !taken.iter().chain(&posts).any(|other| other.overlaps(space)) {
             posts.push(space);
         }
         if posts.len() == count {

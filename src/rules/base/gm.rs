@@ -1,21 +1,17 @@
 //! What the GM can do to a creature at any time.
 
-use std::sync::Arc;
-
 use bevy_ecs::world::World;
 
 use super::{budget, conditions, damage, dying, flying, forced, hands, objects, rolls, routes, turns};
 use crate::{
-    battle::{
-        Creature, Displacement, Event, ItemId, ItemState, Life, Lookup, Make, Position, Slots, Snapshot,
-        Until, Whereabouts,
-    },
+    battle::{Creature, Displacement, Event, Life, Lookup, Position, Slots, Snapshot, Until, Whereabouts},
     command::{Ailment, Brush, Command, CreatureId, Edit},
-    content::{Base, Condition, Library},
+    content::{Base, Condition},
     grid::{Light, MapId, Place},
-    names::Name,
     rules::{
-        Ctx, Flow, Refusal, Verdict, judge,
+        Ctx, Flow, Refusal, Verdict,
+        base::downtime,
+        judge,
         powers::{statuses, tally, upkeep},
         then,
     },
@@ -61,14 +57,17 @@ fn check(who: Creature, edit: &Edit) -> Result<(), Refusal> {
             Refusal::unless(who.world.fight().is_on(), || Refusal::NoFight)?;
             Refusal::unless(who.world.fight().order.contains(&who.id), || Refusal::NotInOrder(name))
         }
-        Edit::Grant(ref item) => new_item(who.world, item).map(drop),
+        Edit::Grant(ref item) => {
+            Refusal::unless(who.world.items().count() < Snapshot::MOST_ITEMS, || Refusal::SceneFull)?;
+            downtime::ware(who.world, item).map(drop)
+        }
         Edit::Strip(ref item) => hands::find(who, item).map(drop),
         Edit::Sway(_) => Err(Refusal::SwitchedOff("advantage")),
         Edit::Resist(_) if who.world.rules().base != Base::OldSchool => {
             Err(Refusal::SwitchedOff("base = \"old-school\""))
         }
         Edit::Trigger => Err(Refusal::Because(name, "has nothing readied")),
-        Edit::Push(..) | Edit::Send(_) | Edit::Remove => Ok(()),
+        Edit::Push(..) | Edit::Send(_) | Edit::Remove | Edit::Level(_) => Ok(()),
         Edit::Clear(Ailment::Condition(Condition::Unconscious)) => {
             Refusal::unless(life == Life::Up, || Refusal::NoHitPoints(name))
         }
@@ -102,8 +101,8 @@ fn resolve(ctx: &mut Ctx, who: CreatureId, edit: Edit) -> Flow {
         Edit::Hp(hp) => ctx.emit(Event::HitPointsSet { who, hp, cause: CAUSE.into() }),
         Edit::Initiative(count) => turns::set_initiative(ctx, who, count.into()),
         Edit::Grant(name) => {
-            let make = new_item(ctx.world(), &name).expect("it has been checked");
-            ctx.emit(Event::ItemMade(Box::new(ItemState::fresh(make, Whereabouts::Stowed { by: who }))));
+            let (name, kind) = downtime::ware(ctx.world(), &name).expect("it has been checked");
+            downtime::produce(ctx, who, name, kind);
         }
         Edit::Strip(name) => {
             let item = hands::find(ctx.creature(who), &name).expect("it has been checked").id;
@@ -133,24 +132,17 @@ fn resolve(ctx: &mut Ctx, who: CreatureId, edit: Edit) -> Flow {
             tally::regain(ctx, who, |_| true);
             ctx.emit(Event::SlotsSet { who, slots: Slots(ctx.creature(who).stats().slots.clone()) });
         }
-        Edit::Give(Ailment::Injury) | Edit::Clear(Ailment::Injury) | Edit::Trigger | Edit::Sway(_) => {}
+        Edit::Give(Ailment::Injury)
+        | Edit::Clear(Ailment::Injury)
+        | Edit::Trigger
+        | Edit::Sway(_)
+        | Edit::Level(_) => {}
         Edit::Remove => {
             hands::drop_all(ctx, who, |_| false)?;
             forced::remove(ctx, who)?;
         }
     }
     Ok(())
-}
-
-/// Like one that the scene has, or else a built-in one.
-fn new_item(world: &World, name: &Name) -> Result<Make, Refusal> {
-    let count = world.items().count();
-    Refusal::unless(count < Snapshot::MOST_ITEMS, || Refusal::SceneFull)?;
-    let (name, kind) = match world.items().find(|item| item.name() == name) {
-        Some(like) => (like.name().clone(), like.kind().clone()),
-        None => Library::on(world.rules().base).item(name.as_str()).map_err(Refusal::NoSuch)?,
-    };
-    Ok(Make { id: ItemId::new(count), name, kind: Arc::new(kind) })
 }
 
 pub fn set_light(world: &World, map: MapId, light: Light) -> Verdict {

@@ -56,7 +56,7 @@ pub fn put(ctx: &mut Ctx, item: ItemId, to: Whereabouts) {
 
 /// An item of that name, one in hand for choice.
 pub fn find<'w>(who: Creature<'w>, name: &Name) -> Result<Item<'w>, Refusal> {
-    let named = who.items().filter(|item| item.name() == name);
+    let named = who.items().filter(|item| item.answers_to(name));
     named
         .min_by_key(|item| !item.whereabouts().is_held())
         .ok_or_else(|| Refusal::Lacks(who.name().clone(), name.clone()))

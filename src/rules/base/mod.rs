@@ -9,6 +9,7 @@ pub mod conditions;
 pub mod countdown;
 pub mod cover;
 pub mod damage;
+pub mod downtime;
 pub mod dying;
 pub mod flying;
 pub mod forced;

@@ -197,7 +197,7 @@ pub fn roll_check(
     (Hooks::of(ctx.world()).checking.frame)(ctx.creature(who), aptitude, &mut test);
     let dc = dc.or(test.under.map(|_| D20Roll::PAR));
     let roll = ctx.roll_d20(who, Purpose::Check, test)?;
-    let result = LastCheck { dc, success: dc.map(|dc| roll.meets(dc)) };
+    let result = LastCheck { dc, success: dc.map(|dc| roll.meets(dc)), ..LastCheck::default() };
     ctx.emit(Event::Checked { who, aptitude, roll: Box::new(roll.clone()), result });
     ctx.notify(|hooks| &hooks.checked, (who, Tested::Check(aptitude)))?;
     Ok(roll)

@@ -7,15 +7,14 @@ use super::dying;
 use crate::{
     battle::{Event, Lookup},
     content::Seconds,
-    rules::{Ctx, Flow, Hooks, Refusal, Verdict, then},
+    rules::{Ctx, Flow, Hooks, Refusal, Verdict, base::downtime, then},
 };
 
 pub fn wait(world: &World, time: Seconds) -> Verdict {
     Refusal::unless(!world.fight().is_on(), || Refusal::Rule("in a fight, time passes by the round"))?;
     then(move |ctx| {
         ctx.emit(Event::Waited { time });
-        let_pass(ctx, time)?;
-        ctx.notify(|hooks| &hooks.lull, ())
+        downtime::spend_time(ctx, time)
     })
 }
 

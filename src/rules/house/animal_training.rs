@@ -1,14 +1,18 @@
 //! `animal-training`: an uncontrolled animal bears as much damage as it has points, and then bolts.
+//! An hour's lesson may earn it another.
 
 use itertools::Itertools;
 
 use crate::{
-    battle::{Event, Lookup, Nerve, Until},
-    content::{Condition, RuleSet},
+    battle::{Care, Creature, Event, Lookup, Nerve, Until},
+    command::{Activity, Attitude},
+    content::{Condition, RuleSet, Seconds, Skill},
+    dice::Modifiers,
     rules::{
-        Ctx, Flow,
-        base::{conditions, damage::Wound, turns},
+        Ctx, Flow, Refusal, Verdict,
+        base::{budget, conditions, damage::Wound, downtime, rolls, turns},
         hooks::Rulebook,
+        require, then,
     },
 };
 
@@ -18,7 +22,48 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     if rules.animal_training {
         book.hooks.wounded.push(try_its_nerve);
         book.hooks.lull.push(calm_down);
+        book.hooks.activities.push(|world, activity| match *activity {
+            Activity::Train { who, animal, attitude, befriended } => {
+                Some(train(world.creature(who), world.creature(animal), attitude, befriended))
+            }
+            _ => None,
+        });
     }
+}
+
+fn train(who: Creature, animal: Creature, attitude: Attitude, befriended: bool) -> Verdict {
+    const USUAL_DC: i32 = 15;
+    downtime::must_be_able(who)?;
+    budget::must_be_alive(animal)?;
+    Refusal::unless(who.id != animal.id, || Refusal::SelfTarget(who.name().clone()))?;
+    let nerve = animal.get::<Nerve>().ok_or_else(|| {
+        Refusal::Because(animal.name().clone(), "is not an animal that is ready for battle")
+    })?;
+    let is_new_day = animal.care().trained.is_none_or(|then| who.world.now() >= then + Seconds::DAY);
+    require(is_new_day, animal, "has had a lesson in the past 24 hours")?;
+    let mut terms = Modifiers::default();
+    terms.add(<&str>::from(attitude), 5 * attitude as i32);
+    terms.add("its points", -(nerve.points.min(i16::MAX as u32) as i32));
+    terms.add("befriended", if befriended { -5 } else { 0 });
+    let (dc, who, animal) = (USUAL_DC + terms.total(), who.id, animal.id);
+    then(move |ctx| {
+        ctx.begin(who, format!("trains {} for an hour", ctx.name(animal)));
+        ctx.note(format!(
+            "Animal training: DC {USUAL_DC}{}{terms}",
+            if terms.is_empty() { "" } else { ", " }
+        ));
+        ctx.emit(Event::CareChanged {
+            who: animal,
+            care: Care { trained: Some(ctx.world().now()), ..ctx.creature(animal).care() },
+        });
+        if rolls::check(ctx, who, Skill::AnimalHandling.into(), Some(dc))?.meets(dc) {
+            let nerve = ctx.creature(animal).get::<Nerve>().copied().unwrap_or_default();
+            let points = nerve.points.saturating_add(1);
+            ctx.note(format!("{} now has {points} Training Points", ctx.name(animal)));
+            ctx.emit(Event::NerveChanged { who: animal, nerve: Nerve { points, ..nerve } });
+        }
+        downtime::spend_time(ctx, Seconds::HOUR)
+    })
 }
 
 fn try_its_nerve(ctx: &mut Ctx, Wound { who, taken, .. }: Wound) -> Flow {

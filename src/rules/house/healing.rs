@@ -4,19 +4,24 @@ use bevy_ecs::world::World;
 
 use crate::{
     battle::{Care, Creature, Event, Lookup, Whereabouts},
-    command::{CreatureId, Rest},
-    content::{Healing, RuleSet, Seconds},
+    command::{Act, CreatureId, Purpose, Rest},
+    content::{Ability, Healing, RuleSet, Seconds},
+    dice::Dice,
     names::Name,
     rules::{
-        Ctx, Flow,
+        Ctx, Flow, Verdict,
         base::{dying, hands},
         hooks::{Rank, Rulebook},
+        require, then,
     },
 };
 
 pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     match rules.healing {
-        Healing::Rests => book.hooks.rested.push(whole_again),
+        Healing::Rests => {
+            book.hooks.rested.push(whole_again);
+            book.hooks.acts.push(|who, act| (*act == Act::HitDie).then(|| spend_hit_die(who)));
+        }
         Healing::HitDice => book.hooks.rested.push(a_point_a_level),
         Healing::Daily => {
             book.hooks.deadlines.push(|world| world.living().filter_map(|who| who.care().mends).collect());
@@ -39,7 +44,43 @@ fn sleep(ctx: &mut Ctx, who: CreatureId, points: u32, cause: String) -> Flow {
     Ok(())
 }
 
+pub fn hit_dice_left(who: Creature) -> u8 {
+    who.stats().level().saturating_sub(who.care().hit_dice_spent)
+}
+
+fn spend_hit_die(who: Creature) -> Verdict {
+    let care = who.care();
+    require(
+        care.paused == Some(who.world.now()) && !who.world.fight().is_on(),
+        who,
+        "spends hit dice only at the end of a short rest",
+    )?;
+    require(hit_dice_left(who) > 0, who, "has no hit dice left")?;
+    require(dying::is_wounded(who), who, "is unhurt")?;
+    let sides = match who.stats().class.as_ref().map(Name::folded) {
+        Some("barbarian") => 12,
+        Some("fighter" | "paladin" | "ranger") => 10,
+        Some("sorcerer" | "wizard") => 6,
+        _ => 8,
+    };
+    let (dice, who) = (Dice { bonus: who.modifier(Ability::Con) as i16, ..Dice::new(1, sides) }, who.id);
+    then(move |ctx| {
+        ctx.begin(who, "spends a hit die");
+        let die = ctx.roll(who, Purpose::Healing, dice)?;
+        ctx.emit(Event::CareChanged { who, care: Care { hit_dice_spent: care.hit_dice_spent + 1, ..care } });
+        dying::mend(ctx, who, dice.total(&die).max(0) as u32, format!("{dice} {die}, with CON"));
+        Ok(())
+    })
+}
+
+/// A long rest also gives back half of its hit dice.
 fn whole_again(ctx: &mut Ctx, (who, rest): (CreatureId, Rest)) -> Flow {
+    let (before, half) = (ctx.creature(who).care(), (ctx.creature(who).stats().level() / 2).max(1));
+    let care = match rest {
+        Rest::Short => Care { paused: Some(ctx.world().now()), ..before },
+        Rest::Long => Care { hit_dice_spent: before.hit_dice_spent.saturating_sub(half), ..before },
+    };
+    ctx.emit(Event::CareChanged { who, care });
     if has_slept_well(ctx.creature(who), rest) {
         sleep(ctx, who, u32::MAX, "a long rest".into())
     } else {
@@ -109,5 +150,13 @@ mod tests {
         Trial::new("")
             .hero("Ana A1", "")
             .run("damage Ana 9; rest long; expect Ana hp 10; damage Ana 1; rest long; expect Ana hp 9");
+    }
+
+    #[test]
+    fn hit_dice_are_spent_after_a_short_rest_and_half_come_back_with_a_long_one() {
+        Trial::new("").hero("Ana A1", "hp = 60; class = 'fighter'; level = 2; abilities.con = 14").run(
+"damage Ana 50; refuse hit-die Ana; rest short; dice Ana healing 10 1; hit-die Ana; hit-die Ana; expect Ana hp 25
+             refuse hit-die Ana; rest long; damage Ana 50; rest short; hit-die Ana; refuse hit-die Ana",
+);
     }
 }

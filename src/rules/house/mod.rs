@@ -4,12 +4,14 @@
 mod advantage;
 mod animal_training;
 pub mod artifacts;
+pub mod attunement;
 mod battlefield_medicine;
 mod bleeding;
 mod breakable;
 mod closing_turns;
 #[cfg(test)]
 mod combinations;
+mod crafting;
 mod critical_hits;
 mod death_ray;
 mod delay;
@@ -17,10 +19,12 @@ mod dodge;
 mod dragonglass;
 mod encounters;
 pub mod encumbrance;
+mod fishing;
 mod flanking;
 pub mod grappling;
-mod healing;
+pub mod healing;
 mod help;
+mod identification;
 mod ioun_portals;
 mod item_interactions;
 mod lingering_injuries;
@@ -30,13 +34,16 @@ mod morale;
 mod mounts;
 mod opening_turns;
 mod phases;
+mod player_contests;
 mod ready;
+mod repeated_checks;
 mod rerolled_initiative;
 mod roll_under;
 mod rukh;
 mod scrolls;
 pub mod spell_budget;
 mod splintered_shields;
+mod travel;
 pub mod two_weapon_fighting;
 mod warging;
 
@@ -68,6 +75,13 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
         spell_budget::install,
         rukh::install,
         scrolls::install,
+        attunement::install,
+        crafting::install,
+        fishing::install,
+        identification::install,
+        player_contests::install,
+        repeated_checks::install,
+        travel::install,
         advantage::install,
         battlefield_medicine::install,
         bleeding::install,

@@ -38,7 +38,8 @@ fn combine(world: &World, ability: Ability, needed: u16, team: &[CreatureId]) ->
     team.iter().try_for_each(|&who| budget::bar(who, None).map_or(Ok(()), Err))?;
     let scores = team.iter().map(|who| (who.id, who.score(ability))).collect_vec();
     let total: u32 = scores.iter().map(|&(_, score)| u32::from(score)).sum();
-    let result = LastCheck { dc: Some(needed.into()), success: Some(total >= needed.into()) };
+    let result =
+        LastCheck { dc: Some(needed.into()), success: Some(total >= needed.into()), ..LastCheck::default() };
     then(move |ctx| {
         ctx.emit(Event::Combined { ability, scores, result });
         Ok(())

@@ -66,6 +66,7 @@ pub fn influences(who: Creature<'_>) -> impl Iterator<Item = Influence<'_>> {
 pub fn works_for(item: Item, who: Creature) -> bool {
     let kind = item.kind();
     (!kind.attunement || item.is_attuned_to(who.id))
+        && kind.bonded_to.as_ref().map_or(!kind.has(Property::Bonded), |name| name == who.name())
         && (item.whereabouts().is_held() || !kind.is_weapon() && !kind.has(Property::HandHeld))
 }
 

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Whoever has further than this to walk to the group has been left behind.
-const STRAGGLE: Feet = Feet(60);
+pub const STRAGGLE: Feet = Feet(60);
 
 pub fn march(leader: Creature, through: &[Place]) -> Verdict {
     let (file, first) = (file_behind(leader), leader.id);

@@ -3,6 +3,8 @@
 //! Each rank keeps its distance along the leader's trail, so the column bends round corners. Where
 //! there is no room abreast, a rank falls into file.
 
+use std::collections::HashMap;
+
 use bevy_ecs::world::World;
 use itertools::Itertools;
 
@@ -79,7 +81,7 @@ fn march(who: Creature, through: &[Place], name: &Name) -> Verdict {
     let marchers = able.unique_by(|marcher| marcher.who).collect_vec();
     let leader =
         world.creature(marchers.first().ok_or(Refusal::Rule("nobody in that formation can march"))?.who);
-    let tail = tail(leader, through, marchers.iter().map(|marcher| u32::from(marcher.behind.max(1))).sum());
+    let tail = tail(leader, through, &marchers);
     let note = format!("Marching order: {}", formation.name);
     marching::lead(leader, through, Some(note), move |ctx, walked| {
         let trail = walked.iter().rev().chain(&tail).copied().collect_vec();
@@ -87,9 +89,14 @@ fn march(who: Creature, through: &[Place], name: &Name) -> Verdict {
     })
 }
 
-/// A way back from the leader, as if it had come from as far as can be from where it is going.
-fn tail(leader: Creature, through: &[Place], length: u32) -> Vec<Place> {
-    let (here, walker) = (leader.position().place(), routes::through_anyone(leader.world, leader.space()));
+/// A way back from the leader: by its rearmost follower, and on as far as can be from where it is going.
+fn tail(leader: Creature, through: &[Place], marchers: &[Marcher]) -> Vec<Place> {
+    let (world, here) = (leader.world, leader.position().place());
+    let length = Feet::SQUARE * marchers.iter().map(|marcher| u32::from(marcher.behind.max(1))).sum::<u32>();
+    let walker = |from: Square| routes::through_anyone(world, leader.space().at(from));
+    let walks = |from: Square| -> HashMap<Square, Feet> {
+        walker(from).reachable().take_while(|&(_, cost)| cost <= length + marching::STRAGGLE).collect()
+    };
     let way = routes::route(leader, through).unwrap_or_default();
     let ahead =
         way.iter().take(3).rfind(|leg| leg.to.map == here.map).map_or(here.square, |leg| leg.to.square);
@@ -97,11 +104,18 @@ fn tail(leader: Creature, through: &[Place], length: u32) -> Vec<Place> {
         here.square.x + (here.square.x - ahead.x) * 99,
         here.square.y + (here.square.y - ahead.y) * 99,
     );
-    let near = walker.reachable().take_while(|&(_, cost)| cost <= Feet::SQUARE * length);
-    let end = near
-        .map(|(square, _)| square)
-        .min_by_key(|square| i64::from(square.x - behind.x).pow(2) + i64::from(square.y - behind.y).pow(2));
-    let paces = end.and_then(|end| walker.path_to(end)).unwrap_or_default();
+    let from_ahead = walks(ahead);
+    let party = marchers.iter().map(|marcher| world.creature(marcher.who).position().square);
+    let from_the_rear = walks(party.max_by_key(|square| from_ahead.get(square)).unwrap_or(here.square));
+    let walker = walker(here.square);
+    let near = walker.reachable().take_while(|&(_, cost)| cost <= length);
+    let end = near.min_by_key(|&(square, cost)| {
+        // It is least for the squares that lie beyond the rear.
+        let detour =
+            from_the_rear.get(&square).map_or(i64::MAX, |rest| i64::from(rest.0) - i64::from(cost.0));
+        (detour, i64::from(square.x - behind.x).pow(2) + i64::from(square.y - behind.y).pow(2))
+    });
+    let paces = end.and_then(|(end, _)| walker.path_to(end)).unwrap_or_default();
     [here].into_iter().chain(paces.into_iter().map(|pace| here.at(pace.to))).collect()
 }
 
@@ -215,5 +229,12 @@ mod tests {
             expect("G1 H1 J1")
         ));
         party(Trial::new(""), "A1 B1").run("refuse formation line A B; refuse march A J1 --order sneaking");
+    }
+
+    #[test]
+    fn at_a_junction_the_rear_keeps_to_the_way_that_it_came() {
+        let rows = "#####.### #####.### #####.### #####.### #####.#.. ......... ####..#..";
+        let three = party(Trial::new("marching-orders = true").rows(rows), "F6 F5 F4");
+        three.run(&format!("formation file A B gap C; march A G6 --order file; {}", expect("G6 F6 F4")));
     }
 }

@@ -1,12 +1,13 @@
 //! A charge, and a spear set against one.
 
 use bevy_ecs::world::World;
+use itertools::Itertools;
 
 use crate::{
-    battle::{Cost, Creature, Lookup, Stance},
+    battle::{Budget, Cost, Creature, Event, Lookup, Stance},
     command::{Act, CreatureId},
     content::Condition,
-    grid::{Feet, Point, Square},
+    grid::{Feet, Footprint, Point, Square},
     rules::{
         Aiming, Blow, Choice, Ctx, Flow, Offer, Refusal, Verdict,
         base::{
@@ -35,6 +36,17 @@ pub(super) fn install(book: &mut Rulebook) {
         offers.extend(spear(who).map(|_| Offer::act(who, "Set spear", Act::Brace)));
     });
     hooks.aiming.push(affect);
+    hooks.round_ended.push(lose_momentum);
+}
+
+/// A charge lasts for its round, where other stances last until the next turn.
+fn lose_momentum(ctx: &mut Ctx, (): ()) -> Flow {
+    let chargers = ctx.world().living().filter(|&who| is(who, Stance::Charging));
+    for (who, budget) in chargers.map(|who| (who.id, who.budget())).collect_vec() {
+        let budget = Budget { stances: budget.stances - Stance::Charging, ..budget };
+        ctx.emit(Event::BudgetSet { who, budget });
+    }
+    Ok(())
 }
 
 fn is(who: Creature, stance: Stance) -> bool {
@@ -80,29 +92,35 @@ fn charge(who: Creature, target: Creature) -> Verdict {
     })
 }
 
-/// The steps along the line from its centre to the target's, as far as it must go to strike.
+/// The shortest straight run to where it can strike: at the target's centre if that is as good as any.
 fn run_up(who: Creature, target: Creature, reach: Feet) -> Option<Vec<Leg>> {
-    let (space, crowd) = (who.space(), routes::Crowd::around(who));
+    let (space, crowd, goal) = (who.space(), routes::Crowd::around(who), target.space());
+    space.shares_map(goal).then_some(())?;
     let (walker, from) = (routes::walker(who, &crowd), space.position.square);
-    let (Point(x, y), Point(to_x, to_y)) =
-        (Point::centre_of(space.footprint()), Point::centre_of(target.space().footprint()));
-    let (dx, dy) = (i64::from(to_x - x), i64::from(to_y - y));
-    let longer = dx.abs().max(dy.abs()).max(1);
-    let along =
-        |steps: i64, side: i64| (side.signum() * ((2 * steps * side.abs() + longer) / (2 * longer))) as i32;
-
-    let (mut legs, mut at, mut stride) = (Vec::new(), from, who.budget().stride);
-    space.shares_map(target.space()).then_some(())?;
-    while !who.world.reaches(reach, space.at(at), target.space()) {
-        let steps = legs.len() as i64 + 1;
-        let next = Square::new(from.x + along(steps, dx), from.y + along(steps, dy));
-        let pace = walker
-            .pace(at, stride, at.direction_to(next)?)
-            .filter(|_| crowd.leaves_free(space.footprint().at(next)))?;
-        (at, stride) = (next, pace.stride);
-        legs.push(Leg { to: space.position.at(at), cost: pace.cost, stride });
-    }
-    (legs.len() >= SHORTEST).then_some(legs)
+    let can_strike = |at: Square| who.world.reaches(reach, space.at(at), goal);
+    let run_at = |mark: Footprint| {
+        let (Point(x, y), Point(to_x, to_y)) = (Point::centre_of(space.footprint()), Point::centre_of(mark));
+        let (dx, dy) = (i64::from(to_x - x), i64::from(to_y - y));
+        let longer = dx.abs().max(dy.abs()).max(1);
+        let along = |steps: i64, side: i64| {
+            (side.signum() * ((2 * steps * side.abs() + longer) / (2 * longer))) as i32
+        };
+        let (mut legs, mut at, mut stride) = (Vec::new(), from, who.budget().stride);
+        while !can_strike(at) {
+            let steps = legs.len() as i64 + 1;
+            let next = Square::new(from.x + along(steps, dx), from.y + along(steps, dy));
+            let pace = walker
+                .pace(at, stride, at.direction_to(next)?)
+                .filter(|_| crowd.leaves_free(space.footprint().at(next)))?;
+            (at, stride) = (next, pace.stride);
+            legs.push(Leg { to: space.position.at(at), cost: pace.cost, stride });
+        }
+        Some(legs)
+    };
+    let posts = goal.footprint().grown(reach.squares() + space.side).squares().filter(|&at| can_strike(at));
+    let marks = [goal.footprint()].into_iter().chain(posts.map(|at| space.footprint().at(at)));
+    let shortest = marks.filter_map(run_at).min_by_key(|legs| legs.iter().map(|leg| leg.cost).sum::<Feet>());
+    shortest.filter(|legs| legs.len() >= SHORTEST)
 }
 
 /// A set spear strikes first.
@@ -203,5 +221,22 @@ mod tests {
              until phase melee foes; dice Orc attack 7; dice Orc damage 4; attack Orc Ana; expect Ana hp 22
              end; dice Ana attack 7; dice Ana damage 1; attack Ana Orc; expect Orc hp 29",
         );
+    }
+
+    #[test]
+    fn any_straight_run_that_ends_in_reach_will_do() {
+        Trial::new("extends = 'roll-under'")
+            .rows(".. .. #. .. ..")
+            .hero("Ana B1", "")
+            .foe("Orc A5", "hp = 30")
+            .run("start; charge Ana Orc; expect Ana at B4");
+    }
+
+    #[test]
+    fn it_is_over_with_the_round_though_the_charger_has_yet_to_act_again() {
+        let trial = Trial::new("extends = 'roll-under'").foe("Orc E1", "hp = 30").hero("Ana A1", "hp = 30");
+        let log = trial.run("start; end; charge Ana Orc; end; attack Orc Ana; move Orc H1");
+        let (_, later) = log.split_once("Round 2").unwrap();
+        assert!(later.contains("parting shot") && !later.contains("charg"), "{later}");
     }
 }

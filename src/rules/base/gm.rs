@@ -12,7 +12,7 @@ use crate::{
         Ctx, Flow, Refusal, Verdict,
         base::downtime,
         judge,
-        powers::{statuses, tally, upkeep},
+        powers::{facts::Facts, statuses, tally, upkeep},
         then,
     },
 };
@@ -122,7 +122,11 @@ fn resolve(ctx: &mut Ctx, who: CreatureId, edit: Edit) -> Flow {
         Edit::GiveFor(condition, time) => conditions::give_for(ctx, who, condition, time),
         Edit::Temp(temp_hp) => ctx.emit(Event::TempHpSet { who, temp_hp }),
         Edit::Save(ability, dc) => drop(rolls::save(ctx, who, ability, dc.into(), "the GM's call")?),
-        Edit::Resist(peril) => drop(rolls::save(ctx, who, peril.ability(), 0, "the GM's call")?),
+        Edit::Resist(peril) => {
+            let threat = Facts { peril: Some(peril), ..Facts::default() };
+            let throw = rolls::saving_throw(ctx.creature(who), peril.ability(), 0, &threat, |_| {});
+            rolls::roll_save(ctx, who, "the GM's call", throw)?;
+        }
         Edit::Dispel(name) => {
             statuses::end_where(ctx, who, CAUSE, |status| status.gives.name == name)?;
             let made = upkeep::made_by(ctx.creature(who)).filter(|origin| origin.name == name);

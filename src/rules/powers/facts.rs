@@ -8,7 +8,8 @@ use crate::{
     battle::{Creature, Grappled, Life, Lookup, Origin, Until},
     command::CreatureId,
     content::{
-        Ability, Aptitude, Claim, Condition, DamageType, Fact, Knack, Mark, Measure, Proviso, State, Written,
+        Ability, Aptitude, Claim, Condition, DamageType, Fact, Knack, Mark, Measure, Peril, Proviso, State,
+        Written,
     },
     grid::{Feet, Light, Terrain},
     names::Name,
@@ -31,6 +32,8 @@ pub struct Facts {
     pub roll: Option<(i32, i32)>,
     /// The level of a spell.
     pub slot: Option<u8>,
+    /// The old-school save, if the GM has named it.
+    pub peril: Option<Peril>,
 }
 
 impl Facts {

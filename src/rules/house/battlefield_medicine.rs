@@ -1,7 +1,7 @@
 //! `battlefield-medicine`: ten minutes and a healing kit give another 1 HP.
 
 use crate::{
-    battle::{Care, Creature, Event, Lookup, Whereabouts},
+    battle::{Care, Creature, Event, Life, Lookup, Whereabouts},
     command::Act,
     content::{RuleSet, Seconds},
     names::Name,
@@ -48,7 +48,8 @@ fn treat(who: Creature, patient: Creature) -> Verdict {
     require(who.id != patient.id, who, "needs someone else to treat it")?;
     budget::must_be_alive(patient)?;
     require(who.space().shares_map(patient.space()), patient, "is elsewhere")?;
-    require(patient.health().hp > 0, patient, "has no hit points, and needs binding or magic")?;
+    require(patient.health().life != Life::Dying, patient, "is dying, and needs binding or magic")?;
+    require(patient.health().hp > 0, patient, "is stable, but its first hit point takes time or magic")?;
     require(
         who.is_forced || care.has_fresh_wounds && dying::is_wounded(patient),
         patient,
@@ -70,7 +71,11 @@ fn treat(who: Creature, patient: Creature) -> Verdict {
 
 #[cfg(test)]
 mod tests {
-    use crate::trial::Trial;
+    use crate::{
+        command::{Act, Command, CreatureId},
+        rules::check,
+        trial::Trial,
+    };
 
     #[test]
     fn it_needs_a_kit_a_lull_and_a_new_day() {
@@ -78,5 +83,15 @@ mod tests {
             "damage Ana 5; start; refuse treat Ben Ana; stop; treat Ben Ana; damage Ana 1; wait 23h; refuse treat Ben Ana
              wait 50m; treat Ben Ana; expect Ana hp 6; damage Ana 1; wait 1d; refuse treat Ben Ana",
         );
+    }
+
+    #[test]
+    fn at_no_hit_points_it_says_what_would_help() {
+        let trial = Trial::new("extends = 'roll-under'").hero("Ben A1", "").hero("Ana B1", "");
+        for (aid, reason) in [("", "needs binding"), ("bind Ben Ana", "takes time or magic")] {
+            let table = trial.table(&format!("dice Ana save 20; damage Ana 10; {aid}"));
+            let treat = Command::Act(CreatureId::new(0), Act::Treat(CreatureId::new(1)));
+            assert!(check(table.world(), &treat).unwrap_err().to_string().contains(reason));
+        }
     }
 }

@@ -24,15 +24,30 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
         }
         Healing::HitDice => book.hooks.rested.push(a_point_a_level),
         Healing::Daily => {
+            book.hooks.rested.push(explain_the_wait);
             book.hooks.deadlines.push(|world| world.living().filter_map(|who| who.care().mends).collect());
             book.stand(Rank::Mending, next_to_mend, mend_for_the_day);
         }
     }
 }
 
-fn has_slept_well(who: Creature, rest: Rest) -> bool {
-    let is_new_day = who.care().slept.is_none_or(|then| who.world.now() >= then + Seconds::DAY);
-    rest == Rest::Long && dying::is_wounded(who) && is_new_day
+/// Whether this rest mends it. If it is too soon, the log says so.
+fn sleeps_well(ctx: &mut Ctx, who: CreatureId, rest: Rest) -> bool {
+    let sleeper = ctx.creature(who);
+    let would_mend = rest == Rest::Long && dying::is_wounded(sleeper);
+    let is_new_day = sleeper.care().slept.is_none_or(|then| ctx.world().now() >= then + Seconds::DAY);
+    if would_mend && !is_new_day {
+        ctx.note(format!("Healing: {} mends by resting only once a day", ctx.name(who)));
+    }
+    would_mend && is_new_day
+}
+
+fn explain_the_wait(ctx: &mut Ctx, (who, rest): (CreatureId, Rest)) -> Flow {
+    if let Some(next) = ctx.creature(who).care().mends.filter(|_| rest == Rest::Long) {
+        let wait = (next - ctx.world().now()).roughly();
+        ctx.note(format!("Healing: {} mends 1 HP a day, rest or no rest; the next in {wait}", ctx.name(who)));
+    }
+    Ok(())
 }
 
 fn sleep(ctx: &mut Ctx, who: CreatureId, points: u32, cause: String) -> Flow {
@@ -81,18 +96,14 @@ fn whole_again(ctx: &mut Ctx, (who, rest): (CreatureId, Rest)) -> Flow {
         Rest::Long => Care { hit_dice_spent: before.hit_dice_spent.saturating_sub(half), ..before },
     };
     ctx.emit(Event::CareChanged { who, care });
-    if has_slept_well(ctx.creature(who), rest) {
-        sleep(ctx, who, u32::MAX, "a long rest".into())
-    } else {
-        Ok(())
-    }
+    if sleeps_well(ctx, who, rest) { sleep(ctx, who, u32::MAX, "a long rest".into()) } else { Ok(()) }
 }
 
 fn a_point_a_level(ctx: &mut Ctx, (who, rest): (CreatureId, Rest)) -> Flow {
-    let sleeper = ctx.creature(who);
-    if !has_slept_well(sleeper, rest) {
+    if !sleeps_well(ctx, who, rest) {
         return Ok(());
     }
+    let sleeper = ctx.creature(who);
     let Ok((ration, level)) =
         hands::find(sleeper, &Name::new("rations")).map(|item| (item.id, sleeper.stats().level()))
     else {
@@ -131,8 +142,9 @@ mod tests {
 
     #[test]
     fn each_day_since_the_wound_heals_a_point() {
-        Trial::new("extends = 'roll-under'").hero("Ana A1", "").run(
+        Trial::new("extends = 'roll-under'").hero("Ana A1", "").logs(
             "wait 20h; damage Ana 4; rest long; expect Ana hp 6; wait 16h; expect Ana hp 7; wait 90d; expect Ana hp 10",
+&["Ana mends 1 HP a day, rest or no rest; the next in 16 h"],
         );
     }
 
@@ -141,7 +153,7 @@ mod tests {
         Trial::new("extends = 'phased'").hero("Ana A1", "hp = 20; level = 4; carrying = ['rations', 'rations']").logs(
             "damage Ana 15; wait 2d; rest short; expect Ana hp 5; rest long; expect Ana hp 9; rest long; expect Ana hp 9
              wait 8h; rest long; expect Ana hp 13; wait 1d; rest long; expect Ana hp 13",
-            &["Ana has no rations"],
+            &["Ana mends by resting only once a day", "Ana has no rations"],
         );
     }
 

@@ -1,4 +1,4 @@
-use crate::trial::Trial;
+use crate::{battle::Lookup, trial::Trial};
 
 const START: &str = "dice party initiative 5; dice foes initiative 2; start";
 
@@ -133,4 +133,16 @@ fn riders_flankers_and_artifacts_mix_in() {
             ),
             &["2 artifacts discharge"],
         );
+}
+
+#[test]
+fn a_ready_made_caster_knows_a_spell_for_each_level_of_slot() {
+    for class in ["cleric", "magic-user"] {
+        let table =
+            Trial::new("extends = 'phased'").hero("Ana A1", &format!("base = '{class} 36'")).table("");
+        let stats = table.world().living().next().unwrap().stats();
+        for level in 1..=stats.slots.len() as u8 {
+            assert!(stats.spells.iter().any(|spell| spell.level == Some(level)), "{class} {level}");
+        }
+    }
 }

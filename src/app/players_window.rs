@@ -29,7 +29,6 @@ use super::{
 use crate::{
     battle::Lookup,
     command::{Command, Roll, Roller, Topic},
-    names::fold,
     seats::Seat,
     view::Audience,
 };
@@ -181,10 +180,10 @@ fn caption(session: &Session, audience: Audience) -> Option<String> {
     };
     let roll = |roll: &Roll| match roll.roller {
         Roller::Creature(who) if is_theirs(who) => {
-            Some(format!("{}: roll {} for {}", name(who), roll.dice, roll.purpose))
+            Some(format!("{}: roll {} for {}", name(who), roll.dice, table.purpose_of(roll)))
         }
         Roller::Side(side) if Audience::Side(side) == audience => {
-            Some(format!("Roll {} for {}", roll.dice, roll.purpose))
+            Some(format!("Roll {} for {}", roll.dice, table.purpose_of(roll)))
         }
         _ => None,
     };
@@ -194,8 +193,10 @@ fn caption(session: &Session, audience: Audience) -> Option<String> {
             table.dice_wanted().iter().filter_map(roll).reduce(|all, next| format!("{all}\n{next}"))
         }
         (Some(_), Some(question)) if question.topic == Topic::Direction => None,
-        (Some(_), Some(question)) => is_theirs(question.who)
-            .then(|| format!("{}: {}?", name(question.who), fold(&question.topic.to_string()))),
+        (Some(_), Some(question)) => is_theirs(question.who).then(|| {
+            let heading = format!("{}: {}", name(question.who), question.heading());
+            question.stakes().into_iter().fold(heading, |heading, stakes| format!("{heading}\n{stakes}"))
+        }),
         (None, _) if let Some(part) = world.fight().part => {
             (Audience::Side(part.side) == audience).then(|| format!("{}: your side", part.phase.label()))
         }

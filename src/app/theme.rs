@@ -70,7 +70,7 @@ pub fn element_colour(kind: Option<DamageType>) -> Color32 {
 pub fn tone_colour(tone: Tone) -> Color32 {
     match tone {
         Tone::Heading | Tone::Critical => GOLD,
-        Tone::Turn | Tone::Plain => MUTED,
+        Tone::Turn | Tone::Phase | Tone::Plain => MUTED,
         Tone::Good => GREEN,
         Tone::Harm => RED,
         Tone::Magic => VIOLET,

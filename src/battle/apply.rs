@@ -241,6 +241,7 @@ impl Battle {
             | Event::Marched { .. }
             | Event::CheckCalled { .. }
             | Event::Halted { .. }
+            | Event::SidesTied {}
             | Event::Hushed {}
             | Event::Brushed(_)
             | Event::Shattered { .. }

@@ -21,6 +21,8 @@ pub enum Event {
     InitiativeRolled(Vec<InitiativeRoll>),
     /// The highest first.
     SidesRolled(Vec<SideRoll>),
+    /// The rolls that follow break a tie for initiative.
+    SidesTied {},
     PartBegan(Part),
     /// A creature joins the order, or moves within it.
     OrderChanged { entry: Box<InitiativeRoll>, order: Vec<CreatureId>, waiting: Vec<CreatureId> },

@@ -36,6 +36,9 @@ impl SideRoll {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Consultation {
     pub table: Label,
+    /// Whose dice they were, if not the GM's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub side: Option<SideId>,
     pub result: String,
     pub workings: Vec<String>,
     /// If the result is a distance.

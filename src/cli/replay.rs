@@ -12,6 +12,7 @@ use super::{
 use crate::{
     command::Cast,
     files::{Fault, Source, export_file},
+    log::worth_telling,
     names::look_up,
     record::Record,
     summary,
@@ -61,7 +62,8 @@ pub fn replay(args: &Args) -> Result<Status, Fault> {
         match audience {
             Audience::Gm => Narrator::begin(&record).finish(&record, battle.world()),
             Audience::Side(_) => {
-                say(View::new(audience, &Reel::whole(record.timeline())).cards().iter().join("").trim_end())
+                let view = View::new(audience, &Reel::whole(record.timeline()));
+                say(worth_telling(view.cards()).join("").trim_end())
             }
         }
     }

@@ -8,7 +8,7 @@ use super::say;
 use crate::{
     battle::{Battle, Creature, Life, Lookup, Snapshot},
     command::Cast,
-    log::Log,
+    log::{Card, Log, Tone, worth_telling},
     record::{Entry, Opening, Record},
     rules,
     table::Table,
@@ -43,17 +43,20 @@ pub struct Narrator {
     cast: Battle,
     earlier_casts: Vec<Snapshot>,
     told: usize,
+    /// The latest phase's heading, held back until something happens under it.
+    heading: Option<Card>,
 }
 
 impl Narrator {
     pub fn begin(record: &Record) -> Self {
         let Opening { name, seed, state, .. } = &**record.opening();
         say(format_args!("{name} ({} rules, seed {seed})", state.world.rules.name));
-        Self { cast: Battle::new(state), earlier_casts: Vec::new(), told: 0 }
+        Self { cast: Battle::new(state), earlier_casts: Vec::new(), told: 0, heading: None }
     }
 
     pub fn catch_up(&mut self, record: &Record) {
         let mut log = Log::default();
+        self.heading.take().into_iter().for_each(|heading| log.push(heading));
         for (entry, deed) in record.history(std::mem::replace(&mut self.told, record.entries().len())) {
             let mut additions = deed.events.iter().filter(|event| event.adds_to_the_cast()).peekable();
             match (additions.peek(), entry) {
@@ -73,7 +76,9 @@ impl Narrator {
             }
             log.seal();
         }
-        log.to_string().strip_suffix('\n').into_iter().for_each(say);
+        let mut cards = worth_telling(&log.cards).collect_vec();
+        self.heading = cards.pop_if(|card| card.tone == Tone::Phase).cloned();
+        cards.iter().join("").strip_suffix('\n').into_iter().for_each(say);
     }
 
     /// The rest, and then how everyone stands.

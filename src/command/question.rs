@@ -113,6 +113,27 @@ pub enum Answer {
 }
 
 impl Question {
+    /// As a person is asked it, after the creature's name.
+    pub fn heading(&self) -> String {
+        let words = match &self.topic {
+            Topic::OpportunityAttack => "opportunity attack",
+            Topic::Direction => "thrown which way",
+            Topic::Readied => "release the readied action",
+            Topic::LandOnFeet => "land standing",
+            Topic::UncannyDodge => "Uncanny Dodge",
+            Topic::Splinter => "splinter the shield",
+            Topic::LookOut => "look out, sir",
+            Topic::Contest => "agree to the contest",
+            Topic::Legendary => "legendary action",
+            Topic::Use(name) => name.as_str(),
+        };
+        format!("{words}?")
+    }
+
+    pub fn stakes(&self) -> Option<String> {
+        (self.at_stake > 0).then(|| format!("The hit would deal {}.", self.at_stake))
+    }
+
     /// What happens when nobody says. Nothing limited is spent unasked.
     pub fn default_answer(&self) -> Answer {
         if matches!(self.topic, Topic::Legendary | Topic::Use(_)) { Answer::No } else { self.options[0] }

@@ -13,6 +13,7 @@ use crate::{
         Displacement, Event, Flank, Focus, Harm, LastCheck, Life, Lookup, Mount, Position, Purse, Whereabouts,
     },
     command::{Cast, CreatureId},
+    content::{Aptitude, Base, Skill},
     dice::D20Roll,
 };
 
@@ -103,7 +104,11 @@ pub fn lines(world: &World, event: &Event) -> Vec<String> {
                 (None, Some(dc)) => format!(" DC {dc}"),
                 (None, None) => String::new(),
             };
-            rolled(format!("{}, {}{needs}", name(who), aptitude.label()), roll)
+            // The old school wrestles by the bare abilities.
+            let is_bare = world.rules().base == Base::OldSchool
+                && matches!(aptitude, Aptitude::Skill(Skill::Athletics | Skill::Acrobatics));
+            let tested = if is_bare { aptitude.ability().into() } else { aptitude };
+            rolled(format!("{}, {}{needs}", name(who), tested.label()), roll)
         }
         Event::ConditionGained { who, condition, .. } => format!("{} is {condition}", name(who)),
         Event::ConditionLost { who, condition, .. } => format!("{} is no longer {condition}", name(who)),

@@ -86,7 +86,8 @@ pub(super) fn plainly(written: impl ToString) -> String {
         (" is ", " "),
         (" self ", " itself "),
     ];
-    SMOOTHED.iter().fold(written.to_string(), |text, (terse, plain)| text.replace(terse, plain))
+    let text = SMOOTHED.iter().fold(written.to_string(), |text, (terse, plain)| text.replace(terse, plain));
+    text.split(' ').map(|word| if word == "ac" { "AC" } else { word }).join(" ")
 }
 
 pub fn describe_trait(feature: &Trait) -> String {

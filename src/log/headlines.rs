@@ -10,6 +10,7 @@ use super::{
 use crate::{
     battle::{AttackRoll, Discharge, Event, InitiativeRoll, Lookup, Outcome, SideRoll, Stance, Whereabouts},
     command::Cast,
+    content::Base,
     grid::Feet,
     names::{Name, capitalize},
 };
@@ -25,10 +26,12 @@ pub fn card(world: &World, event: &Event) -> Option<Card> {
                 format!("{}: d6 {}", world.side_name(roll.side).title(), roll.dice.iter().join(", then "))
             };
             let first = rolls.iter().take(1).map(|roll| world.side_name(roll.side).title()).join("");
-            Card::new(Tone::Gm, "Initiative").verdict(first).lines(rolls.iter().map(line))
+            Card::new(Tone::Gm, "Initiative")
+                .verdict(first)
+                .lines(rolls.iter().filter(|roll| !roll.dice.is_empty()).map(line))
         }
         Event::PartBegan(part) => {
-            Card::new(Tone::Turn, format!("{}: {}", part.phase.label(), world.side_name(part.side)))
+            Card::new(Tone::Phase, format!("{}: {}", part.phase.label(), world.side_name(part.side)))
         }
         Event::Rested { rest } => {
             Card::new(Tone::Gm, format!("A {rest} rest")).verdict(rest.length().roughly())
@@ -71,8 +74,11 @@ pub fn card(world: &World, event: &Event) -> Option<Card> {
         Event::StanceTaken { who, stance } => {
             let (verb, effect) = match stance {
                 Stance::Dashing => ("dashes", "Dash: its Speed again this turn"),
+                Stance::Disengaging if world.rules().base == Base::OldSchool => {
+                    ("withdraws", "Withdraw: it goes at half its Speed, and provokes nothing")
+                }
                 Stance::Disengaging => ("disengages", "Disengage: moving provokes nothing this turn"),
-                Stance::Charging => ("charges", "Charge: +2 to hit, and −2 AC until its next turn"),
+                Stance::Charging => ("charges", "Charge: +2 to hit, and −2 AC for this round"),
                 Stance::Braced => {
                     ("sets a spear", "Set spear: it stays put, and deals double damage to whoever charges")
                 }

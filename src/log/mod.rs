@@ -48,6 +48,7 @@ pub enum Tone {
     /// A new round, or the end of the fight.
     Heading,
     Turn,
+    Phase,
     Plain,
     Good,
     Harm,
@@ -72,12 +73,18 @@ impl Card {
 
     /// Whether it only marks time, and so has no consequences of its own.
     pub fn is_marker(&self) -> bool {
-        matches!(self.tone, Tone::Heading | Tone::Turn)
+        matches!(self.tone, Tone::Heading | Tone::Turn | Tone::Phase)
+    }
+
+    /// Whether it heads a phase in which nothing happened. Only a later command can tell, so the card is
+    /// kept and passed over.
+    pub fn is_idle(&self, next: Option<&Self>) -> bool {
+        self.tone == Tone::Phase && next.is_some_and(Self::is_marker)
     }
 }
 
 impl Log {
-    /// Only names, and who is a hero, are read from the world, so any moment of the battle will do.
+    /// Only names, the base game and who is a hero are read from the world, so any moment of the battle will do.
     pub fn add(&mut self, world: &World, event: &Event) {
         match (event, self.march) {
             (&Event::Stepped { who, to, .. }, Some(leader)) => {
@@ -88,12 +95,6 @@ impl Log {
             }
             (&Event::Stepped { who, cost, .. }, None) => self.lengthen_walk(world, event, who, cost),
             (Event::SetOff { .. }, _) => self.walk = None,
-            (Event::PartBegan(_), _) => {
-                // A part in which nothing happened is not worth a heading.
-                let is_open = self.cards.len() > self.sealed;
-                self.cards.pop_if(|card| is_open && card.tone == Tone::Turn);
-                headlines::card(world, event).into_iter().for_each(|card| self.push(card));
-            }
             (&Event::Marched { who }, _) => {
                 headlines::card(world, event).into_iter().for_each(|card| self.push(card));
                 self.march = Some(who);
@@ -156,6 +157,14 @@ impl Log {
     }
 }
 
+pub fn worth_telling(cards: &[Card]) -> impl Iterator<Item = &Card> {
+    cards
+        .iter()
+        .enumerate()
+        .filter(|&(index, card)| !card.is_idle(cards.get(index + 1)))
+        .map(|(_, card)| card)
+}
+
 /// All that the log would say of an event.
 pub fn wording(world: &World, event: &Event) -> Vec<String> {
     match headlines::card(world, event) {
@@ -170,7 +179,7 @@ impl fmt::Display for Card {
         let Self { tone, title, verdict, lines, .. } = self;
         match (tone, verdict.as_str()) {
             (Tone::Heading, _) => writeln!(f, "\n== {title} =="),
-            (Tone::Turn, _) => writeln!(f, "{title}"),
+            (Tone::Turn | Tone::Phase, _) => writeln!(f, "{title}"),
             (_, "") => writeln!(f, "  {title}"),
             _ => writeln!(f, "  {title}: {verdict}"),
         }?;
@@ -180,6 +189,6 @@ impl fmt::Display for Card {
 
 impl fmt::Display for Log {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.cards.iter().try_for_each(|card| card.fmt(f))
+        worth_telling(&self.cards).try_for_each(|card| card.fmt(f))
     }
 }

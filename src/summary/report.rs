@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Score, Summary};
 use crate::{
     battle::{Life, Lookup, Progress},
-    log::{Card, Tone},
+    log::{Card, Tone, worth_telling},
     record::Timeline,
     view::{Audience, Reel, View},
 };
@@ -28,7 +28,7 @@ pub fn report(timeline: &Timeline, audience: Audience) -> String {
         text(&world.rules().name)
     );
     let figures = (audience == Audience::Gm).then(|| figures(&Summary::of(timeline)));
-    let log = format!("## Log\n{}", view.cards().iter().map(card).join("\n"));
+    let log = format!("## Log\n{}", worth_telling(view.cards()).map(card).join("\n"));
     [heading].into_iter().chain(figures).chain([log]).join("\n\n") + "\n"
 }
 
@@ -64,7 +64,7 @@ fn card(card: &Card) -> String {
         (text(&card.title), card.lines.iter().map(|line| format!("\n  - {}", text(line))).join(""));
     match (card.tone, card.verdict.as_str()) {
         (Tone::Heading, _) => format!("\n### {title}\n"),
-        (Tone::Turn, _) => format!("\n**{title}**\n"),
+        (Tone::Turn | Tone::Phase, _) => format!("\n**{title}**\n"),
         (_, "") => format!("- {title}{lines}"),
         (_, verdict) => format!("- {title}: **{}**{lines}", text(verdict)),
     }

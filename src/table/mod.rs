@@ -137,6 +137,12 @@ impl Table {
         if let Some(Open { needs: Needs::Dice(rolls), .. }) = &self.open { rolls } else { &[] }
     }
 
+    /// What those dice are for.
+    pub fn purpose_of(&self, roll: &Roll) -> String {
+        let is_tied = matches!(self.unfinished_events().last(), Some(Event::SidesTied {}));
+        format!("{}{}", roll.purpose, if is_tied { " again, after a tie" } else { "" })
+    }
+
     /// The creature whose question, roll or turn it is.
     pub fn deciding(&self) -> Option<CreatureId> {
         match (self.question(), self.dice_wanted()) {

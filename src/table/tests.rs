@@ -183,3 +183,15 @@ fn a_face_that_the_die_lacks_is_an_error_and_changes_nothing() {
     assert_eq!(table.snapshot(), before);
     assert!(table.submit(attack).is_ok());
 }
+
+#[test]
+fn real_dice_that_break_a_tie_say_so() {
+    let mut table = Trial::new("extends = 'phased'").hero("Ana A1", "").foe("Orc T1", "").table("");
+    table = with_real_dice(table);
+    table.change_seats(|seats| seats.manner_mut(SideId::new(1)).real_dice = Some(true)).unwrap();
+    let purpose = |table: &Table| table.purpose_of(&table.dice_wanted()[0]);
+    table.submit(Command::Start(Default::default())).unwrap();
+    assert_eq!(purpose(&table), "initiative");
+    table.enter_dice(&["3", "3"]).unwrap();
+    assert_eq!(purpose(&table), "initiative again, after a tie");
+}

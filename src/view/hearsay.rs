@@ -102,8 +102,12 @@ impl Hearsay {
                 plain(Event::InitiativeRolled(order.collect()))
             }
             Event::SidesRolled(ref rolls) => {
-                plain(Event::SidesRolled(rolls.iter().filter(|roll| lookout.knows_of(world, roll.side)).cloned().collect()))
+                let mut rolls = rolls.clone();
+                rolls.retain(|roll| lookout.knows_of(world, roll.side));
+                rolls.iter_mut().filter(|roll| roll.side != lookout.side).for_each(|roll| roll.dice.clear());
+                plain(Event::SidesRolled(rolls))
             }
+            Event::Consulted(ref roll) => whole_if(roll.side == Some(lookout.side)),
             Event::PartBegan(part) => whole_if(lookout.knows_of(world, part.side)),
             Event::Combined { ref scores, .. } => whole_if(scores.iter().all(|&(who, _)| is_ours(who))),
             Event::OrderChanged { ref entry, ref order, ref waiting } if is_ours(entry.who) => {
@@ -222,11 +226,11 @@ impl Hearsay {
             // The GM's own business.
             | Event::Edited { .. }
             | Event::Hushed {}
-            | Event::Consulted(_)
             | Event::Brushed(_)
             | Event::SideJoined { .. }
             | Event::Removed { .. }
             // Bookkeeping, which shows in the likeness if at all.
+            | Event::SidesTied {}
             | Event::ClockMoved { .. }
             | Event::SpiritChanged { .. }
             | Event::FormationsSet(_)

@@ -234,3 +234,30 @@ fn stepping_along_and_jumping_about_come_to_the_same() {
     table.undo().unwrap();
     assert_eq!(party_view(&table).world().names().count(), 2);
 }
+
+#[test]
+fn a_side_sees_the_dice_that_it_rolls_as_one_and_not_those_of_its_foes() {
+    let trial = Trial::new("extends = 'phased'")
+        .hero("Ana A1", "")
+        .foe("Tom A2", "side = 'party'; morale = 7")
+        .foe("Orc E1", "morale = 7");
+    let log = log(&trial.table(
+        "dice party check 3; dice foes check 4; roll surprise; dice party initiative 2; dice foes initiative 5
+         start; dice party morale 1 1; morale party; dice foes morale 1 4; morale foes",
+    ));
+    for known in ["Surprise: d6 [3]", "Initiative: Foes / Party: d6 [2]", "Morale: They stand", "[1, 1] = 2"]
+    {
+        assert!(log.contains(known), "no {known} in {log}");
+    }
+    assert!(["[4]", "[5]", "[1, 4]"].iter().all(|secret| !log.contains(secret)), "{log}");
+}
+
+#[test]
+fn a_phase_in_which_nothing_happens_has_no_heading() {
+    let table = Trial::new("extends = 'phased'").hero("Ana A1", "").foe("Orc T1", "").table(
+        "dice party initiative 6; dice foes initiative 1; start; end; end; move Ana B1; end; end; end; end",
+    );
+    let view = party_view(&table);
+    let headings = crate::log::worth_telling(view.cards()).filter(|card| card.is_marker());
+    assert_eq!(headings.map(|card| &card.title).join(", "), "Round 1, Movement: party, Charges: party");
+}

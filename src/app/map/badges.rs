@@ -42,6 +42,20 @@ pub(super) fn draw(canvas: &Canvas, centre: Pos2, who: Creature) {
     }
 }
 
+/// Across the token, clear of the names round it. Neighbours in a row are staggered, since it is wide.
+pub(super) fn draw_countdown(canvas: &Canvas, centre: Pos2, who: Creature) {
+    let Some(count) = who.get::<Countdown>().filter(|_| canvas.length(1.0) > 20.0) else { return };
+    let fate = if who.health().life == Life::Dying { "dies" } else { "wakes" };
+    let words = match count.rounds_left(who.world) {
+        _ if !who.world.fight().is_on() => format!("{fate} in {}", (count.ends - who.world.now()).roughly()),
+        0 => format!("{fate} this round"),
+        rounds @ ..100 => format!("{fate} in {rounds}"),
+        _ => return,
+    };
+    let stagger = if who.position().square.x % 2 == 0 { 0.17 } else { -0.17 };
+    canvas.label(centre + vec2(0.0, stagger), &words, PANEL);
+}
+
 fn caption(canvas: &Canvas, who: Creature) -> String {
     let (name, health) = (who.name().as_str(), who.health());
     let nerve = who
@@ -51,18 +65,7 @@ fn caption(canvas: &Canvas, who: Creature) -> String {
     match (who.position().away, who.rider()) {
         (Some(feet), _) => format!("{name}, {feet} away"),
         (_, Some(rider)) => format!("{} on {name}{}", rider.name(), nerve.unwrap_or_default()),
-        _ if let Some(count) = who.get::<Countdown>() => {
-            let fate = if health.life == Life::Dying { "dies" } else { "wakes" };
-            match count.rounds_left(who.world) {
-                _ if !who.world.fight().is_on() => {
-                    format!("{name} {fate} in {}", (count.ends - who.world.now()).roughly())
-                }
-                0 => format!("{name} {fate} this round"),
-                rounds @ ..100 => format!("{name} {fate} in {rounds}"),
-                _ => name.into(),
-            }
-        }
-        _ if health.life == Life::Dying && !who.is_a_stranger() => {
+        _ if health.life == Life::Dying && who.get::<Countdown>().is_none() && !who.is_a_stranger() => {
             format!("{name} {}✓ {}✗", health.death_saves.successes, health.death_saves.failures)
         }
         _ => {

@@ -18,7 +18,7 @@ use crate::{
         stage::{Beat, Cut, Stage},
         theme::*,
     },
-    battle::{Event, Harm, Life, Lookup, Outcome, Whereabouts},
+    battle::{Creature, Event, Harm, Life, Lookup, Outcome, Whereabouts},
     command::CreatureId,
     content::Condition,
     grid::{MapId, Square},
@@ -147,10 +147,12 @@ fn spawn(mut beats: MessageReader<Beat>, stage: Res<Stage>, effects: Query<&Effe
                 }
             }
             Event::Consulted(roll) => {
-                // A distance is measured from the party, and anything else concerns whoever they have met.
+                // Of the GM's own, a distance is measured from the party, and the rest concern whoever they have met.
+                let is_concerned = |who: &Creature| {
+                    roll.side.map_or(who.identity().hero == roll.feet.is_some(), |side| who.side() == side)
+                };
                 let mut here = world.living().filter(|who| who.position().map == stage.map());
-                let Some(at) = here.find(|who| who.identity().hero == roll.feet.is_some()).map(resting_place)
-                else {
+                let Some(at) = here.find(is_concerned).map(resting_place) else {
                     continue;
                 };
                 fresh.push(lasting(

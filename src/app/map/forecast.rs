@@ -176,33 +176,28 @@ fn prompt(
             |&target| if let Target::Creature(who) = target { Some(world.name_of(who)) } else { None },
         )
         .join(", ");
-    dialog(
-        canvas.painter.ctx(),
-        "aiming",
-        // Over the turn order, where it hides nothing that could be aimed at.
-        Align2::CENTER_BOTTOM,
-        canvas.view.frame.center_top() - vec2(0.0, 18.0),
-        VIOLET,
-        |ui| {
-            ui.set_max_width(760.0);
-            controls(ui, |ui| {
-                ui.add(egui::Label::new(strong(format!("{}: {wanted}", call.name.title()), 14.0)).extend())
-                    .on_hover_text(describe(&working.power));
-                if working.power.concentration && actor.get::<Concentrating>().is_some() {
-                    ui.add(
-                        egui::Label::new(strong("Ends its present concentration", 12.5).color(GOLD)).extend(),
-                    );
-                }
-                if !picked.is_empty()
-                    && (chip(ui, format!("Enough: {picked} (Enter)"), true) || tapped(ui.ctx(), Key::Enter))
-                {
-                    intents.write(Command::Act(actor.id, call.clone().into_act(is_spell)).into());
-                    aim.aiming = None;
-                }
-                if way_out(ui, "Cancel (Esc)") {
-                    aim.aiming = None;
-                }
-            });
-        },
-    );
+    // Off the map, where it hides nothing that could be aimed at. The phase bears on a spell, so it stays clear.
+    let (pivot, at) = match world.fight().part {
+        Some(_) => (Align2::CENTER_TOP, canvas.view.frame.center_bottom() + vec2(0.0, 10.0)),
+        None => (Align2::CENTER_BOTTOM, canvas.view.frame.center_top() - vec2(0.0, 18.0)),
+    };
+    dialog(canvas.painter.ctx(), "aiming", pivot, at, VIOLET, |ui| {
+        ui.set_max_width(760.0);
+        controls(ui, |ui| {
+            ui.add(egui::Label::new(strong(format!("{}: {wanted}", call.name.title()), 14.0)).extend())
+                .on_hover_text(describe(&working.power));
+            if working.power.concentration && actor.get::<Concentrating>().is_some() {
+                ui.add(egui::Label::new(strong("Ends its present concentration", 12.5).color(GOLD)).extend());
+            }
+            if !picked.is_empty()
+                && (chip(ui, format!("Enough: {picked} (Enter)"), true) || tapped(ui.ctx(), Key::Enter))
+            {
+                intents.write(Command::Act(actor.id, call.clone().into_act(is_spell)).into());
+                aim.aiming = None;
+            }
+            if way_out(ui, "Cancel (Esc)") {
+                aim.aiming = None;
+            }
+        });
+    });
 }

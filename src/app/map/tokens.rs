@@ -192,8 +192,10 @@ fn draw_tokens(
         }
         draw_body(&canvas, token, who, actor == Some(who.id), aim.selected == Some(who.id));
     }
-    for &(token, who) in shown.iter().filter(|(_, who)| who.is_alive()) {
-        badges::draw(&canvas, token.centre, who);
+    for draw in [badges::draw, badges::draw_countdown] {
+        for &(token, who) in shown.iter().filter(|(_, who)| who.is_alive()) {
+            draw(&canvas, token.centre, who);
+        }
     }
 }
 

@@ -46,6 +46,9 @@ impl LogList {
             }
             let (mut clicked, mut passed, in_view) = (None, 0.0, ui.clip_rect().y_range());
             for (index, (card, height)) in cards.iter().zip(&mut self.heights).enumerate() {
+                if card.is_idle(cards.get(index + 1)) {
+                    continue;
+                }
                 let top = ui.cursor().top() + passed;
                 if !in_view.intersects((top..=top + *height).into()) && latest != Some(index) {
                     passed += *height;

@@ -120,40 +120,16 @@ fn legendary(ui: &mut Ui, world: &World, question: &Question) -> Option<Answer> 
 
 fn choices(ui: &mut Ui, stage: &Stage, question: &Question) -> Option<Answer> {
     let (world, who) = (stage.world(), stage.world().creature(question.who));
-    let (heading, explanation): (String, String) = match &question.topic {
-        Topic::OpportunityAttack => (
-            "opportunity attack?".into(),
-            "A foe is leaving its reach. Attacking spends its reaction.".into(),
-        ),
-        Topic::Readied => {
-            ("release the readied action?".into(), "Its trigger has come. Acting spends its reaction.".into())
-        }
-        Topic::LandOnFeet => (
-            "land standing?".into(),
-            "The mount is down. Landing on its feet spends the rider's reaction.".into(),
-        ),
-        Topic::UncannyDodge => {
-            ("Uncanny Dodge?".into(), "Halving this attack's damage spends its reaction.".into())
-        }
-        Topic::Direction => (
-            "thrown which way?".into(),
-            "It stands at the very centre of the blast, so the GM decides.".into(),
-        ),
-        Topic::Contest => {
-            ("agree to the contest?".into(), "Nothing is rolled unless both players agree.".into())
-        }
-        Topic::Splinter => (
-            "splinter the shield?".into(),
-            format!("The hit would deal {}. Destroying the shield takes none of it.", question.at_stake),
-        ),
-        Topic::LookOut => (
-            "look out, sir?".into(),
-            format!(
-                "The hit would deal {}. A hireling can die instead, and the others will check morale.",
-                question.at_stake
-            ),
-        ),
-        Topic::Legendary => ("legendary action?".into(), String::new()),
+    let explanation: String = match &question.topic {
+        Topic::OpportunityAttack => "A foe is leaving its reach. Attacking spends its reaction.".into(),
+        Topic::Readied => "Its trigger has come. Acting spends its reaction.".into(),
+        Topic::LandOnFeet => "The mount is down. Landing on its feet spends the rider's reaction.".into(),
+        Topic::UncannyDodge => "Halving this attack's damage spends its reaction.".into(),
+        Topic::Direction => "It stands at the very centre of the blast, so the GM decides.".into(),
+        Topic::Contest => "Nothing is rolled unless both players agree.".into(),
+        Topic::Splinter => "Destroying the shield takes none of it.".into(),
+        Topic::LookOut => "A hireling can die instead, and the others will check morale.".into(),
+        Topic::Legendary => String::new(),
         Topic::Use(name) => {
             let left = rules::known(who)
                 .find(|known| known.name == name)
@@ -163,11 +139,11 @@ fn choices(ui: &mut Ui, stage: &Stage, question: &Question) -> Option<Answer> {
                 .cards()
                 .last()
                 .map(|card| [&card.title].into_iter().chain(card.lines.iter().tail(2)).join(". ") + ".");
-            (format!("{name}?"), cause.unwrap_or_default() + &left.unwrap_or_default())
+            cause.unwrap_or_default() + &left.unwrap_or_default()
         }
     };
-    ui.label(strong(format!("{}: {heading}", who.name()), 17.0));
-    ui.label(muted(explanation));
+    ui.label(strong(format!("{}: {}", who.name(), question.heading()), 17.0));
+    ui.label(muted(question.stakes().into_iter().chain([explanation]).join(" ")));
     if question.topic == Topic::Direction {
         return compass(ui, 82.0).map(Answer::Direction);
     }

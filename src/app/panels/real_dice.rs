@@ -65,8 +65,8 @@ fn ask(
         let line = Some(command.print(world)).filter(|line| stage.is_for_the_gm() && line.contains(' '));
         row(
             ui,
-            strong(format!("Real dice: {}", first.purpose), 17.0),
-            muted(if rolls.len() > 1 { "Enter goes to the next" } else { "" }),
+            strong(format!("Real dice: {}", table.purpose_of(first)), 17.0),
+            muted(if rolls.len() > 1 { "Enter: next" } else { "" }),
         );
         line.into_iter()
             .for_each(|line| _ = ui.add(egui::Label::new(muted(format!("For: {line}"))).truncate()));

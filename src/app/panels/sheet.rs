@@ -108,11 +108,9 @@ pub(super) fn show_sheet(ui: &mut Ui, who: Creature) {
         .map(|sense| (sense, rules::rating(who, sense)));
     let senses =
         senses.into_iter().filter(|(_, feet)| feet.0 > 0).map(|(sense, feet)| format!("{sense} {feet}"));
-    list(
-        ui,
-        "Senses",
-        senses.chain([format!("passive Perception {}", rules::passive(who, Skill::Perception.into()))]),
-    );
+    let passive = (who.world.rules().base == Base::FifthEdition)
+        .then(|| format!("passive Perception {}", rules::passive(who, Skill::Perception.into())));
+    list(ui, "Senses", senses.chain(passive));
     let bonus = |tested| signed(rules::test(who, tested).modifiers.total());
     list(
         ui,

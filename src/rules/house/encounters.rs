@@ -42,7 +42,13 @@ fn consult(
     workings: Vec<String>,
     feet: Option<Feet>,
 ) -> Flow {
-    ctx.emit(Event::Consulted(Box::new(Consultation { table: table.into(), result, workings, feet })));
+    ctx.emit(Event::Consulted(Box::new(Consultation {
+        table: table.into(),
+        side: None,
+        result,
+        workings,
+        feet,
+    })));
     Ok(())
 }
 
@@ -50,15 +56,19 @@ fn surprise(ctx: &mut Ctx) -> Flow {
     let sides = ctx.world().living().map(Creature::side).sorted().dedup().collect_vec();
     let dice: Vec<_> =
         sides.iter().map(|&side| ctx.roll(side, Purpose::Check, Dice::new(1, 6))).try_collect()?;
-    let (rolls, name) =
-        (sides.into_iter().zip(dice).collect_vec(), |side| ctx.world().side_name(side).title());
-    let caught =
-        rolls.iter().filter(|(_, die)| die[0] <= SURPRISED_UP_TO).map(|&(side, _)| side).collect_vec();
-    let workings =
-        rolls.iter().map(|(side, die)| format!("{}: d6 {die}, surprised on 1 or 2", name(*side))).collect();
-    let result =
-        if caught.is_empty() { "Nobody".into() } else { caught.iter().map(|&side| name(side)).join(", ") };
-    consult(ctx, "Surprise", result, workings, None)?;
+    let mut caught = Vec::new();
+    // A card for each, since a side knows only its own die.
+    for (side, die) in sides.into_iter().zip(dice) {
+        let is_caught = die[0] <= SURPRISED_UP_TO;
+        caught.extend(is_caught.then_some(side));
+        ctx.emit(Event::Consulted(Box::new(Consultation {
+            table: ctx.world().side_name(side).title().into(),
+            side: Some(side),
+            result: if is_caught { "Surprised" } else { "Not surprised" }.into(),
+            workings: vec![format!("Surprise: d6 {die}, surprised on 1 or 2")],
+            feet: None,
+        })));
+    }
     for (who, side) in ctx.world().living().map(|who| (who.id, who.side())).collect_vec() {
         match caught.contains(&side) {
             true => conditions::give(ctx, who, Condition::Surprised, Until::Cleared),

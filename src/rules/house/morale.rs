@@ -132,6 +132,7 @@ pub(super) fn check(
     };
     ctx.emit(Event::Consulted(Box::new(Consultation {
         table: "Morale".into(),
+        side: Some(side),
         result,
         workings,
         feet: None,

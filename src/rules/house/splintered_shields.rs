@@ -70,7 +70,7 @@ mod tests {
             "dice Orc attack 19; dice Orc damage 2; choose Ana splinter no; attack Orc Ana; expect Ana hp 8
              dice Ghoul attack 19; attack Ghoul Ana; expect Ana hp 8; expect Ana not paralyzed; expect Ana ac 14
              take Ana shield; expect Ana ac 15",
-            &["Ghoul attacks Ana: Averted"],
+            &["Ghoul attacks Ana: Averted", "no shield (-1 to AC)"],
         );
     }
 }

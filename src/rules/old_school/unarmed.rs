@@ -37,4 +37,10 @@ mod tests {
         ));
         trial.run(&format!("{punch}; dice Ana attack 15; attack Ana Orc dagger; expect Orc life dead"));
     }
+
+    #[test]
+    fn wrestling_names_no_skill() {
+        let trial = Trial::new("extends = 'phased'").hero("Ana A1", "").foe("Orc B1", "abilities.dex = 16");
+        trial.logs("grapple Ana Orc", &["Ana, STR", "Orc, DEX"]);
+    }
 }

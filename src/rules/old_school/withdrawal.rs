@@ -7,7 +7,7 @@ use crate::{
         Verdict,
         base::{budget, stances},
         hooks::Rulebook,
-        require, then,
+        require,
     },
 };
 
@@ -25,8 +25,7 @@ fn withdraw(who: Creature) -> Verdict {
         who,
         "has moved too far to withdraw",
     )?;
-    let disengage = stances::take(who, Stance::Disengaging)?;
-    then(|ctx| disengage(ctx).map(|()| ctx.note("Withdrawing: it goes at half its Speed")))
+    stances::take(who, Stance::Disengaging)
 }
 
 #[cfg(test)]
@@ -36,7 +35,10 @@ mod tests {
     #[test]
     fn withdrawing_is_slow_and_safe_and_fleeing_is_neither() {
         let trial = Trial::new("extends = 'roll-under'").hero("Ana B1", "").foe("Orc A1", "");
-        trial.run("start; withdraw Ana; refuse move Ana F1; move Ana E1; expect Orc reaction yes");
+        trial.logs(
+            "start; withdraw Ana; refuse move Ana F1; move Ana E1; expect Orc reaction yes",
+            &["Ana withdraws"],
+        );
         trial.logs("start; move Ana H1; refuse withdraw Ana", &["hit dice +1, parting shot +2"]);
     }
 }

@@ -15,7 +15,7 @@ use crate::{
 };
 
 mod limits;
-mod spells;
+pub mod spells;
 #[cfg(test)]
 mod tests;
 
@@ -49,6 +49,9 @@ fn open_round(ctx: &mut Ctx) -> Flow {
         let is_level =
             |&index: &usize| rolls.iter().filter(|other| other.faces().eq(rolls[index].faces())).count() > 1;
         level = (0..rolls.len()).filter(is_level).collect();
+        if !level.is_empty() {
+            ctx.emit(Event::SidesTied {});
+        }
     }
     rolls.sort_by(|a, b| b.faces().cmp(a.faces()));
     let first = rolls.first().map(|roll| roll.side).unwrap_or_default();

@@ -2,7 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::is_allowed;
+use itertools::Itertools;
+
+use super::{is_allowed, is_in_the_fight};
 use crate::{
     battle::{Creature, Lookup},
     command::{Act, Thing},
@@ -54,6 +56,35 @@ pub fn advance(who: Creature, foes: &[Creature], range: Feet) -> Option<Advance>
     go_along(who, &crowd, path)
 }
 
+/// The first foe that is out of the fight and yet bars every way to those who are in it.
+pub fn obstacle<'w>(who: Creature<'w>, foes: &[Creature], range: impl Fn() -> Feet) -> Option<Creature<'w>> {
+    /// So dear that any way round is better.
+    const TOLL: u32 = 1000;
+    let (space, nearest) = (who.space(), foes.first()?.space().footprint());
+    let fallen =
+        who.foes().filter(|&foe| !is_in_the_fight(foe) && foe.space().shares_map(space)).collect_vec();
+    if fallen.is_empty() || !space.position.is_on_map() {
+        return None;
+    }
+    let lying_at =
+        |body: Footprint| fallen.iter().copied().find(|foe| foe.space().footprint().overlaps(body));
+    let (crowd, board, range) = (Crowd::around(who), &who.board().unlocked(), range());
+    let Walker { diagonals, body, stride, toll, .. } = rules::walker(who, &crowd);
+    let toll = |body| toll(body).or_else(|| lying_at(body).map(|_| TOLL));
+    let path = Walker { board, diagonals, body, stride, toll }.path_towards(nearest, range, |square| {
+        foes.iter().any(|foe| {
+            who.world.within(range, space.at(square), foe.space())
+                && board.in_sight(body.at(square), foe.space().footprint())
+        })
+    })?;
+    path.iter().map(|pace| body.at(pace.to)).filter(|&body| toll(body) == Some(TOLL)).find_map(lying_at)
+}
+
+fn may_stop(who: Creature, crowd: &Crowd, square: Square) -> bool {
+    let space = who.space().at(square);
+    crowd.leaves_free(space.footprint()) && !rules::is_in_harms_way(who, space)
+}
+
 /// As far as its movement and the doors allow.
 fn go_along(who: Creature, crowd: &Crowd, path: Vec<Pace>) -> Option<Advance> {
     let (body, walk) = (who.space().footprint(), |square| Advance::Now(move_to(who, square)));
@@ -69,7 +100,7 @@ fn go_along(who: Creature, crowd: &Crowd, path: Vec<Pace>) -> Option<Advance> {
             return Some(furthest.map_or(Advance::OutOfBreath, walk));
         }
         (at, left) = (to, left - cost);
-        furthest = Some(to).filter(|&to| crowd.leaves_free(body.at(to))).or(furthest);
+        furthest = Some(to).filter(|&to| may_stop(who, crowd, to)).or(furthest);
     }
     furthest.map(walk)
 }
@@ -98,9 +129,8 @@ pub fn flee(who: Creature, foes: &[Creature]) -> Option<Act> {
         |square| foes.iter().filter_map(|foe| who.world.distance(space.at(square), foe.space())).min();
     let walker = rules::walker(who, &crowd);
     let refuges = walker.reachable().take_while(|&(_, cost)| cost <= left).map(|(square, _)| square);
-    let best = refuges
-        .filter(|&square| crowd.leaves_free(space.footprint().at(square)))
-        .min_by_key(|&square| Reverse(safety(square)));
+    let best =
+        refuges.filter(|&square| may_stop(who, &crowd, square)).min_by_key(|&square| Reverse(safety(square)));
     let run = best.filter(|_| space.position.away.is_none()).map(|square| move_to(who, square));
     run.into_iter().chain([Act::Escape, Act::Dash(None)]).find(|act| is_allowed(who, act))
 }

@@ -2,12 +2,13 @@
 
 mod approach;
 mod powers;
+mod rescue;
 
 use bevy_ecs::world::World;
 use itertools::Itertools;
 
 use crate::{
-    battle::{Cost, Countdown, Creature, DamagePart, Life, Lookup, Squeezed, Stance},
+    battle::{Cost, Creature, DamagePart, Incantation, Lookup, Squeezed, Stance},
     command::{Act, Answer, Command, Question, Topic},
     content::{Base, Condition, Knack, Property},
     grid::Feet,
@@ -54,12 +55,10 @@ fn next_act(who: Creature) -> Option<Act> {
     if who.is(Condition::Fleeing) || who.health().hp == 0 {
         return approach::flee(who, &foes);
     }
-    let dying =
-        who.world.living().filter(|ally| ally.health().life == Life::Dying && ally.side() == who.side());
-    let counted_out = dying.filter(|ally| ally.get::<Countdown>().is_some());
-    if let Some(bind) = counted_out.map(|ally| Act::Bind(ally.id)).find(|bind| is_allowed(who, bind)) {
-        return Some(bind);
+    if let Some(act) = rescue::rescue(who) {
+        return act;
     }
+    let foes = approach::obstacle(who, &foes, || favourite_range(who)).map_or(foes, |fallen| vec![fallen]);
     let can_fight = rules::bar(who, None).is_none();
     let armed = || {
         rules::weapons(who)
@@ -91,10 +90,15 @@ fn next_act(who: Creature) -> Option<Act> {
     let range = powers::favourite_range(who)
         .unwrap_or_else(|| favourite_range(who.rider().filter(|_| !can_fight).unwrap_or(who)));
     let in_position = foes.iter().any(|foe| who.world.reaches(range, who.space(), foe.space()));
-    let can_walk = rules::can_walk(who) && rules::speed(who) > Feet::ZERO && who.position().inside.is_none();
+    // A spell that it has begun was aimed from here.
+    let can_walk = rules::can_walk(who)
+        && who.get::<Incantation>().is_none()
+        && rules::speed(who) > Feet::ZERO
+        && who.position().inside.is_none();
     let charges = foes.iter().filter(|_| {
         !in_position && can_walk && range <= Feet::SQUARE * 2 && who.world.rules().base == Base::OldSchool
     });
+    let charges = charges.filter(|foe| !rules::is_in_harms_way(who, foe.space()));
     if let Some(charge) = charges.map(|foe| Act::Charge(foe.id)).find(|charge| is_allowed(who, charge)) {
         return Some(charge);
     }
@@ -149,14 +153,16 @@ fn is_allowed(who: Creature, act: &Act) -> bool {
     rules::check(who.world, &Command::Act(who.id, act.clone())).is_ok()
 }
 
+fn is_in_the_fight(who: Creature) -> bool {
+    who.conditions().is_disjoint(Condition::Unconscious | Condition::Petrified | Condition::Fleeing)
+        || rules::has_knack(who, Knack::DiesHard)
+}
+
 /// Those still in the fight: the nearest first, and among equals the weakest.
 fn nearest_foes(who: Creature<'_>) -> Vec<Creature<'_>> {
     let space = who.space();
-    let standing = who.foes().filter(|foe| {
-        let is_in_the_fight =
-            foe.conditions().is_disjoint(Condition::Unconscious | Condition::Petrified | Condition::Fleeing)
-                || rules::has_knack(*foe, Knack::DiesHard);
-        is_in_the_fight && foe.position().map == space.position.map && foe.position().inside.is_none()
+    let standing = who.foes().filter(|&foe| {
+        is_in_the_fight(foe) && foe.position().map == space.position.map && foe.position().inside.is_none()
     });
     let ranked = standing
         .filter_map(|foe| Some(((who.world.distance(space, foe.space())?, foe.health().hp, foe.id), foe)));
@@ -177,11 +183,12 @@ fn favourite_range(who: Creature) -> Feet {
     rated.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))).map_or(Feet::SQUARE, |(_, range)| range)
 }
 
-/// Whether this would throw away its last weapon.
+/// Whether this would throw away its last weapon, or one that it needs for a foe at hand.
 fn disarms(who: Creature, weapon: Weapon, blow: &Blow) -> bool {
+    let is_its_last = || rules::weapons(who).filter(|other| !matches!(other, Weapon::Unarmed)).count() == 1;
     blow.ranged
-        && weapon.has(Property::Thrown)
-        && rules::weapons(who).filter(|other| !matches!(other, Weapon::Unarmed)).count() == 1
+        && (weapon.has(Property::Thrown) && is_its_last()
+            || weapon.reach().is_some() && rules::is_engaged(who))
 }
 
 /// Such as "spear (two hands)", which may not go with its shield or its shape.
@@ -195,7 +202,23 @@ fn average(damage: &[DamagePart]) -> f32 {
 
 #[cfg(test)]
 mod tests {
-    use crate::{seats::Seat, trial::Trial};
+    use crate::{
+        battle::Lookup,
+        seats::Seat,
+        trial::{Trial, log_of},
+    };
+
+    const PARTY_FIRST: &str = "dice party initiative 6; dice foes initiative 1";
+
+    /// The log, with bots playing everyone until a round is over.
+    fn rounds(trial: &Trial, script: &str, last: u32) -> String {
+        let mut table = trial.table(script);
+        table.seat_everyone(Seat::Bot);
+        while let Some(command) = table.automatic_command().filter(|_| table.world().fight().round <= last) {
+            table.submit(command).unwrap();
+        }
+        log_of(&table)
+    }
 
     /// The commands of the first creature's first turn.
     fn first_turn(trial: &Trial, script: &str) -> Vec<String> {
@@ -255,5 +278,69 @@ mod tests {
             first_turn(&trial, "push It west 50; start"),
             ["move It A1", "dash It", "move It A1", "move It C1"]
         );
+    }
+
+    #[test]
+    fn it_attacks_the_fallen_only_when_they_bar_every_way() {
+        for rules in ["srd5", "roll-under", "phased"] {
+            for (rows, is_barred) in [("..#.. ..... ..#..", true), ("..#.. ..... ..#.. .....", false)] {
+                let trial = Trial::new(&format!("extends = '{rules}'"))
+                    .rows(rows)
+                    .foe("Wolf A2", "base = 'wolf'")
+                    .hero("Isa C2", "conditions = ['unconscious']")
+                    .hero("Ana E1", "speed = 0");
+                let log = rounds(&trial, "start", 1);
+                assert_eq!(log.contains("Wolf attacks Isa"), is_barred, "{log}");
+            }
+        }
+    }
+
+    #[test]
+    fn it_does_not_put_itself_or_a_friend_to_sleep_with_the_orcs() {
+        let cast = |isa: &str, ben: &str| {
+            let trial =
+                Trial::new("extends = 'roll-under'").hero(isa, "spells = 'sleep'; slots = [1]; hp = 9");
+            let trial = (1..=3).fold(trial, |trial, n| trial.foe(&format!("Orc{n} J{n}"), "hp = 5"));
+            first_turn(&trial.hero(ben, "hp = 9"), "start").iter().any(|line| line.contains("sleep"))
+        };
+        assert_eq!(
+            [cast("Isa A1", "Ben A2"), cast("Isa I2", "Ben A2"), cast("Isa A1", "Ben I2")],
+            [true, false, false]
+        );
+    }
+
+    #[test]
+    fn a_slow_fireball_finds_no_friend_whoever_moves_first() {
+        for initiative in [PARTY_FIRST, "dice party initiative 1; dice foes initiative 6"] {
+            let trial = Trial::new("extends = 'phased'")
+                .hero("Isa A5", "spells = 'fireball'; slots = [0, 0, 1]; level = 5")
+                .hero("Tom F5", "holding = ['mace']")
+                .foe("Ogre L5", "hp = 50; holding = ['club']");
+            let log = rounds(&trial, &format!("{initiative}; start"), 1);
+            assert!(log.contains("sphere: Ogre\n"), "{log}");
+        }
+    }
+
+    #[test]
+    fn the_nearest_who_is_free_goes_to_the_dying() {
+        for rules in ["roll-under", "phased"] {
+            let trial = Trial::new(&format!("extends = '{rules}'"))
+                .hero("Cyd D1", "spells = 'bless'; slots = [0, 1]")
+                .hero("Ana A1", "")
+                .hero("Ben J1", "")
+                .foe("Orc J5", "hp = 90; speed = 0");
+            let log = rounds(&trial, "dice Ana save 20; damage Ana 10; start", 2);
+            assert!(log.contains("Cyd binds Ana") && log.contains("Ben attacks Orc"), "{log}");
+        }
+    }
+
+    #[test]
+    fn it_keeps_its_spear_for_the_foe_at_hand() {
+        let trial = Trial::new("extends = 'phased'")
+            .hero("Ana A1", "hp = 50; holding = ['spear']; carrying = ['dagger']")
+            .foe("Ogre B1", "hp = 50")
+            .foe("Bandit A5", "speed = 0");
+        let log = rounds(&trial, &format!("{PARTY_FIRST}; start"), 1);
+        assert!(log.contains("Ana attacks Ogre") && !log.contains("Ana attacks Bandit"), "{log}");
     }
 }

@@ -116,24 +116,45 @@ fn aims(who: Creature, working: &Working, foes: &[Creature]) -> Vec<Vec<Target>>
         .most_targets()
         .filter(|&most| most > 1 && !working.power.repeats && working.power.area.is_none());
     let together = most.map(|most| picked.iter().take(most).map(|each| each.id.into()).collect());
-    picked.iter().map(|each| vec![each.id.into()]).chain(together).collect()
+    // Under phases a foe may move before an area falls, and would bring it along.
+    let is_at_the_ground = who.world.fight().part.is_some()
+        && working.power.aimed() == Aimed::AtSquare
+        && working.power.area.is_some();
+    let mark = |each: &Creature| {
+        if is_at_the_ground { Target::Square(each.position().place()) } else { each.id.into() }
+    };
+    picked.iter().map(|each| vec![mark(each)]).chain(together).collect()
 }
 
 fn worth(who: Creature, forecast: &Forecast, foes: &[Creature], attacking: f32) -> f32 {
     let Working { power, origin, .. } = &forecast.working;
     let is_engaged = || foes.iter().any(|foe| who.world.within(Feet(30), who.space(), foe.space()));
+    // A pool of hit points takes the weakest first. It counts on an average roll, and fears the highest.
+    let outlasts_the_pool = |target: Creature| {
+        power.hp_pool.as_ref().is_some_and(|pool| {
+            let dice = pool.dice(origin.figures);
+            let highest = (dice.highest_faces() + i32::from(dice.bonus)) as f32;
+            let all = forecast.prospects.iter().map(|prospect| who.world.creature(prospect.who));
+            let weakest =
+                all.sorted_by_key(|each| each.health().hp).take_while_inclusive(|each| each.id != target.id);
+            let needed: f32 = weakest.map(|each| each.health().hp as f32).sum();
+            needed > if target.side() == who.side() { highest } else { dice.average() }
+        })
+    };
     let of_one = |prospect: &Prospect| {
         let target = who.world.creature(prospect.who);
         let (hp, is_friend) = (target.health().hp as f32, target.side() == who.side());
         if power.is_harmful() {
-            let is_too_tough = power.hp_pool.as_ref().is_some_and(|pool| {
-                pool.dice(origin.figures).average() < hp * forecast.prospects.len() as f32 / 2.0
-            });
-            let takes_hold = if prospect.is_immune || is_too_tough { 0.0 } else { prospect.chance };
+            let takes_hold =
+                if prospect.is_immune || outlasts_the_pool(target) { 0.0 } else { prospect.chance };
             let harm = prospect.damage.min(hp.max(1.0))
                 + takes_hold
                     * power.effects.iter().map(|effect| hindrance(effect, target)).fold(0.0, f32::max);
-            return if is_friend { -CARE * harm } else { harm };
+            return match is_friend {
+                true if target.id == who.id && harm > 0.0 => f32::NEG_INFINITY,
+                true => -CARE * harm,
+                false => harm,
+            };
         }
         let is_new =
             |bearer: Creature| bearer.statuses().iter().all(|status| status.origin.name != origin.name);

@@ -47,6 +47,7 @@ pub use house::{
     encumbrance::{Burden, burden, load},
     healing::hit_dice_left,
     marching_orders::formations,
+    phases::spells::is_in_harms_way,
     spell_budget::LEVELS as SPELL_BUDGET,
 };
 pub use offers::{Aiming, Choice, Form, Offer, offer_power, offers, topics};

@@ -33,7 +33,7 @@ pub mod marching_orders;
 mod morale;
 mod mounts;
 mod opening_turns;
-mod phases;
+pub mod phases;
 mod player_contests;
 mod ready;
 mod repeated_checks;

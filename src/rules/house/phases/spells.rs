@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 
 use crate::{
-    battle::{Creature, Event, Identity, Incantation, Lookup, Origin, Serial},
+    battle::{Creature, Event, Identity, Incantation, Lookup, Origin, Serial, Space},
     command::{Call, CreatureId, Phase},
     content::{Knack, Takes},
     names::fold,
@@ -11,7 +11,9 @@ use crate::{
         Ctx, Flow, Verdict,
         base::{budget, turns},
         hooks::{Rank, Rulebook},
-        powers::{facts::Facts, influence, influence::Vessel, known::Working, perform, price, targets},
+        powers::{
+            facts::Facts, influence, influence::Vessel, known::Working, perform, price, targets, zones,
+        },
         then,
     },
 };
@@ -81,14 +83,31 @@ fn due(casters: Query<(&Identity, &Incantation)>, world: &World) -> Option<Creat
     casters.iter().filter(is_due).map(|(identity, _)| identity.id).min()
 }
 
+fn working(caster: Creature, spell: &Incantation) -> Working {
+    let origin = Origin { casting: Serial::next(caster.world), ..spell.origin.clone() };
+    let power = spell.power.clone();
+    Working { user: caster.id, power, vessel: Vessel::Innate, origin, point: None, is_forced: false }
+}
+
+/// Whether a harmful spell that its own side has begun will fall on a space.
+pub fn is_in_harms_way(who: Creature, space: Space) -> bool {
+    let area = |caster: Creature| {
+        let spell = caster.get::<Incantation>().filter(|spell| spell.power.is_harmful())?;
+        targets::aim(caster, &working(caster, spell), &spell.targets).ok()?.area
+    };
+    let allies = who.world.living().filter(|ally| ally.side() == who.side());
+    who.world.fight().part.is_some()
+        && allies.filter_map(area).any(|area| zones::takes_in(who.world, area, space))
+}
+
 fn finish(ctx: &mut Ctx, who: CreatureId) -> Flow {
     let caster = ctx.creature(who);
-    let Some(Incantation { power, origin, targets, .. }) = caster.get().cloned() else { return Ok(()) };
-    let origin = Origin { casting: Serial::next(ctx.world()), ..origin };
-    let working = Working { user: who, power, vessel: Vessel::Innate, origin, point: None, is_forced: false };
-    match hindrance(caster)
-        .map_or_else(|| targets::aim(caster, &working, &targets).map_err(|refusal| refusal.to_string()), Err)
-    {
+    let Some(spell) = caster.get::<Incantation>() else { return Ok(()) };
+    let working = working(caster, spell);
+    match hindrance(caster).map_or_else(
+        || targets::aim(caster, &working, &spell.targets).map_err(|refusal| refusal.to_string()),
+        Err,
+    ) {
         Ok(targets) => {
             ctx.emit(Event::IncantationSet { who, incantation: None });
             perform::announce(ctx, &working, &targets, false);

@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::{
     battle::{
         Battle, Budget, Clock, Creature, CreatureState, Focus, Formations, Identity, ItemId, ItemState,
-        Lookup, Purse, Serial, Snapshot, Space, Status, Wares, WorldState,
+        Lookup, Purse, Rules, Serial, Snapshot, Space, Status, Wares, WorldState,
     },
     command::{CreatureId, SideId},
     content::Condition,
@@ -27,6 +27,8 @@ pub struct Campaign {
     pub name: String,
     /// The file name of the record of its latest scene.
     pub record: Option<String>,
+    /// Those of its latest scene, which it makes camp under.
+    pub rules: Rules,
     pub clock: Clock,
     pub purse: Purse,
     serial: Serial,
@@ -70,7 +72,7 @@ impl Campaign {
             item.attuned.take_if(|attuned| !is_member(attuned.to));
             item.whereabouts.owner().is_some_and(is_member)
         });
-        let WorldState { clock, purse, serial, wares, mut formations, .. } = state.world;
+        let WorldState { rules, clock, purse, serial, wares, mut formations, .. } = state.world;
         formations
             .0
             .iter_mut()
@@ -86,6 +88,7 @@ impl Campaign {
             format: FORMAT,
             name,
             record: None,
+            rules,
             clock,
             purse,
             serial,

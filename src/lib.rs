@@ -30,6 +30,7 @@ pub mod cli;
 pub mod command;
 pub mod content;
 pub mod dice;
+pub mod draft;
 pub mod files;
 pub mod grid;
 pub mod log;

@@ -1,21 +1,16 @@
 //! Every command reaches the disk before it is shown, or the window says that it has not.
 
-use std::{
-    cmp::Reverse,
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 use bevy_egui::{
     EguiPrimaryContextPass,
     egui::{self, Align2},
 };
-use itertools::Itertools;
 
 use super::{
     Layer, Step,
-    documents::{FileRequest, file_name},
+    documents::FileRequest,
     layout::{Layout, Surface},
     session::{Session, in_play},
     settings,
@@ -23,7 +18,7 @@ use super::{
     widgets::*,
 };
 use crate::{
-    files::Fault,
+    files::{Fault, file_stem, unused_path},
     record::{Journal, Record},
 };
 
@@ -71,27 +66,17 @@ impl Autosave {
 }
 
 fn records_folder() -> PathBuf {
-    settings::folders().map(|folders| folders.data_dir().to_owned()).unwrap_or_default().join("records")
+    settings::data_folder().join("records")
 }
 
 fn new_journal(record: &Record, folder: &Path) -> Result<Journal, Fault> {
     let now = jiff::Zoned::now().strftime(" - %Y-%m-%d %H.%M.%S").to_string();
-    let suffixes = [now.clone()].into_iter().chain((2..).map(|number| format!("{now} ({number})")));
-    let mut paths =
-        suffixes.map(|suffix| folder.join(file_name(record.opening(), &suffix, Record::EXTENSION)));
-    Journal::create_new(&paths.find(|path| !path.exists()).unwrap_or_default())
+    Journal::create_new(&unused_path(folder, &(file_stem(&record.opening().name) + &now), Record::EXTENSION))
 }
 
 /// The window's own records, the latest first.
 pub(super) fn recent_records() -> Vec<PathBuf> {
-    let files = fs::read_dir(records_folder()).into_iter().flatten().flatten();
-    let records = files.filter(|file| {
-        file.path().extension().is_some_and(|kind| kind == Record::EXTENSION)
-            && file.metadata().is_ok_and(|about| about.len() > 0)
-    });
-    let newest_first =
-        records.sorted_by_cached_key(|file| Reverse(file.metadata().and_then(|about| about.modified()).ok()));
-    newest_first.map(|file| file.path()).collect()
+    settings::latest_files(&records_folder(), Record::EXTENSION)
 }
 
 fn save(session: ResMut<Session>) {
@@ -131,6 +116,8 @@ fn warn(
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
     use crate::{command::Command, files::Source, trial::Trial};
 

@@ -21,12 +21,22 @@ pub(super) struct Entries {
     pub aptitude: Aptitude,
     pub dc: i16,
     secret: bool,
+    /// What is being tried, when a failure makes the next try harder.
+    task: String,
     lasts: Option<Seconds>,
 }
 
 impl Default for Entries {
     fn default() -> Self {
-        Self { points: 5, kind: None, aptitude: Ability::Dex.into(), dc: 10, secret: false, lasts: None }
+        Self {
+            points: 5,
+            kind: None,
+            aptitude: Ability::Dex.into(),
+            dc: 10,
+            secret: false,
+            task: String::new(),
+            lasts: None,
+        }
     }
 }
 
@@ -84,7 +94,15 @@ impl GmTools<'_> {
                 ui.add(DragValue::new(&mut entries.dc).range(1..=40).prefix("DC "));
             }
             self.offer(ui, "Check", false, |who| {
-                Command::Check(who, Check { dc, helper, ..Check::of(entries.aptitude) })
+                Command::Check(
+                    who,
+                    Check {
+                        dc,
+                        helper,
+                        task: entries.task.parse().ok().filter(|_| rules.repeated_checks),
+                        ..Check::of(entries.aptitude)
+                    },
+                )
             });
             match (rules.base, rules.saves) {
                 (Base::FifthEdition, _) => {
@@ -95,6 +113,23 @@ impl GmTools<'_> {
             }
             switch(ui, "Secret", &mut entries.secret).on_hover_text("The players' screen is not told");
         });
+        if rules.repeated_checks {
+            controls(ui, |ui| {
+                ui.label(muted("Task"));
+                ui.add(
+                    egui::TextEdit::singleline(&mut entries.task)
+                        .hint_text(muted("name it"))
+                        .char_limit(40)
+                        .margin(5)
+                        .desired_width(110.0),
+                );
+                for task in ["lock", "door", "search"] {
+                    if chip(ui, task, entries.task == task) {
+                        entries.task = if entries.task == task { String::new() } else { task.into() };
+                    }
+                }
+            });
+        }
         if (rules.base, rules.saves) == (Base::OldSchool, Saves::Five) {
             controls(ui, |ui| {
                 ui.spacing_mut().item_spacing.x = 4.0;

@@ -7,8 +7,8 @@ use bevy_egui::{
 };
 
 use super::{
-    Layer, Screen, documents::FileRequest, layout::Layout, playback::Transport, session::Intent,
-    settings::Settings, theme::*, widgets::*,
+    Layer, Screen, documents::FileRequest, editor::Request, layout::Layout, playback::Transport,
+    session::Intent, settings::Settings, theme::*, widgets::*,
 };
 use crate::app::layout::Surface;
 
@@ -19,6 +19,7 @@ pub(super) fn plugin(app: &mut App) {
         (
             keys_everywhere,
             keys_in_play.run_if(in_state(Screen::Play)),
+            keys_in_the_editor.run_if(in_state(Screen::Edit)),
             keys_in_replay.run_if(in_state(Screen::Replay)),
             show_card,
         )
@@ -43,7 +44,7 @@ const KEYS: [(&str, &str); 17] = [
     ("Tab", "Next token"),
     ("Esc", "Cancel"),
     ("Ctrl+Z; Ctrl+Shift+Z or Ctrl+Y", "Undo; redo"),
-    ("Ctrl+S; Ctrl+O", "Save a copy of the record; open"),
+    ("Ctrl+S; Ctrl+O", "Save the scene, or a copy of the record; open"),
     ("Ctrl+plus; Ctrl+minus", "A larger or smaller interface"),
     ("M; T; P", "Ruler; template; ping"),
     ("G; R; H", "The GM's hand; reveal; hide"),
@@ -90,15 +91,23 @@ fn keys_everywhere(
     card.open ^= typed(ctx, "?");
 }
 
+/// The first for undo, and the second for redo.
+fn undo_or_redo<T>(ctx: &Context, keys: &ButtonInput<KeyCode>, undo: T, redo: T) -> Option<T> {
+    let (z, shifted) = (chord(ctx, keys, Key::Z), was_down(keys, [KeyCode::ShiftLeft, KeyCode::ShiftRight]));
+    if z && !shifted { Some(undo) } else { (z || chord(ctx, keys, Key::Y)).then_some(redo) }
+}
+
 fn keys_in_play(surface: Res<Surface>, keys: Res<ButtonInput<KeyCode>>, mut intents: MessageWriter<Intent>) {
-    let ctx = surface.ctx();
-    let shifted = was_down(&keys, [KeyCode::ShiftLeft, KeyCode::ShiftRight]);
-    intents.write_batch(chord(ctx, &keys, Key::Z).then_some(if shifted {
-        Intent::Redo
-    } else {
-        Intent::Undo
-    }));
-    intents.write_batch(chord(ctx, &keys, Key::Y).then_some(Intent::Redo));
+    intents.write_batch(undo_or_redo(surface.ctx(), &keys, Intent::Undo, Intent::Redo));
+}
+
+fn keys_in_the_editor(
+    surface: Res<Surface>,
+    keys: Res<ButtonInput<KeyCode>>,
+    mut requests: MessageWriter<Request>,
+) {
+    requests.write_batch(undo_or_redo(surface.ctx(), &keys, Request::Undo, Request::Redo));
+    requests.write_batch(chord(surface.ctx(), &keys, Key::S).then_some(Request::Save));
 }
 
 fn keys_in_replay(surface: Res<Surface>, mut transport: MessageWriter<Transport>) {

@@ -2,7 +2,10 @@
 //! the session plays them at the table, and the stage shows the events that come back.
 
 mod autosave;
+mod campaigns;
 mod documents;
+mod editor;
+mod entries;
 mod export;
 mod gm_tools;
 mod handover;
@@ -12,9 +15,11 @@ mod keys;
 mod layout;
 mod map;
 mod notice;
+mod own_library;
 mod panels;
 mod playback;
 mod players_window;
+mod portraits;
 mod projector;
 mod redraw;
 mod session;
@@ -29,7 +34,7 @@ use bevy::{
     log::LogPlugin,
     prelude::*,
     render::{RenderPlugin, pipelined_rendering::PipelinedRenderingPlugin},
-    window::{ExitCondition, WindowResizeConstraints},
+    window::WindowResizeConstraints,
 };
 use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
 pub use documents::Document;
@@ -46,7 +51,8 @@ pub fn run(document: Option<Document>) -> AppExit {
     let bevy = DefaultPlugins
         .set(WindowPlugin {
             primary_window: Some(window),
-            exit_condition: ExitCondition::OnPrimaryClosed,
+            // The editor may have something to ask first.
+            close_when_requested: false,
             ..default()
         })
         .set(LogPlugin { level: bevy::log::Level::ERROR, ..default() })
@@ -73,6 +79,7 @@ fn plugin(app: &mut App) {
         Layer::ON_THE_MAP.run_if(in_state(AtTheMap)).run_if(is_uncovered),
     );
     app.add_plugins((picture, map::controls, stage::input_plugin, panels::plugin));
+    app.add_plugins((campaigns::plugin, editor::plugin, own_library::plugin));
     app.add_plugins((
         autosave::plugin,
         documents::plugin,
@@ -113,6 +120,7 @@ enum Screen {
     Start,
     Play,
     Replay,
+    Edit,
 }
 
 impl Screen {
@@ -123,7 +131,7 @@ impl Screen {
     }
 }
 
-/// Playing or replaying.
+/// Playing, replaying or editing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct AtTheMap;
 
@@ -135,6 +143,11 @@ impl ComputedStates for AtTheMap {
     fn compute(screen: Screen) -> Option<Self> {
         (screen != Screen::Start).then_some(Self)
     }
+}
+
+/// A run condition.
+fn in_play_or_replay(screen: Res<State<Screen>>) -> bool {
+    matches!(screen.get(), Screen::Play | Screen::Replay)
 }
 
 /// The order of `Update`.

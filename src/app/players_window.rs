@@ -14,8 +14,9 @@ use bevy_egui::{
 };
 
 use super::{
-    AtTheMap, Step, handover,
+    AtTheMap, Screen, Step, handover,
     handover::Handover,
+    in_play_or_replay,
     layout::{self, DESIGNED_FOR_WATCHING, Layout},
     map::{Grounds, Ping, Sketches, Viewport},
     panels::marquee::Caption,
@@ -37,13 +38,14 @@ pub(super) fn plugin(app: &mut App) {
     app.add_message::<Television>();
     app.add_systems(
         Update,
-        (obey, (feed.run_if(in_state(AtTheMap)), tidy_up).chain().run_if(resource_exists::<PlayersWindow>))
+        (obey, (feed.run_if(in_play_or_replay), tidy_up).chain().run_if(resource_exists::<PlayersWindow>))
             .chain()
             .after(Step::Animate),
     );
-    app.add_systems(OnExit(AtTheMap), |window: Option<ResMut<PlayersWindow>>| {
+    let blank = |window: Option<ResMut<PlayersWindow>>| {
         window.into_iter().for_each(|mut window| window.projector = None)
-    });
+    };
+    app.add_systems(OnExit(AtTheMap), blank).add_systems(OnEnter(Screen::Edit), blank);
     app.add_systems(PlayersPass, draw.run_if(resource_exists::<PlayersWindow>));
 }
 

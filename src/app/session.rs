@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 
 use super::{
-    Screen, Step, autosave::Autosave, notice::Notice, redraw::Awake, settings::Settings, stage::Stage,
+    Screen, Step, autosave::Autosave, campaigns::Link, notice::Notice, redraw::Awake, settings::Settings,
+    stage::Stage,
 };
 use crate::{
     battle::{Event, Lookup},
@@ -33,6 +34,7 @@ pub(super) struct Session {
     /// What it was set up from, unless that was a record.
     pub scene: Option<Scene>,
     pub autosave: Autosave,
+    pub campaign: Option<Link>,
     /// What is left of a click that takes several commands, last first.
     errand: Vec<Command>,
     /// Commands that would set off artifacts, held until someone agrees.
@@ -69,7 +71,16 @@ impl From<Command> for Intent {
 
 impl Session {
     pub fn new(table: Table, scene: Option<Scene>, autosave: Autosave) -> Self {
-        Self { table, scene, autosave, errand: Vec::new(), risky: None, paused: false, gm_is_busy: false }
+        Self {
+            table,
+            scene,
+            autosave,
+            campaign: None,
+            errand: Vec::new(),
+            risky: None,
+            paused: false,
+            gm_is_busy: false,
+        }
     }
 
     pub fn begin(mut self, mut stage: Stage, world: &mut World) {

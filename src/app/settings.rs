@@ -8,6 +8,7 @@ use std::{
 
 use bevy::prelude::*;
 use directories::ProjectDirs;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::notice::Notice;
@@ -34,7 +35,22 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Last, store);
 }
 
-pub(super) fn folders() -> Option<ProjectDirs> {
+pub(super) fn data_folder() -> PathBuf {
+    folders().map(|folders| folders.data_dir().to_owned()).unwrap_or_default()
+}
+
+/// Those of one kind that are not empty, the latest first.
+pub(super) fn latest_files(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let files = std::fs::read_dir(folder).into_iter().flatten().flatten().filter(|file| {
+        file.path().extension().is_some_and(|kind| kind == extension)
+            && file.metadata().is_ok_and(|about| about.len() > 0)
+    });
+    let age =
+        |file: &std::fs::DirEntry| std::cmp::Reverse(file.metadata().and_then(|about| about.modified()).ok());
+    files.sorted_by_cached_key(age).map(|file| file.path()).collect()
+}
+
+fn folders() -> Option<ProjectDirs> {
     ProjectDirs::from("", "", "Wargrid")
 }
 

@@ -96,6 +96,20 @@ impl Stage {
         stage
     }
 
+    /// To another battle on much the same maps, without moving the view.
+    pub fn reset(&mut self, reel: Reel) {
+        let fresh = Self::new(self.audience(), reel);
+        let map =
+            if self.map.index() < fresh.world().map_names().count() { self.map } else { MapId::default() };
+        let is_alike = map == self.map
+            && fresh.world().board(map).map().last_square() == self.board().map().last_square();
+        *self = Self {
+            map,
+            cut: self.cut.max(Some(if is_alike { Cut::OtherCast } else { Cut::NewBattle })),
+            ..fresh
+        };
+    }
+
     pub fn reel(&self) -> &Reel {
         &self.reel
     }

@@ -7,27 +7,36 @@ use bevy_egui::{
     EguiPrimaryContextPass,
     egui::{self, Align2, Color32, ColorImage, TextureHandle, Ui, pos2, vec2},
 };
+use itertools::Itertools;
 
 use super::{
     Layer, Screen,
     autosave::recent_records,
-    documents::{Document, FileRequest, open_or_warn},
+    campaigns::{self, ChosenParty, Link},
+    documents::FileRequest,
+    editor::scenes_folder,
     icons,
-    jobs::Jobs,
     layout::Layout,
     map::paint_ground,
     redraw::Awake,
+    settings::latest_files,
     theme::*,
-    widgets::*,
+    widgets::{icon_button, *},
 };
 use crate::{
     app::layout::Surface,
+    campaign::Campaign,
     files::{Scene, bundled_scenes},
 };
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Shelf>();
-    app.add_systems(OnEnter(Screen::Start), stock_shelf);
+    app.add_systems(
+        Update,
+        stock_shelf
+            .run_if(in_state(Screen::Start))
+            .run_if(state_changed::<Screen>.or_eager(resource_changed::<ChosenParty>)),
+    );
     app.add_systems(
         EguiPrimaryContextPass,
         show.after(Layer::Frame).before(Layer::Dialogs).run_if(in_state(Screen::Start)),
@@ -39,6 +48,8 @@ struct Shelf {
     /// Each with its thumbnail, once that has been painted.
     scenes: Vec<(Scene, Option<TextureHandle>)>,
     recent: Vec<PathBuf>,
+    own_scenes: Vec<PathBuf>,
+    parties: Vec<(PathBuf, Campaign)>,
 }
 
 const CARD_SIZE: egui::Vec2 = vec2(316.0, 300.0);
@@ -48,13 +59,17 @@ const GAP: f32 = 16.0;
 const RECENT_WIDTH: f32 = 300.0;
 const MOST_RECENT: usize = 7;
 
-fn stock_shelf(mut shelf: ResMut<Shelf>, mut awake: ResMut<Awake>) -> Result {
+fn stock_shelf(mut shelf: ResMut<Shelf>, chosen: Res<ChosenParty>, mut awake: ResMut<Awake>) -> Result {
     if shelf.scenes.is_empty() {
         shelf.scenes = bundled_scenes()
             .map(|source| Scene::read(source).map(|scene| (scene, None)))
             .collect::<Result<_, _>>()?;
     }
     shelf.recent = recent_records();
+    shelf.own_scenes = latest_files(&scenes_folder(), "toml");
+    shelf.parties = campaigns::known(&chosen)
+        .filter_map(|path| Some((path.clone(), Link::open(&path).ok()?.entered)))
+        .collect();
     awake.stay();
     Ok(())
 }
@@ -63,7 +78,7 @@ fn show(
     surface: Res<Surface>,
     layout: Res<Layout>,
     mut shelf: ResMut<Shelf>,
-    jobs: Jobs,
+    mut chosen: ResMut<ChosenParty>,
     mut files: MessageWriter<FileRequest>,
 ) {
     let ctx = surface.ctx();
@@ -88,15 +103,18 @@ fn show(
                             for (scene, thumbnail) in row {
                                 let thumbnail = thumbnail.get_or_insert_with(|| paint_thumbnail(ctx, scene));
                                 if scene_card(ui, scene, thumbnail) {
-                                    let scene = scene.clone();
-                                    jobs.spawn(async move { open_or_warn(Document::of_scene(&scene)) });
+                                    files.write(FileRequest::Play(Box::new(scene.clone())));
                                 }
                             }
                             ui.end_row();
                         }
                     });
                 });
-                files.write_batch(ui.vertical(|ui| your_files(ui, &shelf.recent)).inner);
+                let scrolling = egui::ScrollArea::vertical().id_salt("yours").auto_shrink(false);
+                files.write_batch(
+                    ui.vertical(|ui| scrolling.show(ui, |ui| your_files(ui, &shelf, &mut chosen)).inner)
+                        .inner,
+                );
             });
         },
     );
@@ -161,53 +179,87 @@ fn scene_card(ui: &mut Ui, scene: &Scene, thumbnail: &TextureHandle) -> bool {
     response.clicked()
 }
 
-fn your_files(ui: &mut Ui, recent: &[PathBuf]) -> Option<FileRequest> {
+fn your_files(ui: &mut Ui, shelf: &Shelf, chosen: &mut ResMut<ChosenParty>) -> Vec<FileRequest> {
     ui.set_width(RECENT_WIDTH);
     ui.spacing_mut().item_spacing = vec2(8.0, 8.0);
-    let mut request = None;
+    let mut requests = Vec::new();
     ui.horizontal(|ui| {
-        if let Some(latest) = recent.first()
+        if let Some(latest) = shelf.recent.first()
             && main_button(ui, "Continue", 36.0)
                 .on_hover_text("Play on from where the last fight stopped")
                 .clicked()
         {
-            request = Some(FileRequest::Continue(latest.clone()));
+            requests.push(FileRequest::Continue(latest.clone()));
         }
-        if button(ui, "Open a file…", false).clicked() {
-            request = Some(FileRequest::Browse);
-        }
+        requests.extend(button(ui, "New scene", false).clicked().then_some(FileRequest::EditScene(None)));
+        requests.extend(button(ui, "Open…", false).clicked().then_some(FileRequest::Browse));
     });
-    ui.label(muted("Or drop a scene, a Universal VTT map or a record on this window."));
-    ui.add_space(10.0);
-    ui.label(strong("Recent fights", 15.0));
-    if recent.is_empty() {
-        ui.label(muted("Every fight is recorded as it goes, and will be listed here."));
+    ui.label(muted("Or drop a scene, map, picture, stat block or record on this window."));
+    heading(ui, "Your parties", &shelf.parties);
+    for (path, campaign) in &shelf.parties {
+        let is_chosen = chosen.0.as_ref() == Some(path);
+        let members = campaign.party.creatures.iter().map(|each| &each.identity.name).join(", ");
+        let detail = if is_chosen { "Enters whichever scene you pick" } else { &members };
+        ui.horizontal(|ui| {
+            if entry(ui, icons::USERS, &campaign.name, detail, is_chosen)
+                .on_hover_text(format!("Bring them along: {members}"))
+                .clicked()
+            {
+                chosen.0 = (!is_chosen).then(|| path.clone());
+            }
+            if icon_button(ui, icons::CAMPFIRE, true, "Make camp: rest, travel, train").clicked() {
+                chosen.0 = Some(path.clone());
+                requests.push(FileRequest::Camp);
+            }
+        });
     }
-    for path in recent.iter().take(MOST_RECENT) {
+    heading(ui, "Your scenes", &shelf.own_scenes);
+    for path in &shelf.own_scenes {
+        ui.horizontal(|ui| {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy();
+            requests.extend(
+                entry(ui, icons::MAP_TRIFOLD, &name, "Play it", false)
+                    .clicked()
+                    .then(|| FileRequest::Open(path.clone())),
+            );
+            requests.extend(
+                icon_button(ui, icons::PENCIL_SIMPLE, true, "Edit it")
+                    .clicked()
+                    .then(|| FileRequest::Edit(path.clone())),
+            );
+        });
+    }
+    heading(ui, "Recent fights", &shelf.recent);
+    for path in shelf.recent.iter().take(MOST_RECENT) {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let (name, when) = stem.rsplit_once(" - ").unwrap_or((&stem, ""));
-        let response = tile(ui, vec2(RECENT_WIDTH, 52.0), true, false);
-        let (painter, left) = (ui.painter(), response.rect.left_center());
-        painter.text(
-            left + vec2(26.0, 0.0),
-            Align2::CENTER_CENTER,
-            icons::PLAY_CIRCLE,
-            outline_icon(24.0),
-            GOLD,
-        );
-        fitted(
-            painter,
-            left + vec2(50.0, 0.0),
-            Align2::LEFT_BOTTOM,
-            name,
-            bold(13.5),
-            TEXT,
-            RECENT_WIDTH - 60.0,
-        );
-        painter.text(left + vec2(50.0, 2.0), Align2::LEFT_TOP, when.replace('.', ":"), regular(12.0), MUTED);
-        if response.on_hover_text("Watch the replay").clicked() {
-            request = Some(FileRequest::Open(path.clone()));
-        }
+        ui.horizontal(|ui| {
+            let watch = entry(ui, icons::PLAY_CIRCLE, name, &when.replace('.', ":"), false)
+                .on_hover_text("Watch the replay");
+            requests.extend(watch.clicked().then(|| FileRequest::Open(path.clone())));
+            requests.extend(
+                icon_button(ui, icons::SWORD, true, "Play on from its end")
+                    .clicked()
+                    .then(|| FileRequest::Continue(path.clone())),
+            );
+        });
     }
-    request
+    requests
+}
+
+/// An empty list has none.
+fn heading<T>(ui: &mut Ui, title: &str, list: &[T]) {
+    if !list.is_empty() {
+        ui.add_space(6.0);
+        ui.label(strong(title, 15.0));
+    }
+}
+
+fn entry(ui: &mut Ui, icon: &str, name: &str, detail: &str, is_chosen: bool) -> egui::Response {
+    let response = tile(ui, vec2(RECENT_WIDTH - 48.0, 52.0), true, is_chosen);
+    let (painter, left, room) = (ui.painter(), response.rect.left_center(), response.rect.width() - 56.0);
+    painter.text(left + vec2(24.0, 0.0), Align2::CENTER_CENTER, icon, outline_icon(24.0), GOLD);
+    fitted(painter, left + vec2(48.0, 0.0), Align2::LEFT_BOTTOM, name, bold(13.5), TEXT, room);
+    fitted(painter, left + vec2(48.0, 2.0), Align2::LEFT_TOP, detail, regular(12.0), MUTED, room);
+    response
 }

@@ -11,7 +11,7 @@ use strum::VariantArray;
 
 use super::{icons, theme::*};
 use crate::{
-    battle::{Creature, Health, Life},
+    battle::{Creature, Health, Life, Portrait},
     command::Command,
     content::Aptitude,
     grid::Direction,
@@ -122,10 +122,14 @@ pub fn icon_button(ui: &mut Ui, icon: &str, enabled: bool, tip: &str) -> Respons
 }
 
 pub fn tabs<Tab: VariantArray + Copy + PartialEq + ToString>(ui: &mut Ui, current: &mut Tab, size: f32) {
+    some_tabs(ui, Tab::VARIANTS, current, size);
+}
+
+pub fn some_tabs<Tab: Copy + PartialEq + ToString>(ui: &mut Ui, tabs: &[Tab], current: &mut Tab, size: f32) {
     ui.add_space(2.0);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 20.0;
-        for &tab in Tab::VARIANTS {
+        for &tab in tabs {
             let text = strong(tab.to_string(), size).color(if tab == *current { GOLD } else { MUTED });
             if ui
                 .add(Label::new(text).sense(Sense::CLICK))
@@ -222,6 +226,10 @@ pub fn portrait(painter: &Painter, centre: Pos2, radius: f32, who: Creature) {
         Life::Dead => (colour.lerp_to_gamma(BACKDROP, 0.75), MUTED, icons::X),
     };
     painter.circle_filled(centre, radius, fill);
+    let own = who.get::<Portrait>().filter(|_| who.is_alive());
+    if own.is_some_and(|own| super::portraits::draw(painter, centre, radius * 0.88, &own.0, ink)) {
+        return;
+    }
     let font = if glyph == icons::X { outline_icon } else { solid_icon };
     // Whole sizes keep zooming from filling the glyph atlas.
     painter.text(centre, Align2::CENTER_CENTER, glyph, font((radius * 1.15).round().max(1.0)), ink);

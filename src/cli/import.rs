@@ -62,7 +62,7 @@ pub fn import(args: &Args) -> Result<Status, Fault> {
 
 fn convert(path: &Path, args: &Args) -> Result<Imported, Fault> {
     let source = Source::read(path)?;
-    let (imported, text) = if source.text.contains("\"map_size\"") {
+    let (imported, text) = if source.is_a_map() {
         Scene::read(source)?;
         let whole_path = std::path::absolute(path).map_err(|error| Fault::new(path, error))?;
         (

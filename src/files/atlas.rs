@@ -29,15 +29,6 @@ impl Atlas {
         })
     }
 
-    pub fn picture_at(&mut self, path: &Path) -> Result<PictureFile, Fault> {
-        Ok(match self.pictures.entry(path.to_owned()) {
-            Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(new) => new
-                .insert(PictureFile::new(read_bytes(path)?).map_err(|cause| Fault::new(path, cause))?)
-                .clone(),
-        })
-    }
-
     pub(super) fn picture(
         &mut self,
         source: &Source,
@@ -49,6 +40,16 @@ impl Atlas {
                 .push(source.fault(file.span(), format!("the picture {} is missing", path.display())));
             return Ok(None);
         }
-        self.picture_at(&path).map(Some).map_err(|fault| source.fault(file.span(), fault))
+        Ok(Some(match self.pictures.entry(path) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => {
+                let picture = read_picture(new.key()).map_err(|fault| source.fault(file.span(), fault))?;
+                new.insert(picture).clone()
+            }
+        }))
     }
+}
+
+pub fn read_picture(path: &Path) -> Result<PictureFile, Fault> {
+    PictureFile::new(read_bytes(path)?).map_err(|cause| Fault::new(path, cause))
 }

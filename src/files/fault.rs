@@ -70,6 +70,11 @@ impl Source {
         self.text.trim_start().starts_with('{')
     }
 
+    /// Whether it is JSON with a Universal VTT map's figures in it.
+    pub fn is_a_map(&self) -> bool {
+        self.is_json() && self.text.contains("\"map_size\"")
+    }
+
     /// A file that this one names, with either kind of slash.
     pub fn sibling(&self, name: &str) -> PathBuf {
         self.path.parent().unwrap_or(Path::new("")).join(name.trim().replace('\\', "/"))

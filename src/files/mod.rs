@@ -15,11 +15,11 @@ mod section;
 mod tests;
 mod uvtt;
 
-pub use atlas::Atlas;
+pub use atlas::{Atlas, read_picture};
 pub use bundled::bundled_scenes;
 pub use fault::{Fault, Source};
 pub use library::{is_library, read_library};
 pub use map::{Opening as OpeningKind, opening_square};
-pub use replace::{export_file, replace_file};
+pub use replace::{export_file, file_stem, replace_file, unused_path};
 pub use rule_set::{is_rule_set, named_rule_set, presets, read_rule_set, write_rule_set};
 pub use scene::{Scene, ScriptLine};

@@ -32,3 +32,19 @@ pub fn export_file(
     }
     make().map_or(Ok(false), |contents| replace_file(path, &contents).map(|()| true))
 }
+
+/// Only the words of a name are used, so it can never be a path.
+pub fn file_stem(name: &str) -> String {
+    let words = name.split(|c: char| !c.is_alphanumeric() && c != '\'').filter(|word| !word.is_empty());
+    let stem: String = itertools::join(words, " ").chars().take(48).collect();
+    if stem.is_empty() { "Untitled".into() } else { stem }
+}
+
+/// With a number after the name, if it needs one.
+pub fn unused_path(folder: &Path, stem: &str, extension: &str) -> std::path::PathBuf {
+    let numbers = [String::new()].into_iter().chain((2..).map(|number| format!(" ({number})")));
+    numbers
+        .map(|number| folder.join(format!("{stem}{number}.{extension}")))
+        .find(|path| !path.exists())
+        .unwrap_or_default()
+}

@@ -177,7 +177,7 @@ impl Map {
         }
     }
 
-    fn check_size(width: i32, height: i32) -> Result<(), String> {
+    pub fn check_size(width: i32, height: i32) -> Result<(), String> {
         let sides = 1..=Self::MAX_SIDE;
         if sides.contains(&width) && sides.contains(&height) {
             return Ok(());

@@ -114,7 +114,7 @@ fn begin(mut requests: MessageReader<Export>, stage: Res<Stage>, jobs: Jobs, mut
             if export == Export::Still { stage.reel().clone() } else { Reel::whole(&stage.reel().timeline) };
         let (task, audience, wake) = (Task::default(), stage.audience(), jobs.waker());
         let (entity, name) =
-            (commands.spawn(task.clone()).id(), file_name(stage.opening(), "", export.extension()));
+            (commands.spawn(task.clone()).id(), file_name(stage.opening(), export.extension()));
         jobs.spawn(async move {
             let Task(status) = task;
             let path = ask_where(name).await;

@@ -75,6 +75,16 @@ impl Canvas {
         self.length(0.23).clamp(10.0, 16.0).round()
     }
 
+    /// In squares, while no panel is under it. It is there even in a drag that began on a panel.
+    pub fn pointer(&self) -> Option<Pos2> {
+        let ctx = self.painter.ctx();
+        let is_uncovered =
+            |at| ctx.layer_id_at(at).is_none_or(|layer| layer.order == bevy_egui::egui::Order::Background);
+        ctx.pointer_latest_pos()
+            .filter(|&at| self.view.frame.contains(at) && is_uncovered(at))
+            .map(|at| self.view.to_screen().inverse() * at)
+    }
+
     pub fn shows(&self, area: Rect) -> bool {
         self.view.visible().intersects(area)
     }

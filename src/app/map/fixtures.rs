@@ -19,6 +19,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 const WOOD: Color32 = Color32::from_rgb(168, 108, 52);
+const GLASS: Color32 = Color32::from_rgb(170, 220, 245);
 /// In squares.
 const HANDLE_RADIUS: f32 = 0.2;
 
@@ -39,6 +40,9 @@ pub(super) fn door_under(board: &Board, spot: Pos2) -> Option<DoorId> {
 fn draw_fixtures(easel: Easel, stage: Res<Stage>) {
     let (canvas, board) = (easel.canvas(), stage.board());
     let map = board.map();
+    if map.picture.is_some() {
+        draw_ground_over_picture(&canvas, map);
+    }
     draw_grid(&canvas, map);
     // A picture shows its own walls, so a faint line is enough to say where the rules have them.
     let (width, colour) = if map.picture.is_some() {
@@ -50,6 +54,9 @@ fn draw_fixtures(easel: Easel, stage: Res<Stage>) {
         canvas
             .painter
             .line_segment([wall.0, wall.1].map(|end| canvas.at(spot(end))), Stroke::new(width, colour));
+    }
+    for window in &map.windows {
+        canvas.line([window.0, window.1].map(spot), canvas.length(0.1), GLASS);
     }
     for (id, door) in board.doors() {
         let (hinge, latch, open) = (spot(door.leaf.0), spot(door.leaf.1), board.is_open(id));
@@ -66,6 +73,20 @@ fn draw_fixtures(easel: Easel, stage: Res<Stage>) {
             if open { icons::DOOR_OPEN } else { icons::DOOR },
             if open { GREEN } else { GOLD },
         );
+    }
+}
+
+/// A picture cannot say which of its squares are solid or difficult.
+fn draw_ground_over_picture(canvas: &Canvas, map: &Map) {
+    let marked =
+        map.terrain.iter().enumerate().filter(|(_, ground)| ground.is_solid() || ground.is_difficult());
+    for (area, ground) in marked
+        .map(|(index, ground)| (block(map.square(index)), ground))
+        .filter(|&(area, _)| canvas.shows(area))
+    {
+        let colour =
+            if ground.is_solid() { BACKDROP.gamma_multiply(0.55) } else { BLUE.gamma_multiply(0.25) };
+        canvas.painter.rect_filled(canvas.area(area), 0, colour);
     }
 }
 

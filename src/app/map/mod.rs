@@ -6,6 +6,7 @@ mod badges;
 mod bonds;
 mod brush;
 mod canvas;
+mod drafting;
 mod effects;
 mod fixtures;
 mod flanks;
@@ -66,6 +67,7 @@ pub(super) fn controls(app: &mut App) {
     app.add_plugins((
         aim::plugin,
         brush::plugin,
+        drafting::plugin,
         forecast::plugin,
         ground::plugin,
         hand::plugin,

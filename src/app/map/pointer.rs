@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     app::{
-        Layer,
+        Layer, Screen,
         keys::tapped,
         layout::Surface,
         notice::Notice,
@@ -94,7 +94,7 @@ pub(super) fn sense(
     mut pointer: ResMut<Pointer>,
     mut aim: ResMut<Aim>,
     mut menu: ResMut<TokenMenu>,
-    toolbox: Res<Toolbox>,
+    (toolbox, screen): (Res<Toolbox>, Res<State<Screen>>),
 ) {
     let ctx = surface.ctx();
     let (response, on_screen) =
@@ -120,7 +120,7 @@ pub(super) fn sense(
             .is_some_and(|dragged| aim.actor(stage.world()).is_some_and(|actor| actor.is_with(dragged)));
     pointer.clicked =
         (response.clicked() || dropped) && !stage.click_skipped && !pointer.dismissing && !menu.was_open();
-    if response.secondary_clicked() {
+    if response.secondary_clicked() && *screen == Screen::Play {
         menu.open(pointer.over.zip(on_screen));
     }
 }

@@ -35,7 +35,7 @@ use crate::{
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<TokenMenu>();
     let close = |mut menu: ResMut<TokenMenu>| menu.open(None);
-    app.add_systems(OnEnter(Screen::Play), close);
+    app.add_systems(OnExit(Screen::Play), close);
     app.add_systems(Update, close.in_set(Step::Animate).run_if(on_message::<Cut>));
     app.add_systems(EguiPrimaryContextPass, show.in_set(Layer::Panels).run_if(in_play));
 }

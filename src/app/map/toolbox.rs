@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     app::{
-        Layer, Screen, Step, icons,
+        Layer, Screen, Step, icons, in_play_or_replay,
         keys::tapped,
         layout::{Layout, Surface},
         stage::{Cut, Stage},
@@ -31,7 +31,8 @@ pub(super) fn plugin(app: &mut App) {
         (
             take_the_pointer.in_set(Layer::Pointer).after(pointer::sense).before(pointer::cycle_tokens),
             show.in_set(Layer::Panels),
-        ),
+        )
+            .run_if(in_play_or_replay),
     );
 }
 

@@ -8,6 +8,7 @@ use bevy_egui::{
 use itertools::Itertools;
 
 use super::{
+    between_fights::BetweenFights,
     seats::Usher,
     slots::{is_for_the_legs, slots},
 };
@@ -25,8 +26,8 @@ use crate::{
         widgets::{switch, *},
     },
     battle::{Cost, Creature, Lookup, Progress, Stance},
-    command::{Command, CreatureId, Encounter, Rest, Start},
-    content::{Base, Seconds, TurnOrder},
+    command::{Command, CreatureId, Encounter, Start},
+    content::{Base, TurnOrder},
     grid::Feet,
     names::capitalize,
     rules::{self, Aiming, Choice},
@@ -46,6 +47,7 @@ struct Bar<'w, 's> {
     planner: Res<'w, Planner>,
     settings: ResMut<'w, Settings>,
     aim: ResMut<'w, Aim>,
+    between_fights: ResMut<'w, BetweenFights>,
     intents: MessageWriter<'w, Intent>,
     transport: MessageWriter<'w, Transport>,
 }
@@ -116,7 +118,9 @@ impl Bar<'_, '_> {
             if world.rules().opening_turns && world.fight().progress == Progress::NotBegun {
                 choose_openers(ui, world, &mut self.openers);
             }
-            self.intents.write_batch(choose_roll(ui, world).or(choose_wait(ui, world)).map(Intent::from));
+            self.intents.write_batch(choose_roll(ui, world).map(Intent::from));
+            self.between_fights.is_open ^=
+                button(ui, "Between fights", self.between_fights.is_open).clicked();
             let hint = match world.creatures().next() {
                 Some(_) => "Out of combat, anyone acts freely: click a token, then a square.",
                 None => "This map has nobody on it. Add creatures from the Bestiary tab.",
@@ -185,17 +189,6 @@ fn choose_openers(ui: &mut Ui, world: &World, openers: &mut Vec<CreatureId>) {
             }
         });
     });
-}
-
-fn choose_wait(ui: &mut Ui, world: &World) -> Option<Command> {
-    let label = if world.now() == Seconds(0) {
-        "Wait".into()
-    } else {
-        format!("Wait · {} so far", world.now().roughly())
-    };
-    let waits = [6, 30, 60, 600, 3600].map(|time| (Seconds(time).roughly(), Command::Wait(Seconds(time))));
-    let rests = Rest::ALL.iter().map(|&rest| (format!("A {rest} rest"), Command::Rest(rest)));
-    command_menu(ui, &label, waits.into_iter().chain(rests).collect())
 }
 
 fn choose_roll(ui: &mut Ui, world: &World) -> Option<Command> {

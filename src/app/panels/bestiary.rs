@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::sheet::{rank, show_sheet};
 use crate::{
-    app::{icons, theme::*, widgets::*},
+    app::{entries::stepper, icons, theme::*, widgets::*},
     battle::{CreatureState, Identity, Lookup, Sides, Snapshot, WorldState},
     command::{Arrival, CreatureId, Mould, SideId},
     content::{Base, Class, Library, StatBlock},
@@ -23,6 +23,8 @@ pub(super) struct Bestiary {
     words: String,
     kind: Option<Name>,
     rank: Option<String>,
+    /// The user's own, which come first.
+    own: Vec<Arc<StatBlock>>,
     /// What is listed, and for which game.
     shelf: Option<(Base, Vec<Arc<StatBlock>>)>,
     /// One creature by itself, so that it has a sheet like any other.
@@ -32,6 +34,24 @@ pub(super) struct Bestiary {
 }
 
 impl Bestiary {
+    pub fn stock(&mut self, own: Vec<Arc<StatBlock>>) {
+        (self.own, self.shelf, self.open) = (own, None, None);
+    }
+
+    fn how_many(&mut self, ui: &mut Ui, sides: &[Name]) {
+        self.count = self.count.max(1);
+        stepper(ui, &mut self.count, 1..=MOST_AT_ONCE, " ×");
+        option_menu(ui, "Its side", &mut self.side, sides.iter().cloned(), Name::title);
+    }
+
+    fn arrival(&self, stats: &StatBlock) -> (StatBlock, Arrival) {
+        let (base, at) = (
+            Mould::Bestiary(stats.name.clone().unwrap_or_default()),
+            Place { map: Default::default(), square: Default::default() },
+        );
+        (stats.clone(), Arrival { base, at, count: self.count, side: self.side.clone() })
+    }
+
     /// `scene` lends a map to whatever is looked at. Returns who is to be placed on it.
     pub fn show(
         &mut self,
@@ -39,31 +59,27 @@ impl Bestiary {
         base: Base,
         scene: impl Fn() -> Snapshot,
         sides: Option<&[Name]>,
-    ) -> Option<Arrival> {
-        let Some(battle) = self.open.as_ref().filter(|battle| battle.world().rules().base == base) else {
+    ) -> Option<(StatBlock, Arrival)> {
+        let Some(battle) = self.open.take().filter(|battle| battle.world().rules().base == base) else {
             let (_, shelf) = self
                 .shelf
                 .take()
                 .filter(|shelf| shelf.0 == base)
-                .unwrap_or_else(|| (base, Library::on(base).bestiary()));
+                .unwrap_or_else(|| (base, [self.own.clone(), Library::on(base).bestiary()].concat()));
             self.filters(ui, &shelf);
-            self.open = self.list(ui, &shelf).map(|stats| alone(stats, scene()));
+            sides.into_iter().for_each(|sides| controls(ui, |ui| self.how_many(ui, sides)));
+            let (clicked, dragged) = self.list(ui, &shelf);
+            let arrival = dragged.filter(|_| sides.is_some()).map(|stats| self.arrival(stats));
+            self.open = clicked.map(|stats| alone(stats, scene()));
             self.shelf = Some((base, shelf));
-            return None;
+            return arrival;
         };
         let (monster, mut back, mut arrival) = (battle.world().creature(CreatureId::default()), false, None);
         controls(ui, |ui| {
             back = chip(ui, "← All", false);
             if let Some(sides) = sides {
-                ui.add(egui::DragValue::new(&mut self.count).range(1..=MOST_AT_ONCE).suffix(" ×"));
-                option_menu(ui, "Its side", &mut self.side, sides.iter().cloned(), Name::title);
-                let (base, at) = (Mould::Bestiary(monster.name().clone()), monster.position().place());
-                arrival = chip(ui, "Add", true).then(|| Arrival {
-                    base,
-                    at,
-                    count: self.count,
-                    side: self.side.clone(),
-                });
+                self.how_many(ui, sides);
+                arrival = chip(ui, "Add", true).then(|| self.arrival(monster.stats()));
             }
         });
         let mut level = monster.stats().level();
@@ -74,10 +90,9 @@ impl Bestiary {
             .id_salt(monster.name().folded())
             .auto_shrink(false)
             .show(ui, |ui| show_sheet(ui, monster));
-        if level != monster.stats().level() {
-            self.open = Some(alone(&Class::of(monster.stats()).at_level(level), scene()));
-        }
-        self.open.take_if(|_| back);
+        let relevelled = (level != monster.stats().level())
+            .then(|| alone(&Class::of(monster.stats()).at_level(level), scene()));
+        self.open = relevelled.or(Some(battle)).filter(|_| !back);
         arrival
     }
 
@@ -103,7 +118,12 @@ impl Bestiary {
         });
     }
 
-    fn list<'a>(&self, ui: &mut Ui, shelf: &'a [Arc<StatBlock>]) -> Option<&'a StatBlock> {
+    /// The one that was clicked, and the one that has been picked up.
+    fn list<'a>(
+        &self,
+        ui: &mut Ui,
+        shelf: &'a [Arc<StatBlock>],
+    ) -> (Option<&'a StatBlock>, Option<&'a StatBlock>) {
         let words = fold(&self.words);
         let matches = |(name, stats): &(&Name, &StatBlock)| {
             words.split(' ').all(|word| name.folded().contains(word))
@@ -119,18 +139,21 @@ impl Bestiary {
         ui.spacing_mut().item_spacing.y = 3.0;
         let rows =
             egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, found.len(), |ui, shown| {
-                found[shown]
+                let rows = found[shown]
                     .iter()
-                    .filter(|(name, stats)| entry(ui, name.as_str(), stats))
-                    .last()
-                    .map(|&(_, stats)| stats)
+                    .map(|&(name, stats)| (entry(ui, name.as_str(), stats), stats))
+                    .collect_vec();
+                let first = |is_it: fn(&egui::Response) -> bool| {
+                    rows.iter().find(|(response, _)| is_it(response)).map(|&(_, stats)| stats)
+                };
+                (first(egui::Response::clicked), first(egui::Response::drag_started))
             });
         rows.inner
     }
 }
 
-fn entry(ui: &mut Ui, name: &str, stats: &StatBlock) -> bool {
-    let response = tile(ui, vec2(ui.available_width(), ROW), true, false);
+fn entry(ui: &mut Ui, name: &str, stats: &StatBlock) -> egui::Response {
+    let response = tile(ui, vec2(ui.available_width(), ROW), true, false).interact(egui::Sense::DRAG);
     let (painter, rect) = (ui.painter(), response.rect.shrink2(vec2(10.0, 0.0)));
     painter.text(rect.left_center(), Align2::LEFT_CENTER, icons::monster(stats), solid_icon(16.0), MUTED);
     let rank = rank(stats).unwrap_or("hero".into());
@@ -144,7 +167,7 @@ fn entry(ui: &mut Ui, name: &str, stats: &StatBlock) -> bool {
         TEXT,
         rank.left() - rect.left() - 32.0,
     );
-    response.clicked()
+    response
 }
 
 fn alone(stats: &StatBlock, mut scene: Snapshot) -> Referee {

@@ -74,6 +74,11 @@ impl Menus<'_> {
             }))
             .on_hover_text(path.unwrap_or_default());
         }
+        if let Some(scene) = self.session.as_deref().and_then(|session| session.scene.as_ref())
+            && entry(ui, "Edit this scene")
+        {
+            self.files.write(FileRequest::EditScene(Some(Box::new(scene.clone()))));
+        }
         self.files.write_batch(entry(ui, "Save a copy of the record…").then_some(FileRequest::SaveCopy));
         self.files.write_batch(entry(ui, "Open a file…").then_some(FileRequest::Browse));
         controls(ui, |ui| {

@@ -2,8 +2,10 @@
 
 mod action_bar;
 mod bestiary;
+mod between_fights;
 pub(super) mod charts;
 mod command_bar;
+pub(super) mod editor;
 mod formations;
 mod forms;
 mod log;
@@ -30,7 +32,9 @@ use bevy::prelude::*;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
         action_bar::plugin,
+        between_fights::plugin,
         charts::plugin,
+        editor::plugin,
         formations::plugin,
         forms::plugin,
         seats::plugin,

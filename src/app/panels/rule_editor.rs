@@ -5,8 +5,9 @@ use bevy_egui::egui::{self, Ui};
 
 use crate::{
     app::{
-        Step,
-        documents::{Document, FileRequest, open_or_warn},
+        Screen, Step,
+        documents::{Document, FileRequest, open_later},
+        editor::Request,
         jobs::Jobs,
         session::Session,
         stage::Cut,
@@ -14,6 +15,7 @@ use crate::{
         widgets::*,
     },
     content::{RuleSet, Switch},
+    draft::Change,
     files::{Scene, named_rule_set, presets, write_rule_set},
     names::capitalize,
 };
@@ -34,6 +36,8 @@ pub(super) struct RuleEditor<'w> {
     session: Option<Res<'w, Session>>,
     files: MessageWriter<'w, FileRequest>,
     jobs: Jobs<'w>,
+    screen: Res<'w, State<Screen>>,
+    edits: MessageWriter<'w, Request>,
 }
 
 #[derive(Resource, Default)]
@@ -87,8 +91,13 @@ impl RuleEditor<'_> {
             {
                 self.files.write(FileRequest::SaveRules(write_rule_set(&rules, Some(&base))));
             }
-            if rules.switches() != in_force.switches() {
-                self.offer_restart(ui, rules);
+            match self.screen.get() {
+                _ if rules.switches() == in_force.switches() => {}
+                Screen::Edit if main_button(ui, "Use these", 36.0).clicked() => {
+                    _ = self.edits.write(Change::Rules(write_rule_set(&rules, Some(&base))).into())
+                }
+                Screen::Edit => {}
+                _ => self.offer_restart(ui, rules),
             }
         });
         ui.separator();
@@ -105,11 +114,10 @@ impl RuleEditor<'_> {
         let label =
             if table.record().entries().is_empty() { "Play with these" } else { "Restart with these" };
         if main_button(ui, label, 36.0).clicked() {
-            let source = scene.source.clone();
-            self.jobs.spawn(async move {
-                open_or_warn(
-                    Scene::read_under(source, Some(rules)).and_then(|scene| Document::of_scene(&scene)),
-                )
+            let (source, campaign) =
+                (scene.source.clone(), self.session.as_deref().and_then(|session| session.campaign.clone()));
+            open_later(&self.jobs, move || {
+                Document::of_scene(Scene::read_under(source, Some(rules))?, campaign)
             });
         }
     }

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     app::{
-        Layer, Screen,
+        Layer, Screen, in_play_or_replay,
         layout::{Layout, Surface},
         map::Aim,
         playback::Transport,
@@ -23,7 +23,7 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, show.in_set(Layer::Panels));
+    app.add_systems(EguiPrimaryContextPass, show.in_set(Layer::Panels).run_if(in_play_or_replay));
 }
 
 #[derive(Default)]
@@ -71,7 +71,7 @@ fn show(
                 // A replay has no sides to add to.
                 let sides = (*screen == Screen::Play && stage.is_for_the_gm())
                     .then(|| &world.resource::<Sides>()[..]);
-                if let Some(arrival) =
+                if let Some((_, arrival)) =
                     sidebar.bestiary.show(ui, world.rules().base, || stage.snapshot(), sides)
                 {
                     *aim = Aim::placing(arrival);

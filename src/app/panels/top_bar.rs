@@ -8,7 +8,7 @@ use bevy_egui::{
 
 use super::{menus::Menus, seats::SeatsCard, turn_order::TurnOrder};
 use crate::app::{
-    Layer, icons,
+    Layer, icons, in_play_or_replay,
     layout::{Layout, Surface},
     map::Aim,
     session::{Intent, Session},
@@ -17,7 +17,7 @@ use crate::app::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, show.in_set(Layer::Panels));
+    app.add_systems(EguiPrimaryContextPass, show.in_set(Layer::Panels).run_if(in_play_or_replay));
 }
 
 fn show(

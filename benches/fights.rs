@@ -1,16 +1,17 @@
-//! Bot fights on one thread, small and large: `cargo bench --no-default-features`.
+//! Bot fights on one thread, small and large: `cargo bench --no-default-features --bench fights`.
+//! With a Universal VTT map after `--`, 40 also fight 40 on that.
 
-use std::{path::Path, time::Instant};
+use std::{env, path::Path, time::Instant};
 
 use bevy_ecs::world::World;
 use itertools::{Itertools, iproduct};
 use wargrid::{
-    battle::Lookup,
+    battle::{Event, Lookup},
     bots,
     command::{Answer, Command, Question, Roll},
     dice::{Faces, Generator},
     files::{Fault, Scene, Source},
-    grid::Square,
+    grid::{Diagonals, Square, Stride, Walker},
     rules::{Answers, Referee},
     table::Table,
 };
@@ -30,8 +31,26 @@ impl Answers for Bots {
 fn main() -> Result<(), Fault> {
     measure(&Scene::load(Path::new("benches/skirmish.toml"))?, 20_000);
     measure(&Scene::load(Path::new("benches/duel.toml"))?, 20_000);
+    if let Some(map) = env::args().skip(1).find(|argument| !argument.starts_with('-')) {
+        measure(&Scene::read(Source::new("armies.toml", &armies(&map)?))?, 20);
+    }
     measure(&Scene::read(Source::new("horde.toml", &horde()))?, 1);
     Ok(())
+}
+
+/// 40 goblins at the west end of what can be reached from a map's middle, and 40 skeletons at its east end.
+fn armies(map: &str) -> Result<String, Fault> {
+    let board = &Scene::load(Path::new(map))?.opening.world.boards[0].board.unlocked();
+    let (diagonals, stride, toll) = (Diagonals::Equal, Stride::Short, |_| Some(1));
+    let middle = Square::new(board.map().width / 2, board.map().height / 2);
+    let walker = Walker { board, diagonals, body: middle.into(), stride, toll };
+    let floor = walker.reachable().map(|(square, _)| square).sorted().collect_vec();
+    let goblins = floor.iter().take(40).map(|at| ("goblin", at));
+    let skeletons = floor.iter().rev().take(40).map(|at| ("skeleton", at));
+    let mut creatures = goblins.chain(skeletons).map(|(base, at)| {
+        format!("{{ name = '{base} {at}', base = '{base}', side = '{base}s', at = '{at}' }}")
+    });
+    Ok(format!("rules = 'srd5'\nmap.file = '{map}'\ncreature = [{}]", creatures.join(", ")))
 }
 
 /// 500 creatures on 200 by 200 squares, of which one in eight is a wall or a door.
@@ -53,7 +72,7 @@ fn horde() -> String {
 }
 
 fn measure(scene: &Scene, fights: u64) {
-    let (mut referee, mut events, mut commands) = (Referee::new(&scene.opening), Vec::new(), 0);
+    let (mut referee, mut events, mut turns) = (Referee::new(&scene.opening), Vec::new(), 0);
     let began = Instant::now();
     let wins = (0..fights).counts_by(|seed| {
         referee.restore(&scene.opening);
@@ -61,17 +80,17 @@ fn measure(scene: &Scene, fights: u64) {
         while let Some(command) = next.filter(|_| referee.world().fight().round <= Table::ROUND_LIMIT) {
             events.clear();
             referee.play(&command, &mut answers, &mut events).expect("bots play by the rules");
-            commands += 1;
+            turns += events.iter().filter(|event| matches!(event, Event::TurnBegan { .. })).count();
             next = bots::next_command(referee.world());
         }
         referee.world().fight().winner()
     });
     let time = began.elapsed();
     println!(
-        "{}: {:.1} fights a second, {:.1?} a command",
+        "{}: {:.1} fights a second, {:.1?} a turn",
         scene.name,
         fights as f64 / time.as_secs_f64(),
-        time / commands
+        time.div_f64(turns as f64)
     );
     for (side, count) in wins.into_iter().sorted() {
         let name = side.map_or("nobody", |side| referee.world().side_name(side).as_str());

@@ -77,8 +77,8 @@ impl Segment {
     /// Whether it shares any point with the box that reaches `radius` from `centre`.
     pub fn touches_box(self, centre: Point, radius: i32) -> bool {
         let corners = centre.corners(radius);
-        let sides: i64 = corners.iter().map(|&corner| self.side_of(corner)).sum();
-        self.bounds_meet(Self(corners[0], corners[2])) && sides.abs() < 4
+        let sides = || corners.iter().map(|&corner| self.side_of(corner)).sum::<i64>();
+        self.bounds_meet(Self(corners[0], corners[2])) && sides().abs() < 4
     }
 
     pub fn nearest_point(self, to: Point) -> Point {

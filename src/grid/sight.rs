@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 use itertools::{Itertools, iproduct};
 
-use super::{Board, Direction, DoorId, Footprint, Point, Segment, Square};
+use super::{Board, Direction, DoorId, Footprint, Point, Segment, Square, barriers::Barrier};
 use crate::names::keywords;
 
 /// How far from its square's centre a body shows, along each axis.
@@ -63,10 +63,11 @@ impl Board {
 
     /// False when either body has total cover from the other. Always the same both ways.
     pub fn in_sight(&self, a: Footprint, b: Footprint) -> bool {
-        self.barriers.is_empty()
-            || iproduct!(a.squares(), b.squares()).any(|(a, b)| {
-                self.is_clear(Segment::between(a, b)) || self.glimpses(a, b) || self.glimpses(b, a)
-            })
+        let shows = |a, b| {
+            let wall = self.obstacle(Segment::between(a, b), |door| self.is_open(door));
+            wall.is_none_or(|wall| self.glimpses(a, b, wall) || self.glimpses(b, a, wall))
+        };
+        self.barriers.is_empty() || a.squares().any(|a| b.squares().any(|b| shows(a, b)))
     }
 
     /// The squares in sight of a body, row by row. It spreads from the body, so that the cost
@@ -110,16 +111,26 @@ impl Board {
     }
 
     pub(super) fn is_clear_if(&self, line: Segment, is_open: impl Fn(DoorId) -> bool) -> bool {
-        let mut near = line.squares().flat_map(|square| self.barriers.touching(square));
-        !near.any(|barrier| {
+        self.obstacle(line, is_open).is_none()
+    }
+
+    /// A wall or closed door that the line touches.
+    fn obstacle(&self, line: Segment, is_open: impl Fn(DoorId) -> bool) -> Option<Segment> {
+        let blocks = |barrier: &&Barrier| {
             barrier.segment.touches(line) && !barrier.is_a_window && !barrier.door.is_some_and(&is_open)
-        })
+        };
+        let barrier = line.squares().find_map(|square| self.barriers.touching(square).iter().find(blocks))?;
+        Some(barrier.segment)
     }
 
     /// Whether a corner of the target shows. One that a wall cuts off is no part of the body.
-    fn glimpses(&self, viewer: Square, target: Square) -> bool {
+    /// The `wall` that hides its middle most often hides the rest, so that is tried before any search.
+    fn glimpses(&self, viewer: Square, target: Square, wall: Segment) -> bool {
         let (eye, heart) = (Point::centre_of(viewer), Point::centre_of(target));
-        let shows = |corner| self.is_clear(Segment(eye, corner)) && self.is_clear(Segment(heart, corner));
+        let shows = |corner| {
+            let line = Segment(eye, corner);
+            !wall.touches(line) && self.is_clear(line) && self.is_clear(Segment(heart, corner))
+        };
         heart.corners(BULK).into_iter().any(shows)
     }
 }

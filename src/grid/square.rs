@@ -2,7 +2,6 @@
 
 use std::{fmt, ops::Add, str::FromStr};
 
-use itertools::iproduct;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use crate::names::keywords;
@@ -116,7 +115,7 @@ impl Footprint {
 
     pub fn squares(self) -> impl Iterator<Item = Square> + Clone {
         let Square { x, y } = self.origin;
-        iproduct!(y..y + self.side, x..x + self.side).map(|(y, x)| Square::new(x, y))
+        (y..y + self.side).flat_map(move |y| (x..x + self.side).map(move |x| Square::new(x, y)))
     }
 
     /// Columns and rows from this block's nearest square to the other's, with their signs.

@@ -7,6 +7,14 @@ use crate::{command::CreatureId, content::Condition};
 
 impl Battle {
     pub fn apply(&mut self, event: &Event) {
+        self.write(event);
+        for who in self.touched.drain(..) {
+            let profile = Profile::of(self.world.entity(self.world.creature(who).profile.entity));
+            self.world.resource_mut::<Roster>().update(who, profile);
+        }
+    }
+
+    fn write(&mut self, event: &Event) {
         match *event {
             Event::FightBegan { grouped } => {
                 self.refresh_budgets();
@@ -79,18 +87,18 @@ impl Battle {
             Event::Arrived { ref state, ref items } => self.admit(std::slice::from_ref(state), items),
             Event::ItemMade(ref item) => self.admit(&[], std::slice::from_ref(item)),
 
-            Event::BudgetSet { who, budget } => *self.part(who) = budget,
+            Event::BudgetSet { who, budget } => *self.budget(who) = budget,
             Event::Spent { who, cost } => {
-                let mut budget = self.part::<Budget>(who);
+                let mut budget = self.budget(who);
                 *budget = budget.after(cost);
             }
             Event::MovementSpent { who, moved, stride, run_from } => {
-                let mut budget = self.part::<Budget>(who);
+                let mut budget = self.budget(who);
                 (budget.moved, budget.stride, budget.run_from) = (moved, stride, run_from);
             }
             Event::SlotsSet { who, ref slots } => self.set(who, Some(slots.clone())),
             Event::StanceTaken { who, stance } => {
-                let mut budget = self.part::<Budget>(who);
+                let mut budget = self.budget(who);
                 budget.stances |= stance;
                 budget.dashes = budget.dashes.saturating_add((stance == Stance::Dashing).into());
             }
@@ -108,7 +116,6 @@ impl Battle {
                 let died = (life == Life::Dead).then(|| self.world.now());
                 let mut health = self.part::<Health>(who);
                 (health.life, health.death_saves, health.died) = (life, DeathSaves::default(), died);
-                self.count_the_living();
             }
             Event::DeathSavesChanged { who, tally, .. } => self.part::<Health>(who).death_saves = tally,
             Event::Checked { result, .. } | Event::Combined { result, .. } => {
@@ -222,10 +229,7 @@ impl Battle {
                 }
             }
 
-            Event::Removed { who } => {
-                self.set(who, Some(Removed {}));
-                self.count_the_living();
-            }
+            Event::Removed { who } => self.set(who, Some(Removed {})),
 
             Event::Attacked(_)
             | Event::LeftToTheGm(_)
@@ -275,7 +279,7 @@ impl Battle {
 
     fn refresh_budgets(&mut self) {
         for who in everyone(&self.world).map(|creature| creature.id).collect::<Vec<_>>() {
-            *self.part(who) = Budget::default();
+            *self.budget(who) = Budget::default();
         }
     }
 
@@ -284,7 +288,14 @@ impl Battle {
     }
 
     fn creature(&mut self, who: CreatureId) -> EntityWorldMut<'_> {
-        self.world.entity_mut(self.world.resource::<Roster>().creatures[who.index()])
+        self.touched.push(who);
+        self.world.entity_mut(self.world.creature(who).profile.entity)
+    }
+
+    /// It changes more often than anything else, and is no part of a profile.
+    fn budget(&mut self, who: CreatureId) -> Mut<'_, Budget> {
+        let entity = self.world.creature(who).profile.entity;
+        self.world.get_mut(entity).expect("a snapshot gives every creature its required components")
     }
 
     fn item(&mut self, item: ItemId) -> EntityWorldMut<'_> {

@@ -7,7 +7,7 @@ use super::*;
 use crate::{
     command::{CreatureId, SideId},
     content::{Ability, Condition, StatBlock},
-    grid::Board,
+    grid::{Board, Feet},
     names::Name,
 };
 
@@ -18,18 +18,23 @@ pub struct Creature<'w> {
     pub world: &'w World,
     /// The GM allows what it is about to do, so the rules waive their limits on it.
     pub is_forced: bool,
-    pub(super) entity: EntityRef<'w>,
+    pub(super) profile: &'w Profile,
     pub(super) roster: &'w Roster,
 }
 
 impl<'w> Creature<'w> {
     /// A component that only some creatures have.
     pub fn get<C: Component>(self) -> Option<&'w C> {
-        self.entity.get()
+        self.world.get(self.profile.entity)
     }
 
     fn part<C: Component>(self) -> &'w C {
         self.get().expect("a snapshot gives every creature its required components")
+    }
+
+    /// Another in the same battle, without the cost of finding a resource.
+    fn other(self, id: CreatureId) -> Self {
+        self.roster.creature(self.world, id)
     }
 
     /// The whole battle's, without the cost of finding a resource.
@@ -50,15 +55,15 @@ impl<'w> Creature<'w> {
     }
 
     pub fn side(self) -> SideId {
-        self.identity().side
+        self.profile.side
     }
 
     pub fn stats(self) -> &'w StatBlock {
-        self.part::<Stats>()
+        &self.profile.stats
     }
 
     pub fn health(self) -> Health {
-        *self.part()
+        self.profile.health
     }
 
     pub fn budget(self) -> Budget {
@@ -70,7 +75,7 @@ impl<'w> Creature<'w> {
     }
 
     pub fn conditions(self) -> EnumSet<Condition> {
-        self.part::<Conditions>().iter().map(|&(condition, _)| condition).collect()
+        self.profile.conditions
     }
 
     pub fn is(self, condition: Condition) -> bool {
@@ -82,7 +87,7 @@ impl<'w> Creature<'w> {
     }
 
     pub fn steed(self) -> Option<Self> {
-        self.get::<Mount>().map(|mount| self.world.creature(mount.steed))
+        self.profile.steed.map(|steed| self.other(steed))
     }
 
     pub fn controlled_steed(self) -> Option<Self> {
@@ -90,7 +95,7 @@ impl<'w> Creature<'w> {
     }
 
     pub fn rider(self) -> Option<Self> {
-        self.get::<Ridden>().map(|ridden| self.world.creature(ridden.by))
+        self.profile.rider.map(|rider| self.other(rider))
     }
 
     /// Whether it is this creature, or the rider or steed that it shares its squares with.
@@ -104,17 +109,23 @@ impl<'w> Creature<'w> {
 
     /// The swallowed go where the swallower does.
     fn own_position(self) -> Position {
-        let own: Position = *self.part();
-        own.inside.map_or(own, |host| Position { inside: Some(host), ..*self.world.creature(host).part() })
+        let own = self.profile.position;
+        own.inside.map_or(own, |host| Position { inside: Some(host), ..self.other(host).profile.position })
     }
 
     pub fn space(self) -> Space {
         let body = self.steed().unwrap_or(self);
         let side = body.stats().size.squares();
-        Space {
-            position: body.own_position(),
-            side: side - i32::from(side > 1 && body.entity.contains::<Squeezed>()),
-        }
+        Space { position: body.own_position(), side: side - i32::from(side > 1 && body.profile.is_squeezed) }
+    }
+
+    /// As [`Lookup::distance`], from where it is.
+    pub fn distance_to(self, space: Space) -> Option<Feet> {
+        lookup::distance(self.world, &self.roster.rules, self.space(), space)
+    }
+
+    pub fn is_within(self, feet: Feet, of: Space) -> bool {
+        self.distance_to(of).is_some_and(|distance| distance <= feet)
     }
 
     pub fn statuses(self) -> &'w [Status] {
@@ -133,7 +144,7 @@ impl<'w> Creature<'w> {
 
     /// Where its INT, WIS, skills and proficiencies come from: itself, or a warger within it.
     pub fn mind(self) -> &'w StatBlock {
-        self.get::<Warged>().map_or(self, |warged| self.world.creature(warged.by)).stats()
+        self.profile.warger.map_or(self, |warger| self.other(warger)).stats()
     }
 
     pub fn score(self, ability: Ability) -> u8 {
@@ -142,13 +153,13 @@ impl<'w> Creature<'w> {
     }
 
     pub fn modifier(self, ability: Ability) -> i32 {
-        self.world.rules().base.modifier(self.score(ability))
+        self.roster.rules.base.modifier(self.score(ability))
     }
 
     /// Those whom it has grappled.
     pub fn captives(self) -> impl Iterator<Item = Creature<'w>> {
-        self.world
-            .living()
+        self.roster
+            .living(self.world)
             .filter(move |other| other.get::<Grappled>().is_some_and(|hold| hold.by == self.id))
     }
 
@@ -157,28 +168,28 @@ impl<'w> Creature<'w> {
     }
 
     pub fn is_present(self) -> bool {
-        !self.entity.contains::<Removed>()
+        self.profile.is_present
     }
 
     pub fn is_a_stranger(self) -> bool {
-        self.entity.contains::<Stranger>()
+        self.get::<Stranger>().is_some()
     }
 
     /// In the scene and not dead, so it takes turns and takes up room.
     pub fn is_alive(self) -> bool {
-        self.health().life != Life::Dead && self.is_present()
+        self.profile.is_alive()
     }
 
     /// The living creatures of every other side.
     pub fn foes(self) -> impl Iterator<Item = Creature<'w>> {
         let side = self.side();
-        self.world.living().filter(move |other| other.side() != side)
+        self.roster.living(self.world).filter(move |other| other.side() != side)
     }
 
     /// What it holds and what it carries.
     pub fn items(self) -> impl Iterator<Item = Item<'w>> {
         let belongings = &self.roster.belongings[self.id.index()];
-        belongings.iter().map(move |&item| self.world.item(item))
+        belongings.iter().map(move |&item| self.roster.item(self.world, item))
     }
 
     /// Main hand, then off hand.

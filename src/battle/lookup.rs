@@ -44,7 +44,7 @@ pub trait Lookup {
 
 impl Lookup for World {
     fn creature(&self, id: CreatureId) -> Creature<'_> {
-        handle(self, self.resource(), id)
+        self.resource::<Roster>().creature(self, id)
     }
 
     fn creatures(&self) -> impl Iterator<Item = Creature<'_>> {
@@ -52,8 +52,7 @@ impl Lookup for World {
     }
 
     fn living(&self) -> impl Iterator<Item = Creature<'_>> {
-        let roster = self.resource::<Roster>();
-        roster.living.iter().map(|&id| handle(self, roster, id))
+        self.resource::<Roster>().living(self)
     }
 
     fn acting(&self) -> Option<Creature<'_>> {
@@ -61,16 +60,12 @@ impl Lookup for World {
     }
 
     fn item(&self, id: ItemId) -> Item<'_> {
-        Item { id, world: self, entity: self.entity(self.resource::<Roster>().items[id.index()]) }
+        self.resource::<Roster>().item(self, id)
     }
 
     fn items(&self) -> impl Iterator<Item = Item<'_>> {
-        let entities = self.resource::<Roster>().items.iter().enumerate();
-        entities.map(|(index, &entity)| Item {
-            id: ItemId::new(index),
-            world: self,
-            entity: self.entity(entity),
-        })
+        let roster = self.resource::<Roster>();
+        (0..roster.items.len()).map(|index| roster.item(self, ItemId::new(index)))
     }
 
     fn board(&self, map: MapId) -> &Board {
@@ -106,15 +101,7 @@ impl Lookup for World {
     }
 
     fn distance(&self, a: Space, b: Space) -> Option<Feet> {
-        if a.position == b.position {
-            return Some(Feet::ZERO);
-        }
-        let beyond = a.position.away.unwrap_or_default() + b.position.away.unwrap_or_default();
-        let between = match [a, b].map(|space| space.position.map) {
-            [from, to] if from == to => self.rules().diagonals.distance(a.footprint(), b.footprint()),
-            [from, to] => self.region(from).distance? + self.region(to).distance?,
-        };
-        Some(between.max(Feet::SQUARE * a.rise_to(b) as u32) + beyond)
+        distance(self, self.rules(), a, b)
     }
 
     fn within(&self, feet: Feet, a: Space, b: Space) -> bool {
@@ -127,13 +114,21 @@ impl Lookup for World {
     }
 }
 
-fn handle<'w>(world: &'w World, roster: &'w Roster, id: CreatureId) -> Creature<'w> {
-    Creature { id, world, is_forced: false, entity: world.entity(roster.creatures[id.index()]), roster }
+pub(super) fn distance(world: &World, rules: &RuleSet, a: Space, b: Space) -> Option<Feet> {
+    if a.position == b.position {
+        return Some(Feet::ZERO);
+    }
+    let beyond = a.position.away.unwrap_or_default() + b.position.away.unwrap_or_default();
+    let between = match (a.position.map, b.position.map) {
+        (from, to) if from == to => rules.diagonals.distance(a.footprint(), b.footprint()),
+        (from, to) => world.region(from).distance? + world.region(to).distance?,
+    };
+    Some(between.max(Feet::SQUARE * a.rise_to(b) as u32) + beyond)
 }
 
 pub(super) fn everyone(world: &World) -> impl Iterator<Item = Creature<'_>> {
     let roster = world.resource::<Roster>();
-    (0..roster.creatures.len()).map(|index| handle(world, roster, CreatureId::new(index)))
+    (0..roster.creatures.len()).map(|index| roster.creature(world, CreatureId::new(index)))
 }
 
 impl Cast for World {

@@ -12,6 +12,7 @@ mod lookup;
 mod outcome;
 mod repertoire;
 mod resources;
+mod roster;
 mod snapshot;
 mod wounds;
 
@@ -31,17 +32,22 @@ pub use lookup::Lookup;
 pub use outcome::*;
 pub use repertoire::Repertoire;
 pub use resources::*;
+use roster::{Profile, Roster};
 pub use snapshot::{CreatureState, ItemState, Snapshot, WorldState};
 pub use wounds::*;
+
+use crate::command::CreatureId;
 
 /// Owns the world, and lends it out for reading only.
 pub struct Battle {
     world: World,
+    /// Those whom the event being applied may have changed, whose profiles are taken again after it.
+    touched: Vec<CreatureId>,
 }
 
 impl Battle {
     pub fn new(snapshot: &Snapshot) -> Self {
-        let mut battle = Self { world: World::new() };
+        let mut battle = Self { world: World::new(), touched: Vec::new() };
         battle.restore(snapshot);
         battle
     }

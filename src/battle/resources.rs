@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use derive_more::Deref;
 use serde::{Deserialize, Serialize};
 
-use super::{ItemId, Repertoire};
+use super::ItemId;
 use crate::{
     command::{CreatureId, Formation, Part, SideId},
     content::{ItemKind, RuleSet, Seconds},
@@ -128,15 +128,3 @@ pub type Link = [ItemId; 2];
 /// The pairs of artifacts that have discharged and cannot yet do so again.
 #[derive(Resource, Clone, Debug, Default, PartialEq, Eq, Deref, Serialize, Deserialize)]
 pub struct SpentLinks(pub BTreeSet<Link>);
-
-/// The entity behind each stable id.
-#[derive(Resource, Default)]
-pub(super) struct Roster {
-    pub creatures: Vec<Entity>,
-    pub items: Vec<Entity>,
-    /// An index of who is present and not dead, which nearly every rule asks.
-    pub living: Vec<CreatureId>,
-    /// Each creature's items: an index of their `Whereabouts`.
-    pub belongings: Vec<BTreeSet<ItemId>>,
-    pub repertoire: Repertoire,
-}

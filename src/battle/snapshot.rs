@@ -205,7 +205,7 @@ impl Battle {
     pub fn snapshot(&self) -> Snapshot {
         Snapshot {
             creatures: everyone(&self.world)
-                .map(|creature| CreatureState::capture(creature.entity))
+                .map(|creature| CreatureState::capture(self.world.entity(creature.profile.entity)))
                 .collect(),
             items: self.world.items().map(|item| ItemState::capture(item.entity)).collect(),
             world: WorldState::capture(&self.world),
@@ -215,8 +215,10 @@ impl Battle {
     /// Reuses the world and its entities, so prepared systems stay valid.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         let world = &mut self.world;
-        let old = world.remove_resource::<Roster>().unwrap_or_default();
-        let mut roster = Roster { creatures: old.creatures, items: old.items, ..Roster::default() };
+        let mut roster = Roster::new(snapshot.world.rules.0.clone());
+        if let Some(old) = world.remove_resource::<Roster>() {
+            (roster.creatures, roster.items) = (old.creatures, old.items);
+        }
         snapshot.world.zones.iter().for_each(|zone| roster.repertoire.learn_trait(&zone.gives));
         snapshot.world.restore(world);
         self.populate(roster, (0, &snapshot.creatures), (0, &snapshot.items));
@@ -224,7 +226,7 @@ impl Battle {
 
     /// Adds to those who are there.
     pub(super) fn admit(&mut self, creatures: &[CreatureState], items: &[ItemState]) {
-        let roster = self.world.remove_resource::<Roster>().unwrap_or_default();
+        let roster = self.world.remove_resource::<Roster>().expect("a battle always has its resources");
         let (creatures, items) = ((roster.creatures.len(), creatures), (roster.items.len(), items));
         self.populate(roster, creatures, items);
     }
@@ -236,7 +238,12 @@ impl Battle {
         creatures: (usize, &[CreatureState]),
         items: (usize, &[ItemState]),
     ) {
-        repopulate(&mut self.world, &mut roster.creatures, creatures, CreatureState::restore);
+        let mut entities = roster.creatures.iter().map(|profile| profile.entity).collect();
+        repopulate(&mut self.world, &mut entities, creatures, CreatureState::restore);
+        roster.creatures.truncate(creatures.0);
+        roster
+            .creatures
+            .extend(entities[creatures.0..].iter().map(|&entity| Profile::of(self.world.entity(entity))));
         repopulate(&mut self.world, &mut roster.items, items, ItemState::restore);
         roster.belongings.resize_with(roster.creatures.len(), Default::default);
         for CreatureState { stats, statuses, .. } in creatures.1 {
@@ -250,16 +257,8 @@ impl Battle {
                 roster.belongings[owner.index()].insert(*id);
             }
         }
+        roster.count_the_living();
         self.world.insert_resource(roster);
-        self.count_the_living();
-    }
-
-    pub(super) fn count_the_living(&mut self) {
-        let living = everyone(&self.world)
-            .filter(|creature| creature.is_alive())
-            .map(|creature| creature.id)
-            .collect();
-        self.world.resource_mut::<Roster>().living = living;
     }
 }
 
@@ -282,6 +281,8 @@ fn repopulate<State>(
 pub(super) fn set<C: Component>(entity: &mut EntityWorldMut, component: Option<C>) {
     match component {
         Some(component) => entity.insert(component),
-        None => entity.remove::<C>(),
+        // Looking is much cheaper than removing nothing.
+        None if entity.contains::<C>() => entity.remove::<C>(),
+        None => entity,
     };
 }

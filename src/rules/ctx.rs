@@ -1,6 +1,7 @@
 //! What a rule holds while it resolves: the one way to emit, roll, ask and settle.
 
 use bevy_ecs::world::World;
+use smallvec::SmallVec;
 
 use super::{
     hooks::{Hooks, Listeners, Standing},
@@ -35,6 +36,8 @@ pub(super) struct Ctx<'a> {
     pub answers: &'a mut dyn Answers,
     pub events: &'a mut Vec<Event>,
     pub chain: Chain,
+    /// No standing rule had anything due when last asked, and nothing has happened since.
+    pub is_settled: bool,
 }
 
 impl Ctx<'_> {
@@ -50,6 +53,7 @@ impl Ctx<'_> {
     pub fn emit(&mut self, event: Event) {
         self.battle.apply(&event);
         self.events.push(event);
+        self.is_settled = false;
     }
 
     pub fn note(&mut self, text: impl Into<Label>) {
@@ -66,8 +70,8 @@ impl Ctx<'_> {
     }
 
     pub fn notify<News: Copy>(&mut self, listeners: fn(&Hooks) -> &Listeners<News>, news: News) -> Flow {
-        (0..listeners(Hooks::of(self.world())).len())
-            .try_for_each(|index| listeners(Hooks::of(self.world()))[index](self, news))
+        let listeners = SmallVec::<[_; 8]>::from_slice(listeners(Hooks::of(self.world())));
+        listeners.iter().try_for_each(|listener| listener(self, news))
     }
 
     pub fn roll(&mut self, roller: impl Into<Roller>, purpose: Purpose, dice: Dice) -> Flow<Faces> {
@@ -111,17 +115,19 @@ impl Ctx<'_> {
     /// Resolves the first standing rule with something due, until none has. It may be called from
     /// inside such a rule, which then waits until its own resolution has finished.
     pub fn settle(&mut self) -> Flow {
-        loop {
+        while !self.is_settled {
             let world = self.battle.world();
             let mut idle = self.standing.iter_mut().enumerate().filter(|(_, rule)| !rule.resolving);
             let Some((index, resolve)) = idle.find_map(|(index, rule)| Some((index, (rule.due)(world)?)))
             else {
-                return Ok(());
+                self.is_settled = self.standing.iter().all(|rule| !rule.resolving);
+                break;
             };
             self.standing[index].resolving = true;
             let resolved = resolve(self);
             self.standing[index].resolving = false;
             resolved?;
         }
+        Ok(())
     }
 }

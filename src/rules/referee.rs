@@ -93,6 +93,7 @@ impl Referee {
             answers,
             events,
             chain: Default::default(),
+            is_settled: false,
         }
     }
 }

@@ -279,10 +279,8 @@ fn describe(who: Creature, weapon: Weapon, ranged: bool, working: Option<&Workin
 }
 
 fn is_crowded(who: Creature) -> bool {
-    let (world, space) = (who.world, who.space());
+    let space = who.space();
     who.foes().any(|foe| {
-        world.within(Feet::SQUARE, foe.space(), space)
-            && !conditions::is_incapacitated(foe)
-            && sight::sees(foe, who)
+        foe.is_within(Feet::SQUARE, space) && !conditions::is_incapacitated(foe) && sight::sees(foe, who)
     })
 }

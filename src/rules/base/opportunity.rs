@@ -57,7 +57,7 @@ pub fn parting_blow(foe: Creature, target: Creature) -> Option<Blow> {
 
 /// With the longest weapon that it has ready.
 pub fn melee_blow(foe: Creature, target: Creature) -> Option<Blow> {
-    let distance = foe.world.distance(foe.space(), target.space())?;
+    let distance = foe.distance_to(target.space())?;
     let reaching = weapons::melee(foe).filter(|&(reach, _)| reach >= distance);
     reaching
         .sorted_by_key(|&(reach, _)| Reverse(reach))
@@ -71,12 +71,14 @@ fn leaves_reach(foe: Creature, mover: Creature, to: Position) -> bool {
             .chain([foe])
             .any(|body| body.get::<Grappled>().is_some_and(|hold| hold.by == mover.id))
     };
-    if foe.side() == mover.side() || is_dragged_along() {
+    if foe.side() == mover.side() {
         return false;
     }
-    let in_reach = |space| foe.world.within(weapons::longest(foe), foe.space(), space);
+    let reach = weapons::longest(foe);
+    let in_reach = |space| foe.is_within(reach, space);
     in_reach(mover.space())
         && !in_reach(mover.space().moved_to(to))
+        && !is_dragged_along()
         && budget::can_react(foe)
         && sight::sees(foe, mover)
 }

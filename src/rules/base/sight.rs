@@ -140,7 +140,7 @@ pub fn sees_through_illusions(who: Creature, other: Creature) -> bool {
 /// Whether it has a sense, and this is within its range.
 pub fn senses(who: Creature, sense: Rating, space: Space) -> bool {
     let range = influence::rating(who, sense);
-    range > Feet::ZERO && who.world.within(range, who.space(), space)
+    range > Feet::ZERO && who.is_within(range, space)
 }
 
 #[cfg(test)]

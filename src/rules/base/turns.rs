@@ -47,8 +47,9 @@ impl Default for TurnPolicy {
 
 /// Those who have the turn: the acting creature, or all of the side whose part of a phase it is.
 pub fn movers(world: &World) -> impl Iterator<Item = Creature<'_>> {
-    let side = world.fight().part.map(|_| world.living().filter(|&who| has_the_turn(who)));
-    world.acting().into_iter().chain(side.into_iter().flatten())
+    let Fight { acting, part, .. } = *world.fight();
+    let side = part.map(|_| world.living().filter(|&who| has_the_turn(who)));
+    acting.map(|who| world.creature(who)).into_iter().chain(side.into_iter().flatten())
 }
 
 /// Whether one who has the turn has anything to decide.
@@ -63,7 +64,8 @@ pub fn passing(world: &World) -> Command {
 
 /// The creature on whose turn this one acts, if not its own.
 pub fn leader(who: Creature<'_>) -> Option<Creature<'_>> {
-    let direct = |who: Creature| Hooks::of(who.world).leaders.iter().find_map(|leader| leader(who));
+    let leaders = &Hooks::of(who.world).leaders;
+    let direct = |who: Creature| leaders.iter().find_map(|leader| leader(who));
     let mut seen = vec![];
     let mut top = who;
     // A leader may have a leader of its own. Two that lead each other keep their own turns.
@@ -254,9 +256,12 @@ fn seat(ctx: &mut Ctx, entry: InitiativeRoll, waits: bool) {
 /// how many turns a script must end never depends on the dice.
 pub fn pass_empty_turns(ctx: &mut Ctx) -> Flow {
     let is_empty = |world: &World| {
-        world.fight().part.is_none() && world.acting().is_none_or(|acting| !acting.is_present())
+        let fight = world.fight();
+        fight.is_on()
+            && fight.part.is_none()
+            && fight.acting.is_none_or(|who| !world.creature(who).is_present())
     };
-    while ctx.world().fight().is_on() && is_empty(ctx.world()) {
+    while is_empty(ctx.world()) {
         (Hooks::of(ctx.world()).turns.end)(ctx)?;
     }
     Ok(())

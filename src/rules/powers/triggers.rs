@@ -130,6 +130,9 @@ pub fn gather(
     is_from: impl Fn(Vessel) -> bool,
 ) -> Flow<Vec<Armed>> {
     let (mut armed, mut offered) = (Vec::new(), Vec::new());
+    if !ctx.world().repertoire().cues.contains(cue) {
+        return Ok(armed);
+    }
     while ctx.chain.depth < DEEPEST && ctx.chain.length < MOST_IN_A_CHAIN {
         // Paying for one may rule out the next, so each is looked for afresh.
         let (owner, other) = (ctx.creature(who), other.map(|other| ctx.creature(other)));

@@ -87,21 +87,17 @@ impl Battle {
             Event::Arrived { ref state, ref items } => self.admit(std::slice::from_ref(state), items),
             Event::ItemMade(ref item) => self.admit(&[], std::slice::from_ref(item)),
 
-            Event::BudgetSet { who, budget } => *self.budget(who) = budget,
-            Event::Spent { who, cost } => {
-                let mut budget = self.budget(who);
-                *budget = budget.after(cost);
-            }
+            Event::BudgetSet { who, budget } => self.rebudget(who, |_| budget),
+            Event::Spent { who, cost } => self.rebudget(who, |budget| budget.after(cost)),
             Event::MovementSpent { who, moved, stride, run_from } => {
-                let mut budget = self.budget(who);
-                (budget.moved, budget.stride, budget.run_from) = (moved, stride, run_from);
+                self.rebudget(who, |budget| Budget { moved, stride, run_from, ..budget })
             }
             Event::SlotsSet { who, ref slots } => self.set(who, Some(slots.clone())),
-            Event::StanceTaken { who, stance } => {
-                let mut budget = self.budget(who);
-                budget.stances |= stance;
-                budget.dashes = budget.dashes.saturating_add((stance == Stance::Dashing).into());
-            }
+            Event::StanceTaken { who, stance } => self.rebudget(who, |budget| Budget {
+                stances: budget.stances | stance,
+                dashes: budget.dashes.saturating_add((stance == Stance::Dashing).into()),
+                ..budget
+            }),
 
             Event::Stepped { who, to, .. } | Event::Displaced { who, to, .. } => *self.part(who) = to,
             Event::StoodUp { who, .. } => self.lose(who, Condition::Prone, None),
@@ -279,7 +275,7 @@ impl Battle {
 
     fn refresh_budgets(&mut self) {
         for who in everyone(&self.world).map(|creature| creature.id).collect::<Vec<_>>() {
-            *self.budget(who) = Budget::default();
+            self.rebudget(who, |_| Budget::default());
         }
     }
 
@@ -292,10 +288,13 @@ impl Battle {
         self.world.entity_mut(self.world.creature(who).profile.entity)
     }
 
-    /// It changes more often than anything else, and is no part of a profile.
-    fn budget(&mut self, who: CreatureId) -> Mut<'_, Budget> {
-        let entity = self.world.creature(who).profile.entity;
-        self.world.get_mut(entity).expect("a snapshot gives every creature its required components")
+    /// A budget changes too often for the whole profile to be taken again.
+    fn rebudget(&mut self, who: CreatureId, change: impl FnOnce(Budget) -> Budget) {
+        let profile = &mut self.world.resource_mut::<Roster>().into_inner().creatures[who.index()];
+        profile.budget = change(profile.budget);
+        let Profile { entity, budget, .. } = *profile;
+        *self.world.get_mut(entity).expect("a snapshot gives every creature its required components") =
+            budget;
     }
 
     fn item(&mut self, item: ItemId) -> EntityWorldMut<'_> {

@@ -266,7 +266,9 @@ keywords! {
     }
 }
 
+/// Every fight adds it, and sparse storage spares moving the other components for that.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[component(storage = "SparseSet")]
 pub struct Initiative(pub i32);
 
 /// Taken out of the scene by the GM. The entity stays, since the log still speaks of it.

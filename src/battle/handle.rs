@@ -33,7 +33,7 @@ impl<'w> Creature<'w> {
     }
 
     /// Another in the same battle, without the cost of finding a resource.
-    fn other(self, id: CreatureId) -> Self {
+    pub fn other(self, id: CreatureId) -> Self {
         self.roster.creature(self.world, id)
     }
 
@@ -67,7 +67,7 @@ impl<'w> Creature<'w> {
     }
 
     pub fn budget(self) -> Budget {
-        *self.part()
+        self.profile.budget
     }
 
     pub fn care(self) -> Care {
@@ -83,7 +83,7 @@ impl<'w> Creature<'w> {
     }
 
     pub fn exhaustion(self) -> u8 {
-        self.part::<Exhaustion>().0
+        self.profile.exhaustion.0
     }
 
     pub fn steed(self) -> Option<Self> {
@@ -129,12 +129,12 @@ impl<'w> Creature<'w> {
     }
 
     pub fn statuses(self) -> &'w [Status] {
-        self.get::<Statuses>().map_or(&[], |statuses| statuses)
+        if self.profile.has_statuses { self.part::<Statuses>() } else { &[] }
     }
 
     /// Each condition that it has, once for each cause.
     pub fn causes(self) -> &'w [(Condition, Until)] {
-        self.part::<Conditions>()
+        if self.conditions().is_empty() { &[] } else { self.part::<Conditions>() }
     }
 
     /// The room that it would take up here by itself, off any mount.
@@ -158,13 +158,15 @@ impl<'w> Creature<'w> {
 
     /// Those whom it has grappled.
     pub fn captives(self) -> impl Iterator<Item = Creature<'w>> {
-        self.roster
-            .living(self.world)
-            .filter(move |other| other.get::<Grappled>().is_some_and(|hold| hold.by == self.id))
+        self.living().filter(move |other| other.get::<Grappled>().is_some_and(|hold| hold.by == self.id))
     }
 
     pub fn board(self) -> &'w Board {
         self.world.board(self.position().map)
+    }
+
+    pub fn is_squeezed(self) -> bool {
+        self.profile.is_squeezed
     }
 
     pub fn is_present(self) -> bool {
@@ -180,10 +182,15 @@ impl<'w> Creature<'w> {
         self.profile.is_alive()
     }
 
+    /// All the living, as [`Lookup::living`] lists them.
+    pub fn living(self) -> impl Iterator<Item = Creature<'w>> {
+        self.roster.living(self.world)
+    }
+
     /// The living creatures of every other side.
     pub fn foes(self) -> impl Iterator<Item = Creature<'w>> {
         let side = self.side();
-        self.roster.living(self.world).filter(move |other| other.side() != side)
+        self.living().filter(move |other| other.side() != side)
     }
 
     /// What it holds and what it carries.

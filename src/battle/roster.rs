@@ -32,28 +32,34 @@ pub(super) struct Profile {
     pub stats: Arc<StatBlock>,
     pub position: Position,
     pub health: Health,
+    pub budget: Budget,
     pub conditions: EnumSet<Condition>,
+    pub exhaustion: Exhaustion,
     pub steed: Option<CreatureId>,
     pub rider: Option<CreatureId>,
     pub warger: Option<CreatureId>,
+    pub has_statuses: bool,
     pub is_squeezed: bool,
     pub is_present: bool,
 }
 
 impl Profile {
     pub fn of(entity: EntityRef) -> Self {
-        let (identity, stats, &position, &health, conditions) =
-            entity.components::<(&Identity, &Stats, &Position, &Health, &Conditions)>();
+        let (identity, stats, &position, &health, &budget, conditions, &exhaustion) =
+            entity.components::<(&Identity, &Stats, &Position, &Health, &Budget, &Conditions, &Exhaustion)>();
         Self {
             entity: entity.id(),
             side: identity.side,
             stats: stats.0.clone(),
             position,
             health,
+            budget,
             conditions: conditions.iter().map(|&(condition, _)| condition).collect(),
+            exhaustion,
             steed: entity.get::<Mount>().map(|mount| mount.steed),
             rider: entity.get::<Ridden>().map(|ridden| ridden.by),
             warger: entity.get::<Warged>().map(|warged| warged.by),
+            has_statuses: entity.contains::<Statuses>(),
             is_squeezed: entity.contains::<Squeezed>(),
             is_present: !entity.contains::<Removed>(),
         }

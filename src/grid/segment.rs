@@ -68,6 +68,7 @@ impl Segment {
     }
 
     /// Whether the two share any point, ends included.
+    #[inline]
     pub fn touches(self, other: Self) -> bool {
         self.bounds_meet(other)
             && self.side_of(other.0) * self.side_of(other.1) <= 0

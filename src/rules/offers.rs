@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{
     Hooks, Refusal, Weapon,
-    base::{attack, budget, flying, hands, squeezing, turns},
+    base::{attack, budget, flying, hands, turns},
     check,
     powers::{
         influence,
@@ -190,7 +190,7 @@ pub fn offers(who: Creature) -> Vec<Offer> {
     if who.stats().size.squares() > 1 {
         offers.push(Offer::act(
             who,
-            if squeezing::is_squeezed(who) { "Stop squeezing" } else { "Squeeze" },
+            if who.is_squeezed() { "Stop squeezing" } else { "Squeeze" },
             Act::Squeeze,
         ));
     }

@@ -79,12 +79,8 @@ impl Blow {
 
     /// With all that a hit would add unasked, such as a Sneak Attack.
     pub fn full_damage(&self, world: &World) -> SmallVec<[DamagePart; 1]> {
-        let riders = triggers::waiting(
-            world.creature(self.who),
-            Cue::Hit,
-            Some(world.creature(self.target)),
-            &self.facts,
-        );
+        let who = world.creature(self.who);
+        let riders = triggers::waiting(who, Cue::Hit, Some(who.other(self.target)), &self.facts);
         let mut damage = self.damage.clone();
         for rider in riders.filter(|known| known.power.is_automatic() && self.carries(known.vessel)) {
             damage.extend(
@@ -241,7 +237,7 @@ fn reach(who: Creature, from: Space, target: Creature, weapon: Weapon) -> Result
     budget::must_be_alive(target)?;
     let out_of_reach =
         || Refusal::OutOfReach { target: target.name().clone(), weapon: weapon.name().clone() };
-    let distance = who.world.distance(from, target.space()).ok_or_else(out_of_reach)?;
+    let distance = target.distance_to(from).ok_or_else(out_of_reach)?;
     let is_stretched = who.is_forced && weapon.range().is_none();
     let ranged = weapon.reach().is_none_or(|reach| distance > reach && !is_stretched);
     Refusal::unless(

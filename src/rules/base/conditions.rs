@@ -273,7 +273,8 @@ fn affect_test(who: Creature, tested: Tested, test: &mut D20Test) {
 }
 
 fn affect_attack(world: &World, blow: &mut Blow) {
-    let (own, target) = (world.creature(blow.who).conditions(), world.creature(blow.target).conditions());
+    let who = world.creature(blow.who);
+    let (own, target) = (who.conditions(), who.other(blow.target).conditions());
     let close = blow.distance <= Feet::SQUARE;
     blow.test.disadvantage_if(own.contains(Condition::Prone), "prone");
     blow.test.advantage.extend(

@@ -1,7 +1,6 @@
 //! Cover, from walls and from whoever stands in the way. Only the best counts.
 
 use bevy_ecs::world::World;
-use itertools::iproduct;
 
 use crate::{
     battle::{Creature, Lookup, Space},
@@ -44,8 +43,8 @@ fn is_screened(who: Creature, target: Creature) -> bool {
             && target.stats().size.above(other.stats().size) <= 1
             && !other.is(Condition::Prone)
     };
-    iproduct!(from.footprint().squares(), to.footprint().squares())
-        .all(|(a, b)| who.world.living().any(|other| screens(other, a, b)))
+    let is_blocked = |a, b| who.living().any(|other| screens(other, a, b));
+    from.footprint().squares().all(|a| to.footprint().squares().all(|b| is_blocked(a, b)))
 }
 
 #[cfg(test)]

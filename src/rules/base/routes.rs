@@ -41,7 +41,7 @@ impl<'w> Crowd<'w> {
         let mut squares = vec![Presence::Nobody; board.map().terrain.len()];
         let here = |other: &Creature| other.position().map == map && other.position().is_on_map();
         for other in
-            who.world.living().filter(|other| !who.is_with(other.id) && other.steed().is_none()).filter(here)
+            who.living().filter(|other| !who.is_with(other.id) && other.steed().is_none()).filter(here)
         {
             let passable =
                 other.side() == who.side() || other.stats().size.above(who.stats().size).abs() >= 2;
@@ -82,8 +82,7 @@ pub fn walker<'a>(
     crowd: &'a Crowd,
 ) -> Walker<'a, impl Fn(Footprint) -> Option<u32> + Copy> {
     let (board, gait) = (crowd.board, gait(who));
-    let (is_squeezed, swims) =
-        (squeezing::is_squeezed(who), influence::rating(who, Rating::Swim) > Feet::ZERO);
+    let (is_squeezed, swims) = (who.is_squeezed(), influence::rating(who, Rating::Swim) > Feet::ZERO);
     let is_above_it_all = who.position().height > Feet::ZERO
         || influence::has(who, Knack::SureStride)
         || flying::can_fly(who) && !who.is(Condition::Prone);

@@ -3,7 +3,7 @@
 
 use super::{rolls::Tested, routes};
 use crate::{
-    battle::{Creature, Event, Lookup, Position, Space, Squeezed},
+    battle::{Creature, Event, Lookup, Position, Space},
     command::CreatureId,
     content::Ability,
     grid::{Footprint, Square},
@@ -13,18 +13,14 @@ use crate::{
 pub(super) fn install(book: &mut Rulebook) {
     book.hooks.testing.push(|who, tested, test| {
         test.disadvantage_if(
-            matches!(tested, Tested::Attack(_) | Tested::Save(Ability::Dex)) && is_squeezed(who),
+            matches!(tested, Tested::Attack(_) | Tested::Save(Ability::Dex)) && who.is_squeezed(),
             "squeezing",
         );
     });
     book.hooks.aiming.push(|world, blow| {
-        blow.test.advantage_if(is_squeezed(world.creature(blow.target)), "target squeezing")
+        blow.test.advantage_if(world.creature(blow.target).is_squeezed(), "target squeezing")
     });
     book.hooks.walked.push(spread_out);
-}
-
-pub fn is_squeezed(who: Creature) -> bool {
-    who.get::<Squeezed>().is_some()
 }
 
 /// The places for a whole body that take in a squeezed one.
@@ -44,10 +40,10 @@ fn room_to_spread(who: Creature) -> Option<Position> {
 pub fn toggle(who: Creature) -> Verdict {
     require(who.stats().size.squares() > 1, who, "already fits wherever there is a square")?;
     require(who.position().is_on_map() && who.steed().is_none(), who, "is not on its own feet here")?;
-    let to = if is_squeezed(who) { room_to_spread(who) } else { Some(who.position()) };
+    let to = if who.is_squeezed() { room_to_spread(who) } else { Some(who.position()) };
     require(to.is_some(), who, "has no room to spread out")?;
     let event =
-        Event::SqueezeSet { who: who.id, squeezed: !is_squeezed(who), to: to.unwrap_or(who.position()) };
+        Event::SqueezeSet { who: who.id, squeezed: !who.is_squeezed(), to: to.unwrap_or(who.position()) };
     then(move |ctx| {
         ctx.emit(event);
         Ok(())
@@ -57,7 +53,7 @@ pub fn toggle(who: Creature) -> Verdict {
 fn spread_out(ctx: &mut Ctx, who: CreatureId) -> Flow {
     let walker = ctx.creature(who);
     if let Some(to) =
-        (is_squeezed(walker) && walker.position().is_on_map()).then(|| room_to_spread(walker)).flatten()
+        (walker.is_squeezed() && walker.position().is_on_map()).then(|| room_to_spread(walker)).flatten()
     {
         ctx.emit(Event::SqueezeSet { who, squeezed: false, to });
     }

@@ -65,7 +65,7 @@ pub fn is_dodging(who: Creature) -> bool {
 fn dodge(world: &World, blow: &mut Blow) {
     let target = world.creature(blow.target);
     blow.test
-        .disadvantage_if(is_dodging(target) && sight::sees(target, world.creature(blow.who)), TARGET_DODGING);
+        .disadvantage_if(is_dodging(target) && sight::sees(target, target.other(blow.who)), TARGET_DODGING);
 }
 
 #[cfg(test)]

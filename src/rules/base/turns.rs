@@ -82,10 +82,7 @@ pub fn leader(who: Creature<'_>) -> Option<Creature<'_>> {
 /// Those who act on this creature's turn.
 pub fn followers(who: Creature<'_>) -> impl Iterator<Item = Creature<'_>> {
     let possible = if Hooks::of(who.world).leaders.is_empty() { 0 } else { usize::MAX };
-    who.world
-        .living()
-        .take(possible)
-        .filter(move |&other| leader(other).is_some_and(|leader| leader.id == who.id))
+    who.living().take(possible).filter(move |&other| leader(other).is_some_and(|leader| leader.id == who.id))
 }
 
 fn stale_follower(world: &World) -> Option<CreatureId> {

@@ -34,6 +34,7 @@ pub mod files;
 pub mod grid;
 pub mod log;
 pub mod names;
+pub mod odds;
 pub mod record;
 pub mod rules;
 pub mod script;

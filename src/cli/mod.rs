@@ -2,10 +2,12 @@
 
 mod check;
 mod import;
+mod odds_report;
 mod replay;
 mod report;
 mod rules;
 mod run;
+mod simulate;
 mod window;
 
 use std::{
@@ -35,6 +37,8 @@ enum Task {
     Run(run::Args),
     /// Print or verify a record
     Replay(replay::Args),
+    /// Play many fights by bots and print the odds
+    Simulate(simulate::Args),
     /// Convert stat blocks and maps, and list what could not be automated
     Import(import::Args),
     /// Validate scenes, rule sets, maps and records
@@ -58,6 +62,7 @@ pub fn main() -> ExitCode {
         None => window::open(cli.file),
         Some(Task::Run(args)) => run::run(&args),
         Some(Task::Replay(args)) => replay::replay(&args),
+        Some(Task::Simulate(args)) => simulate::simulate(&args),
         Some(Task::Import(args)) => import::import(&args),
         Some(Task::Check(args)) => check::check(&args),
         Some(Task::Rules(args)) => rules::rules(&args),

@@ -67,13 +67,17 @@ pub fn run(args: &Args) -> Result<Status, Fault> {
     Ok(worst)
 }
 
-/// The table as it was left, and whether the script passed.
-fn play(path: &Path, rules: Option<RuleSet>, args: &Args) -> Result<(Table, Result<(), Fault>), Fault> {
+pub fn read_scene(path: &Path, rules: Option<RuleSet>) -> Result<Scene, Fault> {
     let source = Source::read(path)?;
     if is_record(&source) {
         return Err(Fault::new(path, "this is a record, not a scene; `wargrid replay` plays it"));
     }
-    let mut scene = Scene::read_under(source, rules)?;
+    Scene::read_under(source, rules)
+}
+
+/// The table as it was left, and whether the script passed.
+fn play(path: &Path, rules: Option<RuleSet>, args: &Args) -> Result<(Table, Result<(), Fault>), Fault> {
+    let mut scene = read_scene(path, rules)?;
     let campaign = args
         .campaign
         .as_deref()

@@ -4,7 +4,11 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::{is_allowed, is_in_the_fight};
+use super::{
+    foes::{self, is_in_the_fight},
+    hazards::Hazards,
+    is_allowed,
+};
 use crate::{
     battle::{Creature, Lookup},
     command::{Act, Thing},
@@ -40,14 +44,19 @@ pub fn advance(who: Creature, foes: &[Creature], range: Feet) -> Option<Advance>
                 && board.in_sight(here.footprint(), foe.space().footprint())
         })
     };
-    let Some(nearest) = foes.first().map(|foe| foe.space().footprint()) else { return pursue(who) };
+    let Some(nearest) = foes.first().map(|foe| foe.space().footprint()) else {
+        return if foes::are_hiding(who) { patrol(who, &crowd, &planner) } else { pursue(who) };
+    };
     let at_the_door = |square| {
         foes.iter().any(|foe| {
             space.at(square).adjoins(foe.space())
                 && unlocked.in_sight(space.at(square).footprint(), foe.space().footprint())
         })
     };
-    let path = (planner.path_towards(nearest, range, |square| is_free(square) && in_range(square)))
+    let (hazards, will_do) = (Hazards::to(who), |square| is_free(square) && in_range(square));
+    let safe_path =
+        (!hazards.is_empty()).then(|| hazards.avoided_by(planner).path_towards(nearest, range, will_do));
+    let path = (safe_path.flatten().or_else(|| planner.path_towards(nearest, range, will_do)))
         // In a crush it queues behind its allies, and a foe who holds a door is beside it once it opens.
         .or_else(|| planner.path_towards(nearest, range, |square| in_range(square) || at_the_door(square)))?;
     if path.is_empty() {
@@ -80,16 +89,21 @@ pub fn obstacle<'w>(who: Creature<'w>, foes: &[Creature], range: impl Fn() -> Fe
     path.iter().map(|pace| body.at(pace.to)).filter(|&body| toll(body) == Some(TOLL)).find_map(lying_at)
 }
 
-fn may_stop(who: Creature, crowd: &Crowd, square: Square) -> bool {
+pub fn may_stop(who: Creature, crowd: &Crowd, square: Square) -> bool {
     let space = who.space().at(square);
     crowd.leaves_free(space.footprint()) && !rules::is_in_harms_way(who, space)
 }
 
 /// As far as its movement and the doors allow.
 fn go_along(who: Creature, crowd: &Crowd, path: Vec<Pace>) -> Option<Advance> {
-    let (body, walk) = (who.space().footprint(), |square| Advance::Now(move_to(who, square)));
+    // The rules would take the cheapest way, which may not be the safe one.
+    let walk = |last: usize| match Hazards::to(who).is_empty() {
+        true => Advance::Now(move_to(who, path[last].to)),
+        false => Advance::Now(move_along(who, &path[..=last])),
+    };
+    let body = who.space().footprint();
     let (mut at, mut left, mut furthest) = (body.origin, rules::movement_left(who), None);
-    for Pace { to, cost, .. } in path {
+    for (index, &Pace { to, cost, .. }) in path.iter().enumerate() {
         if at
             .direction_to(to)
             .is_some_and(|direction| who.board().step(body.at(at), direction) != Step::Clear)
@@ -100,9 +114,25 @@ fn go_along(who: Creature, crowd: &Crowd, path: Vec<Pace>) -> Option<Advance> {
             return Some(furthest.map_or(Advance::OutOfBreath, walk));
         }
         (at, left) = (to, left - cost);
-        furthest = Some(to).filter(|&to| may_stop(who, crowd, to)).or(furthest);
+        furthest = may_stop(who, crowd, to).then_some(index).or(furthest);
     }
     furthest.map(walk)
+}
+
+/// Makes for a different part of the map every few rounds, to bring the hidden into view.
+fn patrol(
+    who: Creature,
+    crowd: &Crowd,
+    planner: &Walker<impl Fn(Footprint) -> Option<u32>>,
+) -> Option<Advance> {
+    const ROUNDS_TO_A_LEG: u32 = 3;
+    /// Its multiples spread evenly, however few are taken.
+    const GOLDEN: f32 = 0.618_034;
+    let (map, leg) = (who.board().map(), 1 + who.world.fight().round / ROUNDS_TO_A_LEG);
+    let goal =
+        Footprint::from(map.square(((leg as f32 * GOLDEN).fract() * map.terrain.len() as f32) as usize));
+    let is_near = |square| planner.body.at(square).steps_to(goal) <= 1;
+    go_along(who, crowd, planner.path_towards(goal, Feet::SQUARE, is_near)?)
 }
 
 /// Follows foes who have left by a portal.
@@ -143,6 +173,10 @@ pub fn towards_height(who: Creature, wanted: Feet) -> Act {
 
 fn move_to(who: Creature, square: Square) -> Act {
     Act::Move(vec![who.position().place().at(square)])
+}
+
+pub fn move_along(who: Creature, path: &[Pace]) -> Act {
+    Act::Move(path.iter().map(|pace| who.position().place().at(pace.to)).collect())
 }
 
 /// Opens the closed door within reach that is nearest to where it is going.

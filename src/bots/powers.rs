@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::is_allowed;
+use super::{arms, foes::is_hidden_from, is_allowed};
 use crate::{
     battle::{Concentrating, Creature, Life, Lookup},
     command::{Act, Answer, Call, Command, Target},
@@ -67,6 +67,14 @@ pub fn best(who: Creature, foes: &[Creature], attacking: impl Fn() -> f32) -> Op
     rated.sorted_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, act)| act).find(|act| is_allowed(who, act))
 }
 
+pub fn can_heal_another(who: Creature) -> bool {
+    let heals =
+        |known: &Known| known.power.effects.iter().any(|effect| effect.heal.is_some() && !effect.on_self);
+    rules::callable(who)
+        .filter(heals)
+        .any(|known| known.power.furthest().is_some() && rules::afford(known, None).is_ok())
+}
+
 /// What is free and endless could be used for ever, unless having it already makes it worthless.
 fn is_limited(power: &Power) -> bool {
     power.takes() != Takes::Free
@@ -96,9 +104,7 @@ pub fn favourite_range(who: Creature) -> Option<Feet> {
         .iter()
         .filter(|spell| spell.level == Some(0) && spell.is_harmful() && spell.note.is_none());
     let range = cantrips.filter_map(|spell| spell.furthest()).max()?;
-    let hardest =
-        rules::weapons(who).map(|weapon| super::average(&weapon.damage(who, false))).fold(0.0, f32::max);
-    (hardest < 6.0).then_some(range)
+    (arms::hardest_blow(who) < 6.0).then_some(range)
 }
 
 fn aims(who: Creature, working: &Working, foes: &[Creature]) -> Vec<Vec<Target>> {
@@ -181,7 +187,8 @@ fn worth(who: Creature, forecast: &Forecast, foes: &[Creature], attacking: f32) 
         });
         help.sum()
     };
-    forecast.prospects.iter().map(of_one).sum()
+    let is_known = |prospect: &&Prospect| !is_hidden_from(who, who.world.creature(prospect.who));
+    forecast.prospects.iter().filter(is_known).map(of_one).sum()
 }
 
 fn helps_in_a_fight(effect: &Effect) -> bool {

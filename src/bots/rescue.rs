@@ -1,4 +1,4 @@
-//! Saving an ally whose count is running out.
+//! Saving a dying ally.
 
 use super::{
     approach::{self, Advance},
@@ -33,6 +33,22 @@ pub fn rescue(who: Creature) -> Option<Option<Act>> {
         Advance::OutOfBreath => Act::Dash(None),
     };
     Some(is_allowed(who, &act).then_some(act))
+}
+
+/// A healer steps up to a dying ally whom it can reach this turn.
+pub fn bring_healing(who: Creature) -> Option<Act> {
+    let is_dying = |ally: &Creature| ally.health().life == Life::Dying && ally.side() == who.side();
+    let reach = || rules::movement_left(who) + Feet::SQUARE;
+    let patient = who
+        .world
+        .living()
+        .filter(is_dying)
+        .find(|ally| who.world.within(reach(), who.space(), ally.space()))?;
+    let must_go = !patient.space().adjoins(who.space()) && is_free(who) && powers::can_heal_another(who);
+    match must_go.then(|| approach::advance(who, &[patient], Feet::SQUARE))?? {
+        Advance::Now(act) => is_allowed(who, &act).then_some(act),
+        Advance::OutOfBreath => None,
+    }
 }
 
 fn is_free(who: Creature) -> bool {

@@ -60,6 +60,10 @@ impl Board {
         Self { open: vec![true; self.open.len()], cells: self.unlocked_cells.clone(), ..self.clone() }
     }
 
+    pub fn has_walls(&self) -> bool {
+        !self.barriers.is_empty()
+    }
+
     pub fn map(&self) -> &Arc<Map> {
         &self.map
     }

@@ -81,7 +81,6 @@ fn examples_from_the_middle_of_a_fight_are_records_that_verify() {
         saved.timeline().play_back().snapshot()
     });
     assert_eq!((best.world.fight.winner(), best.creatures[0].health.hp), (Some(FIRST), 15));
-    assert_eq!((worst.world.fight.winner(), worst.creatures[1].health.hp), (Some(SECOND), 4));
-    assert_ne!(worst.creatures[0].health.life, Life::Up);
+    assert_eq!((worst.world.fight.winner(), worst.creatures[0].health.life), (Some(SECOND), Life::Dead));
     assert!(tally.wins(typical.world.fight.winner().unwrap()).share() >= 0.5);
 }

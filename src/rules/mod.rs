@@ -20,9 +20,9 @@ pub use base::{
     arrivals::{MOST_AT_ONCE, free_posts, posts_for},
     attack::may_wield,
     blow::{Blow, aim, armor},
-    budget::{bar, can_walk, is_out_of_action, movement_left, speed, top_speed},
+    budget::{bar, can_react, can_walk, is_out_of_action, movement_left, speed, top_speed},
     conditions::{is_incapacitated, maximum_hp},
-    cover::between as cover,
+    cover::{between as cover, of_walls as cover_of_walls},
     damage::defend,
     downtime::party,
     flying::{CEILING, can_fly},
@@ -34,7 +34,7 @@ pub use base::{
     routes::{Crowd, gates, walker, way_back},
     sight::{Eyes, sees, unseen_because},
     turns::{followers, has_a_choice, has_the_turn, leader, movers, passing, result},
-    weapons::{Weapon, weapons},
+    weapons::{Weapon, longest as longest_reach, weapons},
 };
 use bevy_ecs::world::World;
 pub use ctx::{Answers, Pending};
@@ -60,7 +60,7 @@ pub use powers::{
     price::{afford, slots_for},
     tally::uses_left,
     upkeep::{made_by, remains},
-    zones::with as zones_with,
+    zones::{harmful_to as zones_harmful_to, takes_in, with as zones_with},
 };
 pub use referee::{Referee, Stop};
 pub use refusal::Refusal;

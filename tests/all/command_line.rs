@@ -273,3 +273,42 @@ fn a_record_is_filmed_and_drawn_with_no_display() {
     assert_fails(folder.run("replay R --png duel.toml"), 2, "not a .png file");
     assert!(folder.read("duel.toml").contains("move Ana A3"));
 }
+
+#[test]
+fn simulate_compares_rule_sets_and_saves_fights_that_verify() {
+    let folder = Folder::new();
+    folder.write("duel.toml", DUEL);
+    let line = "simulate duel.toml --fights 30 --seed 4 --rules srd5 --rules house --json";
+    let run = folder.run(&format!("{line} --threads 3 --records saved"));
+    assert_eq!(run.status, 0, "{}", run.err);
+    assert_eq!(run.out, folder.run(&format!("{line} --threads 1")).out);
+
+    let odds: Value = serde_json::from_str(&run.out).unwrap();
+    for (column, rules) in ["srd5", "house"].into_iter().enumerate() {
+        let result = &odds["results"][column];
+        let endings = [&result["wins"]["party"], &result["wins"]["foes"], &result["draws"]];
+        assert_eq!((&result["rules"], &result["fights"]), (&rules.into(), &30.into()));
+        assert_eq!(endings.map(|count| count.as_u64().unwrap()).iter().sum::<u64>(), 30);
+    }
+    for (record, winner) in [("1-best", "party"), ("2-worst", "foes")] {
+        let replay = folder.run(&format!("replay saved/{record}.wargrid --verify --json"));
+        assert_eq!(replay.status, 0, "{}", replay.err);
+        assert_eq!(serde_json::from_str::<Value>(&replay.out).unwrap()["winner"], winner);
+    }
+}
+
+#[test]
+fn simulate_prints_a_table_and_refuses_what_is_no_fight() {
+    let folder = Folder::new();
+    folder.write("duel.toml", &DUEL.replace("'A1'", "'A1', hp = 900, ac = 30"));
+    let table = folder.run("simulate duel.toml --fights 10 --seed 1").out;
+    let words = table.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(
+        words.contains("Won by party 100.0% ± 27.8") && words.contains("Ana dies 0.0% ± 27.8"),
+        "{table}"
+    );
+
+    folder.write("alone.toml", "map.size = [4, 4]\nhero = [{ name = 'Ana', at = 'A1' }]");
+    assert_fails(folder.run("simulate alone.toml"), 2, "two sides");
+    assert_fails(folder.run("simulate duel.toml --fights 0"), 2, "--fights");
+}

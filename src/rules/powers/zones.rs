@@ -62,6 +62,16 @@ pub fn around(who: Creature<'_>) -> impl Iterator<Item = &Zone> {
     who.world.zones().iter().filter(move |zone| applies_to(zone, who) && holds(zone, who.world, who.space()))
 }
 
+/// Where the zones lie that would do a creature harm.
+pub fn harmful_to(who: Creature<'_>) -> impl Iterator<Item = (MapId, Template)> {
+    let harms =
+        |zone: &Zone| zone.gives.actions.iter().any(|action| !action.on.is_empty() && action.is_harmful());
+    let zones = who.world.zones().iter().filter(move |zone| harms(zone) && applies_to(zone, who));
+    zones
+        .filter(move |zone| !(zone.follows && zone.origin.by == who.id))
+        .filter_map(move |zone| zone.placed(who.world))
+}
+
 /// Where the zones with a knack lie on one map.
 pub fn with(world: &World, map: MapId, knack: Knack) -> impl Iterator<Item = (&Zone, Template)> {
     let zones = world.zones().iter().filter(move |zone| zone.gives.has(knack));

@@ -1,0 +1,49 @@
+//! Ground that a creature should keep off: harmful zones, and the reach of other artifacts if it carries one.
+
+use super::foes::is_hidden_from;
+use crate::{
+    battle::{Creature, Item, Lookup, Space},
+    grid::{Footprint, MapId, Template, Walker},
+    rules::{self, LINK_RANGE},
+};
+
+pub struct Hazards<'w> {
+    who: Creature<'w>,
+    artifacts: Vec<Space>,
+    zones: Vec<(MapId, Template)>,
+}
+
+impl<'w> Hazards<'w> {
+    pub fn to(who: Creature<'w>) -> Self {
+        let (world, mut artifacts) = (who.world, Vec::new());
+        let holds_one = |body: Creature| body.items().any(Item::is_active);
+        if world.rules().artifacts && (holds_one(who) || who.rider().is_some_and(holds_one)) {
+            let is_apart = |owner| !who.is_with(owner) && !is_hidden_from(who, world.creature(owner));
+            let others = world
+                .items()
+                .filter(|item| item.is_active() && item.whereabouts().owner().is_none_or(is_apart));
+            artifacts.extend(others.filter_map(Item::space));
+        }
+        Self { who, artifacts, zones: rules::zones_harmful_to(who).collect() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.artifacts.is_empty() && self.zones.is_empty()
+    }
+
+    pub fn cover(&self, body: Footprint) -> bool {
+        let (world, space) = (self.who.world, || self.who.space().at(body.origin));
+        self.artifacts.iter().any(|&artifact| world.within(LINK_RANGE, space(), artifact))
+            || self.zones.iter().any(|&zone| rules::takes_in(world, zone, space()))
+    }
+
+    /// One who is already in harm's way may go anywhere, so as to get out.
+    pub fn avoided_by<'a>(
+        &self,
+        Walker { board, diagonals, body, stride, toll }: Walker<'a, impl Fn(Footprint) -> Option<u32>>,
+    ) -> Walker<'a, impl Fn(Footprint) -> Option<u32>> {
+        let is_caught = self.cover(body);
+        let toll = move |body| toll(body).filter(|_| is_caught || !self.cover(body));
+        Walker { board, diagonals, body, stride, toll }
+    }
+}

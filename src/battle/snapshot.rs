@@ -215,6 +215,8 @@ impl Battle {
     /// Reuses the world and its entities, so prepared systems stay valid.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         let world = &mut self.world;
+        // Bevy keeps a note of every component removed until it is told to forget them.
+        world.clear_trackers();
         let old = world.remove_resource::<Roster>().unwrap_or_default();
         let mut roster = Roster { creatures: old.creatures, items: old.items, ..Roster::default() };
         snapshot.world.zones.iter().for_each(|zone| roster.repertoire.learn_trait(&zone.gives));

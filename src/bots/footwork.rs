@@ -19,6 +19,14 @@ use crate::{
 
 /// How many of the best squares it looks for a safe way to.
 const TRIED: usize = 6;
+/// How far it goes for a better place when nobody is about to set on it.
+const STEP_TO_COVER: Feet = Feet(10);
+
+#[derive(Clone, Copy)]
+struct Search {
+    within: Feet,
+    will_disengage: bool,
+}
 
 /// Before it strikes: a better square to do it from, for the target or for the flank.
 pub fn take_post(who: Creature, foes: &[Creature], range: Feet) -> Option<Act> {
@@ -35,7 +43,7 @@ pub fn take_post(who: Creature, foes: &[Creature], range: Feet) -> Option<Act> {
         world.rules().base == Base::OldSchool && foes.iter().any(|foe| is_allowed(who, &Act::Charge(foe.id)))
     };
     (has_a_choice && !may_charge()).then_some(())?;
-    best_move(who, foes, false, |post| {
+    let worth = |post| {
         let in_reach = targets.iter().filter(|(target, ..)| world.reaches(range, post, *target));
         let worths = in_reach.map(|(target, urgency, flanks)| {
             let flanks = post.adjoins(*target) && flanks.contains(&bearing(*target, post));
@@ -43,7 +51,8 @@ pub fn take_post(who: Creature, foes: &[Creature], range: Feet) -> Option<Act> {
         });
         let beside = targets.iter().filter(|(target, ..)| target.adjoins(post)).count();
         Some(worths.reduce(f32::max)? * (1.0 - EACH_FOE_BESIDE * beside as f32))
-    })
+    };
+    best_move(who, foes, Search { within: rules::movement_left(who), will_disengage: false }, worth, |_| true)
 }
 
 /// The bearings from a foe that are opposite an ally.
@@ -68,7 +77,9 @@ fn bearing(from: Space, to: Space) -> (i32, i32) {
 pub fn fall_back(who: Creature, foes: &[Creature], range: impl Fn() -> Feet) -> Option<Act> {
     let (world, here) = (who.world, who.space());
     let could_reach = |foe: &Creature| world.within(foe.stats().speed + LONGEST_REACH, foe.space(), here);
-    (who.board().has_walls() || foes.iter().any(could_reach)).then_some(())?;
+    // Where rounds have phases, moving would cost it its second shot.
+    (world.fight().part.is_none() && (who.board().has_walls() || foes.iter().any(could_reach)))
+        .then_some(())?;
     let budget = who.budget();
     let is_nimble = fighter(who).id != who.id
         || rules::has_knack(who, Knack::QuickDisengage) && !budget.spent.contains(Cost::Bonus);
@@ -81,12 +92,18 @@ pub fn fall_back(who: Creature, foes: &[Creature], range: impl Fn() -> Feet) -> 
     (danger(here) > 0.0).then_some(())?;
     // It must be able to strike again next turn.
     let next_reach = if range > LONGEST_REACH { range } else { range + rules::speed(who) };
-    let safety =
-        |post| foes.iter().any(|foe| world.reaches(next_reach, post, foe.space())).then(|| -danger(post));
-    let would_slip_away =
-        is_nimble && !is_disengaging && rules::is_engaged(who) && is_allowed(who, &Act::Disengage);
-    best_move(who, foes, would_slip_away, safety)
-        .map(|walk| if would_slip_away { Act::Disengage } else { walk })
+    let keeps_a_target = |post| foes.iter().any(|foe| world.reaches(next_reach, post, foe.space()));
+    let is_chased =
+        threats.iter().any(|threat| !threat.is_a_shooter && world.within(threat.reach, threat.from, here));
+    let search = Search {
+        within: if is_chased { left } else { left.min(STEP_TO_COVER) },
+        will_disengage: is_nimble
+            && !is_disengaging
+            && rules::is_engaged(who)
+            && is_allowed(who, &Act::Disengage),
+    };
+    let walk = best_move(who, foes, search, |post| Some(-danger(post)), keeps_a_target)?;
+    Some(if search.will_disengage { Act::Disengage } else { walk })
 }
 
 /// What a foe could do on its next turn.
@@ -113,6 +130,8 @@ impl Threat {
             _ if distance > self.reach => 0.2,
             // The further it has to come, the likelier it is to settle for someone else.
             _ if !self.is_a_shooter => 1.0 - 0.3 * distance.0 as f32 / self.reach.0 as f32,
+            // Lines of sight are dear, so it counts only on cover that it stands beside.
+            _ if who.board().fits(post.footprint().grown(1)) => 1.0,
             _ if rules::cover_of_walls(who.world, self.from, post) == Cover::None => 1.0,
             _ => 0.75,
         };
@@ -129,15 +148,16 @@ pub fn should_let_them_come(who: Creature, foes: &[Creature], range: Feet) -> bo
     })
 }
 
-/// A move to the square of the greatest worth, if that beats staying. One with no worth will not do.
+/// A move to the square of the greatest worth, if that beats staying. `will_do` is asked of the best only.
 fn best_move(
     who: Creature,
     foes: &[Creature],
-    will_disengage: bool,
+    Search { within, will_disengage }: Search,
     worth: impl Fn(Space) -> Option<f32>,
+    will_do: impl Fn(Space) -> bool,
 ) -> Option<Act> {
-    let (here, left) = (who.space(), rules::movement_left(who));
-    (left >= Feet::SQUARE && here.position.is_on_map() && is_free_to_walk(who)).then_some(())?;
+    let here = who.space();
+    (within >= Feet::SQUARE && here.position.is_on_map() && is_free_to_walk(who)).then_some(())?;
     let (crowd, hazards) = (Crowd::around(who), Hazards::to(who));
     let walker = hazards.avoided_by(rules::walker(who, &crowd));
     let is_safe = will_disengage || who.budget().stances.contains(Stance::Disengaging);
@@ -151,7 +171,7 @@ fn best_move(
     let start = here.position.square;
     let worth = |square| worth(here.at(square)).filter(|_| !hazards.cover(here.at(square).footprint()));
     let staying = worth(start);
-    let posts = walker.reachable().take_while(|&(_, cost)| cost <= left).map(|(square, _)| square);
+    let posts = walker.reachable().take_while(|&(_, cost)| cost <= within).map(|(square, _)| square);
     let better = posts
         .filter(|&square| !provokes(start, square) && crowd.leaves_free(here.at(square).footprint()))
         .filter_map(|square| Some((worth(square)?, square)))
@@ -160,7 +180,8 @@ fn best_move(
         let squares = [start].into_iter().chain(path.iter().map(|pace| pace.to));
         !squares.tuple_windows().any(|(from, to)| provokes(from, to))
     };
-    let best = better.sorted_by(|a, b| b.0.total_cmp(&a.0)).take(TRIED);
+    let best = better.sorted_by(|a, b| b.0.total_cmp(&a.0));
+    let best = best.filter(|&(_, square)| will_do(here.at(square))).take(TRIED);
     let paths = best.filter_map(|(_, square)| walker.path_to(square)).filter(is_quiet);
     let direct =
         |path: Vec<Pace>| move_along(who, &path[if hazards.is_empty() { path.len() - 1 } else { 0 }..]);

@@ -215,3 +215,9 @@ fn it_mounts_a_horse_that_stands_beside_it() {
         .foe("Orc T20", "");
     assert_eq!(first_turn(&trial, "start")[0], "mount Ana Horse");
 }
+
+#[test]
+fn it_dodges_rather_than_dash_up_to_a_brawler() {
+    let trial = Trial::new("").foe("It A1", "base = 'wolf'").hero("Ana P1", "");
+    assert_eq!(first_turn(&trial, "start"), ["move It I1", "dodge It"]);
+}

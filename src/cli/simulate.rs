@@ -5,7 +5,8 @@ use std::{
     num::NonZeroUsize,
     ops::ControlFlow,
     path::{Path, PathBuf},
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    sync::OnceLock,
+    time::{Duration, Instant},
 };
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -95,12 +96,14 @@ pub fn simulate(args: &Args) -> Result<Status, Fault> {
     Ok(Status::Done)
 }
 
-/// The first Ctrl+C lets the fights under way finish, and a second does not.
+/// The first Ctrl+C lets the fights under way finish, and a later one does not.
 fn play_until_interrupted(series: Series, openings: &[Snapshot]) -> Vec<Tally> {
     const KILLED_BY_INTERRUPT: i32 = 130;
-    static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+    /// A wrapper such as `timeout` may deliver one signal twice.
+    const ECHO: Duration = Duration::from_millis(500);
+    static INTERRUPTED: OnceLock<Instant> = OnceLock::new();
     let interrupt = || {
-        if INTERRUPTED.swap(true, Relaxed) {
+        if INTERRUPTED.get_or_init(Instant::now).elapsed() > ECHO {
             std::process::exit(KILLED_BY_INTERRUPT);
         }
     };
@@ -111,7 +114,7 @@ fn play_until_interrupted(series: Series, openings: &[Snapshot]) -> Vec<Tally> {
     let bar = ProgressBar::new(series.fights).with_style(style.expect("the template is well formed"));
     let tallies = series.play(openings, |tallies| {
         bar.set_position(tallies[0].fights);
-        if INTERRUPTED.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if INTERRUPTED.get().is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     bar.finish_and_clear();
     tallies

@@ -35,6 +35,7 @@ pub mod files;
 pub mod grid;
 pub mod log;
 pub mod names;
+pub mod odds;
 pub mod record;
 pub mod rules;
 pub mod script;

@@ -215,6 +215,8 @@ impl Battle {
     /// Reuses the world and its entities, so prepared systems stay valid.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         let world = &mut self.world;
+        // Bevy keeps a note of every component removed until it is told to forget them.
+        world.clear_trackers();
         let mut roster = Roster::new(snapshot.world.rules.0.clone());
         if let Some(old) = world.remove_resource::<Roster>() {
             (roster.creatures, roster.items) = (old.creatures, old.items);

@@ -118,6 +118,8 @@ fn warn(
 mod tests {
     use std::fs;
 
+    use itertools::Itertools;
+
     use super::*;
     use crate::{command::Command, files::Source, trial::Trial};
 

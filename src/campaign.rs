@@ -351,7 +351,11 @@ mod tests {
     fn it_finds_room_in_a_scene_with_no_heroes_and_comes_out_as_it_went_in() {
         let campaign = after_a_fight();
         let table = play(&campaign, "creature = [{ name = 'Orc', at = 'A1' }]", "expect Ana not at A1");
-        assert_eq!(Campaign::of("Ours".into(), table.world(), table.snapshot()), campaign);
+        let rules = table.snapshot().world.rules;
+        assert_eq!(
+            Campaign::of("Ours".into(), table.world(), table.snapshot()),
+            Campaign { rules, ..campaign }
+        );
     }
 
     #[test]

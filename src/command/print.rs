@@ -6,7 +6,10 @@ use super::{
     Act, Aid, Arrival, Brush, Call, Cast, Check, Command, CreatureId, Edit, Moment, Mould, Start, Target,
     Thing, Trigger, Verb,
 };
-use crate::grid::{Place, Square};
+use crate::{
+    grid::{Place, Square},
+    names::look_up,
+};
 
 impl Command {
     /// [`Command::parse`] reads this back as the same command.
@@ -95,6 +98,13 @@ impl Call {
     fn words(&self, cast: &impl Cast) -> Vec<String> {
         let targets = self.targets.iter().map(|target| match *target {
             Target::Creature(who) => cast.name_of(who).to_string(),
+            // A creature may have the name of a square, and would be read first.
+            Target::Square(place) if look_up("creature", &cast.place_name(place), cast.names()).is_ok() => {
+                cast.map_names()
+                    .filter(|&(_, map)| map == place.map)
+                    .map(|(map, _)| format!("{map}:{}", place.square))
+                    .collect()
+            }
             Target::Square(place) => cast.place_name(place),
         });
         words![self.name; ..targets.chain(self.slot.into_iter().flat_map(|slot| words!["--slot", slot]))]

@@ -10,7 +10,7 @@ use bevy_egui::{
 
 use super::{
     Layer, Step,
-    documents::FileRequest,
+    file_requests::FileRequest,
     layout::{Layout, Surface},
     session::{Session, in_play},
     settings,

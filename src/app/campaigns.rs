@@ -116,10 +116,10 @@ fn found(
         let name = crate::rules::party(world)
             .next()
             .map_or("The party".into(), |first| format!("{}'s party", first.name()));
-        let (path, campaign) = (
-            unused_path(&folder(), &file_stem(&name), Campaign::EXTENSION),
-            Campaign::of(name, world, session.table.snapshot()),
-        );
+        let path = unused_path(&folder(), &file_stem(&name), Campaign::EXTENSION);
+        // The file's name has a number if another party has the same.
+        let name = path.file_stem().map_or(name, |stem| stem.to_string_lossy().into_owned());
+        let campaign = Campaign::of(name, world, session.table.snapshot());
         match campaign.save(&path).and_then(|()| Link::open(&path)) {
             Ok(link) => {
                 notice.tell(format!(
@@ -141,5 +141,34 @@ fn save(session: ResMut<Session>, mut notice: ResMut<Notice>) {
         .filter(|_| !table.is_waiting() && (autosave.path().is_some() || autosave.is_failing()))
     {
         link.catch_up(table, autosave.path()).unwrap_or_else(|fault| notice.warn(fault));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{command::Command, trial::Trial};
+
+    #[test]
+    fn the_file_follows_play_and_undo_but_holds_still_during_a_fight() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, record) = (folder.path().join("ours.campaign"), Path::new("records/tonight.wargrid"));
+        let mut table = Trial::new("").hero("Ana A1", "hp = 20").foe("Orc C1", "").table("");
+        Campaign::of("Ours".into(), table.world(), table.snapshot()).save(&path).unwrap();
+        let mut link = Link::open(&path).unwrap();
+        let mut hp_after = |line: &str| {
+            match line {
+                "undo" => table.undo().unwrap(),
+                _ => drop(table.submit(Command::parse(line, table.world()).unwrap()).unwrap()),
+            }
+            link.catch_up(&table, Some(record)).unwrap();
+            Link::open(&path).unwrap().entered.party.creatures[0].health.hp
+        };
+        let lines = ["damage Ana 3", "undo", "start", "damage Ana 5", "stop"];
+        assert_eq!(lines.map(&mut hp_after), [17, 20, 20, 20, 15]);
+
+        let chosen = ChosenParty(Some(path.clone()));
+        assert_eq!(Link::of_record(record, &chosen).unwrap().path(), path);
+        assert!(Link::of_record(Path::new("records/another.wargrid"), &chosen).is_none());
     }
 }

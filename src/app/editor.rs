@@ -6,10 +6,11 @@ use bevy::{
     prelude::*,
     window::{PrimaryWindow, WindowCloseRequested},
 };
+use itertools::Itertools;
 
 use super::{
     Screen, Step,
-    documents::{self, FileRequest},
+    file_requests::{FileRequest, ask_where, then_send},
     jobs::Jobs,
     notice::Notice,
     redraw::Awake,
@@ -18,6 +19,7 @@ use super::{
     stage::Stage,
 };
 use crate::{
+    command::Cast,
     draft::{Change, Draft, Line, Recruits, Stroke},
     files::{Scene, file_stem},
     names::Name,
@@ -83,10 +85,8 @@ pub(super) fn scenes_folder() -> PathBuf {
 }
 
 impl Editor {
-    pub fn begin(draft: Draft, world: &mut World) {
+    pub fn begin(draft: Draft, tool: Tool, world: &mut World) {
         world.insert_resource(Stage::new(Audience::Gm, reel(draft.scene())));
-        // Only one that was just made from a picture has a past already.
-        let tool = if draft.can_undo() { Tool::Align } else { Tool::Select };
         world.insert_resource(Self {
             draft,
             tool,
@@ -143,6 +143,7 @@ fn serve(
     for request in requests.drain() {
         awake.stay();
         let shown = draft.scene().source.text.clone();
+        let adds_a_map = matches!(request, Request::Change(Change::AddMap));
         let mut tell =
             |draft: &Draft| notice.tell(format!("Saved {}", draft.file().unwrap_or(Path::new("")).display()));
         let outcome = match request {
@@ -165,9 +166,7 @@ fn serve(
             }
             Request::SaveAs => {
                 let name = format!("{}.toml", file_stem(&draft.scene().name));
-                jobs.spawn(async {
-                    documents::then_send(documents::ask_where(name).await.map(Request::SaveTo))
-                });
+                jobs.spawn(async { then_send(ask_where(name).await.map(Request::SaveTo)) });
                 Ok(())
             }
             Request::Play => {
@@ -189,7 +188,10 @@ fn serve(
         };
         outcome.unwrap_or_else(|reason| notice.refuse(reason));
         if shown != draft.scene().source.text {
+            let known = stage.world().map_names().map(|(name, _)| name.clone()).collect_vec();
             stage.reset(reel(draft.scene()));
+            let added = stage.world().map_names().find(|(name, _)| adds_a_map && !known.contains(name));
+            added.map(|(_, map)| map).into_iter().for_each(|map| stage.look_at(map));
         }
     }
 }

@@ -7,7 +7,7 @@ use bevy_egui::{
 };
 
 use super::{
-    Layer, Screen, documents::FileRequest, editor::Request, layout::Layout, playback::Transport,
+    Layer, Screen, editor::Request, file_requests::FileRequest, layout::Layout, playback::Transport,
     session::Intent, settings::Settings, theme::*, widgets::*,
 };
 use crate::app::layout::Surface;

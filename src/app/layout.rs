@@ -1,7 +1,7 @@
 //! Where each panel goes. The interface is laid out in points, and scaled to fill the window.
 
 use bevy::{
-    prelude::{App, IntoScheduleConfigs, Res, ResMut, Resource, Result, Single, Window, With},
+    prelude::{App, IntoScheduleConfigs, Res, ResMut, Resource, Result, Single, State, Window, With},
     window::PrimaryWindow,
 };
 use bevy_egui::{
@@ -9,7 +9,7 @@ use bevy_egui::{
     egui::{Context, Pos2, Rect, Vec2, vec2},
 };
 
-use super::{Layer, settings::Settings};
+use super::{Layer, Screen, settings::Settings};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, measure.in_set(Layer::Frame));
@@ -18,6 +18,10 @@ pub(super) fn plugin(app: &mut App) {
 const DESIGNED_FOR: Vec2 = vec2(1440.0, 810.0);
 /// Smaller, so that everything is larger from across a room.
 pub(super) const DESIGNED_FOR_WATCHING: Vec2 = vec2(1280.0, 720.0);
+const SIDEBAR: f32 = 325.0;
+const ACTION_BAR: f32 = 105.0;
+/// With a line that says how the tool in hand is used.
+const EDITOR_TOOLS: f32 = 130.0;
 const GAP: f32 = 10.0;
 
 /// What this world draws on.
@@ -41,15 +45,11 @@ pub(super) struct Layout {
 
 impl Default for Layout {
     fn default() -> Self {
-        Self::for_playing(DESIGNED_FOR)
+        Self::of(DESIGNED_FOR, SIDEBAR, ACTION_BAR)
     }
 }
 
 impl Layout {
-    fn for_playing(size: Vec2) -> Self {
-        Self::of(size, 325.0, 105.0)
-    }
-
     pub fn for_watching(size: Vec2, with_log: bool) -> Self {
         Self::of(size, if with_log { 300.0 } else { GAP / 2.0 }, GAP / 2.0)
     }
@@ -74,11 +74,12 @@ pub(super) fn fill(ctx: &Context, window: &Window, design: Vec2) -> Vec2 {
 fn measure(
     mut contexts: EguiContexts,
     window: Single<&Window, With<PrimaryWindow>>,
-    settings: Res<Settings>,
+    (settings, screen): (Res<Settings>, Res<State<Screen>>),
     mut surface: ResMut<Surface>,
     mut layout: ResMut<Layout>,
 ) -> Result {
     surface.0 = contexts.ctx_mut()?.clone();
-    *layout = Layout::for_playing(fill(surface.ctx(), &window, DESIGNED_FOR / settings.scale()));
+    let size = fill(surface.ctx(), &window, DESIGNED_FOR / settings.scale());
+    *layout = Layout::of(size, SIDEBAR, if *screen == Screen::Edit { EDITOR_TOOLS } else { ACTION_BAR });
     Ok(())
 }

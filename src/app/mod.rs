@@ -7,6 +7,7 @@ mod documents;
 mod editor;
 mod entries;
 mod export;
+mod file_requests;
 mod gm_tools;
 mod handover;
 mod icons;
@@ -15,6 +16,7 @@ mod keys;
 mod layout;
 mod map;
 mod notice;
+mod odds;
 mod own_library;
 mod panels;
 mod playback;
@@ -26,6 +28,7 @@ mod session;
 mod settings;
 mod stage;
 mod start;
+mod stopwatch;
 mod theme;
 mod widgets;
 
@@ -79,10 +82,16 @@ fn plugin(app: &mut App) {
         Layer::ON_THE_MAP.run_if(in_state(AtTheMap)).run_if(is_uncovered),
     );
     app.add_plugins((picture, map::controls, stage::input_plugin, panels::plugin));
-    app.add_plugins((campaigns::plugin, editor::plugin, own_library::plugin));
+    app.add_plugins((
+        campaigns::plugin,
+        editor::plugin,
+        odds::plugin,
+        own_library::plugin,
+        stopwatch::plugin,
+    ));
     app.add_plugins((
         autosave::plugin,
-        documents::plugin,
+        file_requests::plugin,
         export::plugin,
         handover::plugin,
         jobs::plugin,

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::{
     Screen, Step,
     autosave::Autosave,
-    documents::FileRequest,
+    file_requests::FileRequest,
     notice::Notice,
     redraw::Awake,
     session::{Session, in_play},

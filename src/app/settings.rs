@@ -68,6 +68,7 @@ pub(super) struct Settings {
     /// Across the players' screen, corner to corner.
     pub screen_inches: u16,
     pub players_log: bool,
+    pub odds_in_view: bool,
     pub players: Vec<Name>,
     /// How each hero and side was last played, by its name.
     heroes: BTreeMap<String, Manner>,
@@ -85,6 +86,7 @@ impl Default for Settings {
             inch_squares: false,
             screen_inches: 50,
             players_log: true,
+            odds_in_view: false,
             players: Vec::new(),
             heroes: BTreeMap::new(),
             sides: BTreeMap::new(),

@@ -13,8 +13,8 @@ use super::{
     Layer, Screen,
     autosave::recent_records,
     campaigns::{self, ChosenParty, Link},
-    documents::FileRequest,
     editor::scenes_folder,
+    file_requests::FileRequest,
     icons,
     layout::Layout,
     map::paint_ground,
@@ -146,7 +146,12 @@ fn scene_card(ui: &mut Ui, scene: &Scene, thumbnail: &TextureHandle) -> bool {
     for creature in scene.opening.creatures.iter().filter(|creature| creature.position.map.index() == 0) {
         let (at, half) = (creature.position.square, creature.stats.size.squares() as f32 / 2.0);
         let centre = picture.min + vec2(at.x as f32 + half, at.y as f32 + half) * square;
-        painter.circle(centre, half * square * 0.85, side_colour(creature.identity.side), (1.0, TEXT));
+        painter.circle(
+            centre,
+            half * square * 0.85,
+            side_colour(&scene.opening.world.sides, creature.identity.side),
+            (1.0, TEXT),
+        );
     }
 
     let (painter, words) = (ui.painter(), words.shrink2(vec2(6.0, 10.0)));

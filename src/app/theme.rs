@@ -12,7 +12,7 @@ use bevy_egui::{
 };
 use egui_phosphor::Variant;
 
-use crate::{command::SideId, content::DamageType, log::Tone};
+use crate::{battle::Sides, command::SideId, content::DamageType, log::Tone, names::Name};
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(ClearColor(Color::srgb_u8(BACKDROP.r(), BACKDROP.g(), BACKDROP.b())));
@@ -38,11 +38,22 @@ pub const RED: Color32 = Color32::from_rgb(238, 104, 92);
 pub const BLUE: Color32 = Color32::from_rgb(96, 170, 236);
 pub const VIOLET: Color32 = Color32::from_rgb(184, 142, 246);
 
-pub fn side_colour(side: SideId) -> Color32 {
+/// The party is blue and the foes are red. Other sides take the colours that are left, in order.
+pub fn side_colour(sides: &[Name], side: SideId) -> Color32 {
     let colours =
         [(46, 110, 172), (172, 58, 52), (56, 132, 84), (128, 82, 176), (186, 112, 36), (36, 134, 142)];
-    let (r, g, b) = colours[side.index() % colours.len()];
+    let usual = |name: &Name| ["party", "foes"].iter().position(|&usual| name.folded() == usual);
+    let place = sides.get(side.index()).and_then(usual).or_else(|| {
+        let before = sides.iter().take(side.index()).filter(|name| usual(name).is_none()).count();
+        (0..).filter(|&place| sides.iter().all(|name| usual(name) != Some(place))).nth(before)
+    });
+    let (r, g, b) = colours[place.unwrap_or_default() % colours.len()];
     Color32::from_rgb(r, g, b)
+}
+
+/// Lighter, for text and charts.
+pub fn side_tint(world: &World, side: SideId) -> Color32 {
+    side_colour(world.resource::<Sides>(), side).lerp_to_gamma(TEXT, 0.3)
 }
 
 pub fn health_colour(fraction: f32) -> Color32 {
@@ -164,4 +175,21 @@ fn style(style: &mut egui::Style) {
         widget.corner_radius = 7.into();
     }
     widgets.noninteractive.bg_stroke = Stroke::new(1.0, RAISED);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_party_and_its_foes_keep_their_colours_in_any_order_and_no_two_sides_share_one() {
+        let colours = |names: &[&str]| {
+            let sides: Vec<_> = names.iter().copied().map(Name::new).collect();
+            (0..sides.len()).map(|side| side_colour(&sides, SideId::new(side))).collect::<Vec<_>>()
+        };
+        let [blue, red, green] = colours(&["a", "b", "c"])[..] else { panic!() };
+        assert_eq!(colours(&["foes"]), [red]);
+        assert_eq!(colours(&["wolves", "Foes", "party"]), [green, red, blue]);
+        assert_eq!(colours(&["foes", "wolves"]), [red, blue]);
+    }
 }

@@ -11,7 +11,7 @@ use strum::VariantArray;
 
 use super::{icons, theme::*};
 use crate::{
-    battle::{Creature, Health, Life, Portrait},
+    battle::{Creature, Health, Life, Portrait, Sides},
     command::Command,
     content::Aptitude,
     grid::Direction,
@@ -128,7 +128,7 @@ pub fn tabs<Tab: VariantArray + Copy + PartialEq + ToString>(ui: &mut Ui, curren
 pub fn some_tabs<Tab: Copy + PartialEq + ToString>(ui: &mut Ui, tabs: &[Tab], current: &mut Tab, size: f32) {
     ui.add_space(2.0);
     ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 20.0;
+        ui.spacing_mut().item_spacing.x = 15.0;
         for &tab in tabs {
             let text = strong(tab.to_string(), size).color(if tab == *current { GOLD } else { MUTED });
             if ui
@@ -219,7 +219,7 @@ pub fn health_fraction(who: Creature) -> Option<f32> {
 
 /// A creature's disc and glyph.
 pub fn portrait(painter: &Painter, centre: Pos2, radius: f32, who: Creature) {
-    let colour = side_colour(who.side());
+    let colour = side_colour(who.world.resource::<Sides>(), who.side());
     let (fill, ink, glyph) = match who.health().life {
         Life::Up => (colour, Color32::WHITE, icons::creature(who)),
         Life::Dying | Life::Stable => (colour.lerp_to_gamma(BACKDROP, 0.55), MUTED, icons::creature(who)),

@@ -19,7 +19,7 @@ use super::{
     say,
 };
 use crate::{
-    battle::{Creature, Lookup, Snapshot},
+    battle::Snapshot,
     files::{Fault, Scene, named_rule_set},
     odds::{self, Example, Series, Tally},
     record::{Journal, Record},
@@ -65,7 +65,7 @@ pub fn simulate(args: &Args) -> Result<Status, Fault> {
         if let Err(fault) = Script::parse(scene, table.world())?.run(&mut table) {
             return Ok(complain(&fault, Status::Failed));
         }
-        if table.world().living().map(Creature::side).all_equal() {
+        if !odds::is_contested(table.world()) {
             return Err(Fault::new(&args.scene, "a fight needs living creatures on two sides"));
         }
         tables.push(table);

@@ -46,7 +46,7 @@ pub enum Amendment {
 impl Draft {
     /// What the scene says of a creature.
     pub fn keys_of(&self, name: &Name) -> Option<toml::Table> {
-        let mut document = document::parse(&self.scene.source).ok()?;
+        let mut document = self.document.clone();
         LISTS
             .into_iter()
             .find_map(|list| document::named(&mut document, list, name).map(|entry| plain(entry)))

@@ -14,10 +14,13 @@ pub(super) fn parse(source: &Source) -> Result<DocumentMut, Fault> {
     })
 }
 
+pub(super) fn get<'t>(table: &'t dyn TableLike, key: &str) -> Option<&'t Item> {
+    table.get(&spelling(table, key)?)
+}
+
 /// Empty if the key is not there.
 pub(super) fn slot<'t>(table: &'t mut dyn TableLike, key: &str) -> &'t mut Item {
-    let spelled =
-        table.iter().map(|(own, _)| own).find(|own| fold(own) == fold(key)).unwrap_or(key).to_owned();
+    let spelled = spelling(table, key).unwrap_or(key.into());
     table.entry(&spelled).or_insert(Item::None)
 }
 

@@ -65,6 +65,14 @@ impl Line {
 }
 
 impl Draft {
+    /// Whether it is a Universal VTT map, whose size and grid are not for the scene to set.
+    pub fn is_imported(&self, map: MapId) -> bool {
+        let name = self.scene.opening.world.boards.get(map.index()).map_or("", |region| region.name.as_str());
+        let path: &[_] = if map == MapId::default() { &["map", "file"] } else { &["maps", name, "file"] };
+        let top = self.document.as_item();
+        path.iter().try_fold(top, |item, key| document::get(item.as_table_like()?, key)).is_some()
+    }
+
     pub(super) fn add_map(&self, document: &mut DocumentMut) {
         let is_new = |name: &String| {
             self.scene.opening.world.boards.iter().all(|region| region.name != Name::new(name))
@@ -156,7 +164,7 @@ impl Draft {
                     }
                 }
             }
-            Stroke::Resize(_) | Stroke::Align(_) if written.contains_key("file") => {
+            Stroke::Resize(_) | Stroke::Align(_) if self.is_imported(id) => {
                 return Err("a Universal VTT map has a grid of its own".into());
             }
             Stroke::Resize(size) => resize(table, map, size)?,

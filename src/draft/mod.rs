@@ -24,6 +24,7 @@ use crate::{
 
 pub struct Draft {
     scene: Scene,
+    document: DocumentMut,
     atlas: Atlas,
     /// Whether the path of its source is a file that it came from, or was saved to.
     has_a_file: bool,
@@ -74,7 +75,15 @@ impl Draft {
         let (source, mut atlas) =
             (Source { path: paths::absolute(&source.path), ..source }, Atlas::default());
         let scene = Scene::read_with(source.clone(), None, &mut atlas)?;
-        Ok(Self { scene, atlas, has_a_file: true, saved: source, past: Vec::new(), future: Vec::new() })
+        Ok(Self {
+            document: document::parse(&source)?,
+            scene,
+            atlas,
+            has_a_file: true,
+            saved: source,
+            past: Vec::new(),
+            future: Vec::new(),
+        })
     }
 
     pub fn scene(&self) -> &Scene {
@@ -105,7 +114,7 @@ impl Draft {
     }
 
     fn changed(&self, change: Change) -> Result<Source, Fault> {
-        let (mut document, path) = (document::parse(&self.scene.source)?, &self.scene.source.path);
+        let (mut document, path) = (self.document.clone(), &self.scene.source.path);
         self.write(change, &mut document).map_err(|cause| Fault::new(path, cause))?;
         Ok(Source::new(path, &document.to_string()))
     }
@@ -132,6 +141,7 @@ impl Draft {
     /// Returns the source that it had.
     fn adopt(&mut self, source: Source) -> Result<Source, Fault> {
         let scene = Scene::read_with(source, None, &mut self.atlas)?;
+        self.document = document::parse(&scene.source)?;
         Ok(std::mem::replace(&mut self.scene, scene).source)
     }
 
@@ -144,19 +154,20 @@ impl Draft {
     }
 
     pub fn undo(&mut self) -> Result<(), Fault> {
-        if let Some(source) = self.past.last() {
-            let later = self.adopt(paths::moved(source, &self.scene.source.path)?)?;
-            self.past.pop();
-            self.future.push(later);
-        }
-        Ok(())
+        self.travel(|draft| [&mut draft.past, &mut draft.future])
     }
 
     pub fn redo(&mut self) -> Result<(), Fault> {
-        if let Some(source) = self.future.last() {
-            let earlier = self.adopt(paths::moved(source, &self.scene.source.path)?)?;
-            self.future.pop();
-            self.past.push(earlier);
+        self.travel(|draft| [&mut draft.future, &mut draft.past])
+    }
+
+    /// To the last of the first pile, leaving what it was on the second.
+    fn travel(&mut self, piles: fn(&mut Self) -> [&mut Vec<Source>; 2]) -> Result<(), Fault> {
+        if let Some(source) = piles(self)[0].last().cloned() {
+            let left = self.adopt(paths::moved(&source, &self.scene.source.path)?)?;
+            let [from, to] = piles(self);
+            from.pop();
+            to.push(left);
         }
         Ok(())
     }
@@ -179,8 +190,7 @@ impl Draft {
     /// It replaces a scene, and never any other file.
     pub fn save_as(&mut self, path: &Path) -> Result<(), Fault> {
         let has_a_map = |source: Source| {
-            document::parse(&source)
-                .is_ok_and(|mut other| !document::slot(other.as_table_mut(), "map").is_none())
+            document::parse(&source).is_ok_and(|other| document::get(other.as_table(), "map").is_some())
         };
         if path.exists() && !Source::read(path).is_ok_and(has_a_map) {
             return Err(Fault::new(

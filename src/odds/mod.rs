@@ -2,6 +2,7 @@
 
 mod arena;
 mod chance;
+mod live;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -18,11 +19,14 @@ use std::{
 };
 
 pub use arena::Arena;
+use bevy_ecs::world::World;
 pub use chance::Chance;
+use itertools::Itertools;
+pub use live::{Estimate, LiveOdds};
 pub use tally::{Example, Fate, Resource, Tally};
 
 use crate::{
-    battle::{Lookup, Snapshot},
+    battle::{Creature, Lookup, Snapshot},
     command::Command,
     record::{Opening, Record},
     seats::Seat,
@@ -89,6 +93,11 @@ impl Series {
             }
         }
     }
+}
+
+/// Whether there are living creatures on two sides, and so a fight to have odds on.
+pub fn is_contested(world: &World) -> bool {
+    !world.living().map(Creature::side).all_equal()
 }
 
 /// Plays one fight of a series again, this time with a record.

@@ -95,6 +95,11 @@ impl Tally {
         self.chance(self.endings.get(&None).copied().unwrap_or_default())
     }
 
+    /// That of the ending whose chance is least certain.
+    pub fn margin(&self) -> f64 {
+        self.endings.values().map(|&times| self.chance(times).margin()).reduce(f64::max).unwrap_or(1.0)
+    }
+
     pub fn drops(&self, who: CreatureId) -> Chance {
         self.chance(self.fate(who).dropped)
     }

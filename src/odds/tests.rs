@@ -84,3 +84,26 @@ fn examples_from_the_middle_of_a_fight_are_records_that_verify() {
     assert_eq!((worst.world.fight.winner(), worst.creatures[0].health.life), (Some(SECOND), Life::Dead));
     assert!(tally.wins(typical.world.fight.winner().unwrap()).share() >= 0.5);
 }
+
+#[test]
+fn live_odds_are_of_the_latest_position_and_end_when_they_are_close_enough() {
+    let (mut live, (sender, news)) = (LiveOdds::default(), mpsc::channel());
+    let walkover = Trial::new("").hero("Ana A1", "hp = 500").foe("Rat B1", "hp = 1").table("").snapshot();
+    live.turn_to(bench("skirmish"), || {});
+    live.turn_to(walkover.clone(), move || sender.send(()).unwrap());
+    let estimates = news.iter().filter_map(|()| live.take_news()).collect::<Vec<_>>();
+    let [earlier @ .., Estimate { tally: last, is_final: true }] = &estimates[..] else { panic!("no end") };
+    assert!(earlier.iter().all(|estimate| !estimate.is_final));
+    assert!(last.margin() <= LiveOdds::MARGIN, "{last:?}");
+    assert_eq!(*last, tally(&walkover, Series { seed: LiveOdds::SEED, ..series(last.fights, 1) }));
+}
+
+#[test]
+fn live_odds_say_nothing_of_a_position_that_was_left() {
+    let (mut live, (sender, news)) = (LiveOdds::default(), mpsc::channel());
+    live.turn_to(bench("skirmish"), move || sender.send(()).unwrap());
+    news.recv().unwrap();
+    live.stop();
+    assert!(news.iter().all(|()| live.take_news().is_none()));
+    assert!(live.take_news().is_none());
+}

@@ -21,7 +21,7 @@ use bevy_egui::{
 
 use super::{
     Layer, Screen, Step,
-    documents::{ask_where, file_name, report},
+    file_requests::{ask_where, file_name, report},
     jobs::Jobs,
     layout::{Layout, Surface},
     stage::Stage,

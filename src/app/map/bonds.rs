@@ -41,7 +41,9 @@ fn draw_lines(easel: Easel, stage: Res<Stage>, tokens: Tokens) {
         {
             canvas.dotted(&ends, GREEN);
         }
-        if let Some((readied, centre)) = who.get::<Readied>().zip(token(&stage, &tokens, who.id)) {
+        if let Some(readied) = who.get::<Readied>()
+            && let Some(centre) = token(&stage, &tokens, who.id)
+        {
             let triggers = readied.triggers.iter().map(|trigger| trigger.print(stage.world())).join(", or ");
             canvas.label(centre + vec2(0.0, radius(who) + 0.4), &format!("Ready: {triggers}"), BLUE);
         }

@@ -2,15 +2,15 @@
 
 use bevy::prelude::{App, IntoScheduleConfigs, Res};
 use bevy_egui::{
-    EguiPrimaryContextPass,
+    EguiPrimaryContextPass, egui,
     egui::{Color32, Pos2, Stroke, pos2, vec2},
 };
 
 use super::canvas::{Canvas, Easel, block, spot};
 use crate::{
-    app::{Layer, icons, stage::Stage, theme::*},
+    app::{Layer, editor::Editor, icons, stage::Stage, theme::*},
     battle::{Lookup, Whereabouts},
-    grid::{Board, Door, DoorId, Map},
+    grid::{Board, Door, DoorId, Map, Segment},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -37,20 +37,22 @@ pub(super) fn door_under(board: &Board, spot: Pos2) -> Option<DoorId> {
     board.doors().find(is_under).map(|(id, _)| id)
 }
 
-fn draw_fixtures(easel: Easel, stage: Res<Stage>) {
+fn draw_fixtures(easel: Easel, stage: Res<Stage>, editor: Option<Res<Editor>>) {
     let (canvas, board) = (easel.canvas(), stage.board());
     let map = board.map();
     if map.picture.is_some() {
         draw_ground_over_picture(&canvas, map);
     }
     draw_grid(&canvas, map);
-    // A picture shows its own walls, so a faint line is enough to say where the rules have them.
-    let (width, colour) = if map.picture.is_some() {
-        (1.5, BLUE.gamma_multiply(0.35))
-    } else {
-        (canvas.length(0.14).max(1.0), RAISED)
+    // A picture shows its own walls, so in play a faint line is enough to say where the rules have them.
+    let (width, colour) = match (&map.picture, editor) {
+        (Some(_), None) => (1.5, BLUE.gamma_multiply(0.35)),
+        (Some(_), Some(_)) => (3.0, BLUE),
+        (None, _) => (canvas.length(0.14).max(1.0), RAISED),
     };
-    for wall in &map.walls {
+    let is_in_view =
+        |line: &Segment| canvas.shows(egui::Rect::from_two_pos(spot(line.0), spot(line.1)).expand(1.0));
+    for wall in map.walls.iter().filter(|wall| is_in_view(wall)) {
         canvas
             .painter
             .line_segment([wall.0, wall.1].map(|end| canvas.at(spot(end))), Stroke::new(width, colour));
@@ -58,7 +60,7 @@ fn draw_fixtures(easel: Easel, stage: Res<Stage>) {
     for window in &map.windows {
         canvas.line([window.0, window.1].map(spot), canvas.length(0.1), GLASS);
     }
-    for (id, door) in board.doors() {
+    for (id, door) in board.doors().filter(|(_, door)| is_in_view(&door.leaf)) {
         let (hinge, latch, open) = (spot(door.leaf.0), spot(door.leaf.1), board.is_open(id));
         let thickness = canvas.length(if door.fills.is_some() { 0.26 } else { 0.16 });
         if open {

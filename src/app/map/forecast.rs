@@ -176,11 +176,8 @@ fn prompt(
             |&target| if let Target::Creature(who) = target { Some(world.name_of(who)) } else { None },
         )
         .join(", ");
-    // Off the map, where it hides nothing that could be aimed at. The phase bears on a spell, so it stays clear.
-    let (pivot, at) = match world.fight().part {
-        Some(_) => (Align2::CENTER_TOP, canvas.view.frame.center_bottom() + vec2(0.0, 10.0)),
-        None => (Align2::CENTER_BOTTOM, canvas.view.frame.center_top() - vec2(0.0, 18.0)),
-    };
+    // Over the action bar, where it hides nothing that could be aimed at.
+    let (pivot, at) = (Align2::CENTER_TOP, canvas.view.frame.center_bottom() + vec2(0.0, 10.0));
     dialog(canvas.painter.ctx(), "aiming", pivot, at, VIOLET, |ui| {
         ui.set_max_width(760.0);
         controls(ui, |ui| {

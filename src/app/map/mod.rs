@@ -8,6 +8,7 @@ mod brush;
 mod canvas;
 mod drafting;
 mod effects;
+mod falls;
 mod fixtures;
 mod flanks;
 mod fog;
@@ -68,6 +69,7 @@ pub(super) fn controls(app: &mut App) {
         aim::plugin,
         brush::plugin,
         drafting::plugin,
+        falls::plugin,
         forecast::plugin,
         ground::plugin,
         hand::plugin,

@@ -13,7 +13,9 @@ use itertools::{Itertools, iproduct};
 use super::canvas::{Canvas, Easel, block, outline, spot};
 use crate::{
     app::{
-        Layer, icons,
+        Layer,
+        editor::Editor,
+        icons,
         stage::{Revision, Stage},
         theme::*,
     },
@@ -26,7 +28,10 @@ use crate::{
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Scenery>();
-    app.add_systems(EguiPrimaryContextPass, (survey, draw_gloom, draw_zones).chain().in_set(Layer::Air));
+    app.add_systems(
+        EguiPrimaryContextPass,
+        (survey, draw_gloom, draw_lamps, draw_zones).chain().in_set(Layer::Air),
+    );
     app.add_systems(EguiPrimaryContextPass, mark_zones.in_set(Layer::Effects));
 }
 
@@ -139,7 +144,12 @@ fn draw_gloom(easel: Easel, stage: Res<Stage>, scenery: Res<Scenery>) {
         }
     }
     canvas.painter.add(mesh);
-    for lamp in &map.lamps {
+}
+
+/// In daylight they matter only to whoever is placing them.
+fn draw_lamps(easel: Easel, stage: Res<Stage>, scenery: Res<Scenery>, editor: Option<Res<Editor>>) {
+    let (canvas, matter) = (easel.canvas(), !scenery.gloom.is_empty() || editor.is_some());
+    for lamp in stage.board().map().lamps.iter().filter(|_| matter) {
         let [red, green, blue] = lamp.colour;
         canvas.badge(spot(lamp.at), 0.2, icons::FLAME, Color32::from_rgb(red, green, blue));
     }

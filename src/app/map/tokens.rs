@@ -28,7 +28,10 @@ use crate::{
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, (recast, set_in_motion, travel).chain().in_set(Step::Animate));
-    app.add_systems(EguiPrimaryContextPass, draw_tokens.in_set(Layer::Tokens));
+    app.add_systems(
+        EguiPrimaryContextPass,
+        (draw_tokens.in_set(Layer::Tokens), draw_countdowns.in_set(Layer::Labels)),
+    );
 }
 
 #[derive(Component)]
@@ -192,9 +195,17 @@ fn draw_tokens(
         }
         draw_body(&canvas, token, who, actor == Some(who.id), aim.selected == Some(who.id));
     }
-    for draw in [badges::draw, badges::draw_countdown] {
-        for &(token, who) in shown.iter().filter(|(_, who)| who.is_alive()) {
-            draw(&canvas, token.centre, who);
+    for &(token, who) in shown.iter().filter(|(_, who)| who.is_alive()) {
+        badges::draw(&canvas, token.centre, who);
+    }
+}
+
+/// Over whatever the dying have dropped.
+fn draw_countdowns(easel: Easel, stage: Res<Stage>, tokens: Query<&Token>) {
+    let canvas = easel.canvas();
+    for (token, who) in tokens.iter().map(|token| (token, stage.world().creature(token.who))) {
+        if who.is_alive() && who.is_present() && who.position().map == stage.map() {
+            badges::draw_countdown(&canvas, token.centre, who);
         }
     }
 }

@@ -5,7 +5,6 @@ use bevy_egui::{
     EguiPrimaryContextPass,
     egui::{self, Align2, Key, Sense, Ui, vec2},
 };
-use itertools::Itertools;
 
 use super::{
     between_fights::BetweenFights,
@@ -30,6 +29,7 @@ use crate::{
     content::{Base, TurnOrder},
     grid::Feet,
     names::capitalize,
+    odds,
     rules::{self, Aiming, Choice},
     seats::Seat,
 };
@@ -98,8 +98,7 @@ impl Bar<'_, '_> {
                 self.transport.write_batch(
                     main_button(ui, "Watch the replay", 58.0).clicked().then_some(Transport::Watch),
                 );
-                let contested = !world.living().map(Creature::side).all_equal();
-                (contested && button(ui, "Fight again", false).clicked()).then(&mut start)
+                (odds::is_contested(world) && button(ui, "Fight again", false).clicked()).then(&mut start)
             }
         };
         self.intents.write_batch(intent);

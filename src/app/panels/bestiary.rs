@@ -111,8 +111,8 @@ impl Bestiary {
                 .sorted_by(|a, b| a.folded().cmp(b.folded()));
             option_menu(ui, "Any type", &mut self.kind, kinds, Name::title);
             let ranks = all()
-                .sorted_by_key(|stats| (stats.cr.as_deref().copied(), stats.level))
-                .filter_map(|stats| rank(stats))
+                .sorted_by_key(|stats| (rank(stats).is_some(), stats.cr.as_deref().copied(), stats.level))
+                .map(|stats| strength(stats))
                 .dedup();
             option_menu(ui, "Any strength", &mut self.rank, ranks, String::clone);
         });
@@ -128,7 +128,7 @@ impl Bestiary {
         let matches = |(name, stats): &(&Name, &StatBlock)| {
             words.split(' ').all(|word| name.folded().contains(word))
                 && self.kind.as_ref().is_none_or(|kind| *kind == stats.kind)
-                && (self.rank.is_none() || self.rank == rank(stats))
+                && self.rank.as_ref().is_none_or(|rank| *rank == strength(stats))
         };
         let found = shelf
             .iter()
@@ -152,12 +152,15 @@ impl Bestiary {
     }
 }
 
+fn strength(stats: &StatBlock) -> String {
+    rank(stats).unwrap_or("Hero".into())
+}
+
 fn entry(ui: &mut Ui, name: &str, stats: &StatBlock) -> egui::Response {
     let response = tile(ui, vec2(ui.available_width(), ROW), true, false).interact(egui::Sense::DRAG);
     let (painter, rect) = (ui.painter(), response.rect.shrink2(vec2(10.0, 0.0)));
     painter.text(rect.left_center(), Align2::LEFT_CENTER, icons::monster(stats), solid_icon(16.0), MUTED);
-    let rank = rank(stats).unwrap_or("hero".into());
-    let rank = painter.text(rect.right_center(), Align2::RIGHT_CENTER, rank, regular(12.0), MUTED);
+    let rank = painter.text(rect.right_center(), Align2::RIGHT_CENTER, strength(stats), regular(12.0), MUTED);
     fitted(
         painter,
         rect.left_center() + vec2(26.0, 0.0),

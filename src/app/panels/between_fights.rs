@@ -374,7 +374,7 @@ fn one_of(
     chosen: &mut Option<CreatureId>,
 ) -> Option<CreatureId> {
     let Some(mut who) = creatures.iter().map(|who| who.id).find_or_first(|&who| Some(who) == *chosen) else {
-        ui.label(muted(format!("{label}: there is none here.")));
+        ui.label(muted("There is nobody else here for that."));
         return None;
     };
     choice(ui, label, &mut who, creatures.iter().map(|who| (who.id, who.name().to_string())));

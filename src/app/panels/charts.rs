@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::{
     EguiPrimaryContextPass,
-    egui::{self, Align, Align2, Color32, Context, Key, Sense, Ui, pos2, vec2},
+    egui::{self, Align, Align2, Context, Key, Sense, Ui, pos2, vec2},
 };
 use egui_plot::{Bar, BarChart, GridMark, Line, Plot};
 use itertools::Itertools;
@@ -18,7 +18,6 @@ use crate::{
         widgets::*,
     },
     battle::Lookup,
-    command::SideId,
     record::Timeline,
     summary::Summary,
 };
@@ -66,10 +65,6 @@ pub(in crate::app) fn charts(ctx: &Context, rect: egui::Rect, title: &str, summa
     });
 }
 
-fn colour(side: SideId) -> Color32 {
-    side_colour(side).lerp_to_gamma(TEXT, 0.25)
-}
-
 fn damage(ui: &mut Ui, summary: &Summary) {
     ui.spacing_mut().item_spacing = vec2(8.0, 2.0);
     ui.horizontal(|ui| {
@@ -96,7 +91,8 @@ fn damage(ui: &mut Ui, summary: &Summary) {
                 TEXT,
                 100.0,
             );
-            for (points, down, colour) in [(score.dealt, -6.0, colour(who.side())), (score.taken, 6.0, FAINT)]
+            for (points, down, colour) in
+                [(score.dealt, -6.0, side_tint(who.world, who.side())), (score.taken, 6.0, FAINT)]
             {
                 let start = pos2(rect.left() + 140.0, rect.center().y + down);
                 let end = start + vec2((rect.width() - 190.0) * points as f32 / most as f32, 0.0);
@@ -115,7 +111,7 @@ fn damage(ui: &mut Ui, summary: &Summary) {
     });
 }
 
-fn still_plot<'a>(id: impl egui::AsId, height: f32) -> Plot<'a> {
+pub(super) fn still_plot<'a>(id: impl egui::AsId, height: f32) -> Plot<'a> {
     let plot = Plot::new(id).height(height).include_y(0.0).sense(Sense::hover()).grid_color(RAISED);
     plot.allow_zoom(false)
         .allow_scroll(false)
@@ -130,7 +126,9 @@ fn hit_points(ui: &mut Ui, summary: &Summary) {
     ui.horizontal(|ui| {
         ui.label(strong("Hit points by round", 15.0));
         summary.by_side().for_each(|(side, _)| {
-            _ = ui.label(strong(summary.world().side_name(side).title(), 12.5).color(colour(side)))
+            _ = ui.label(
+                strong(summary.world().side_name(side).title(), 12.5).color(side_tint(summary.world(), side)),
+            )
         });
     });
     let every = summary.rounds.len().div_ceil(14).max(1);
@@ -166,7 +164,7 @@ fn hit_points(ui: &mut Ui, summary: &Summary) {
                     fortunes.hit_points.iter().map(|&(command, points)| [command as f64, points as f64]);
                 let stairs =
                     points.tuple_windows().flat_map(|(from, to)| [from, [to[0], from[1]], to]).collect_vec();
-                plot.line(Line::new("", stairs).color(colour(side)).width(2.5));
+                plot.line(Line::new("", stairs).color(side_tint(summary.world(), side)).width(2.5));
             }
         });
 }
@@ -178,7 +176,7 @@ fn luck(ui: &mut Ui, summary: &Summary) {
     for &(side, fortunes) in &sides {
         row(
             ui,
-            strong(summary.world().side_name(side).title(), 12.5).color(colour(side)),
+            strong(summary.world().side_name(side).title(), 12.5).color(side_tint(summary.world(), side)),
             muted(fortunes.luck.in_words()),
         );
     }
@@ -193,7 +191,7 @@ fn luck(ui: &mut Ui, summary: &Summary) {
             let bar = |(face, count): (u8, u32)| {
                 Bar::new(f64::from(face) - 0.4 + width * (f64::from(place) + 0.5), count.into())
                     .width(width)
-                    .fill(colour(side))
+                    .fill(side_tint(summary.world(), side))
             };
             plot.bar_chart(BarChart::new("", (1..).zip(fortunes.luck.d20s).map(bar).collect()));
         }

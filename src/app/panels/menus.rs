@@ -6,7 +6,7 @@ use bevy_egui::egui::{Button, DragValue, Ui, vec2};
 use crate::{
     app::{
         Screen,
-        documents::FileRequest,
+        file_requests::FileRequest,
         keys::KeysCard,
         playback::Transport,
         players_window::{PlayersWindow, Television},

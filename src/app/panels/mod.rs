@@ -11,6 +11,7 @@ mod forms;
 mod log;
 pub(super) mod marquee;
 mod menus;
+mod odds;
 mod phase_track;
 mod questions;
 mod real_dice;

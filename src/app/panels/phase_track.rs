@@ -7,7 +7,7 @@ use bevy_egui::egui::{self, Align2, Ui, vec2};
 
 use crate::{
     app::{icons, theme::*, widgets::*},
-    battle::Lookup,
+    battle::{Lookup, Sides},
     command::{Part, Phase},
 };
 fn gist(phase: Phase) -> (&'static str, &'static str) {
@@ -59,9 +59,14 @@ pub(super) fn show(ui: &mut Ui, world: &World, now: Part) {
             );
             match (phase, place).cmp(&(now.phase, gone)) {
                 Ordering::Less => meter(painter, lane.shrink2(vec2(0.0, 6.0)), 0.0, FAINT),
-                Ordering::Greater => meter(painter, lane.shrink2(vec2(0.0, 6.0)), 1.0, side_colour(side)),
+                Ordering::Greater => meter(
+                    painter,
+                    lane.shrink2(vec2(0.0, 6.0)),
+                    1.0,
+                    side_colour(world.resource::<Sides>(), side),
+                ),
                 Ordering::Equal => {
-                    meter(painter, lane, 1.0, side_colour(side));
+                    meter(painter, lane, 1.0, side_colour(world.resource::<Sides>(), side));
                     fitted(
                         painter,
                         lane.center(),

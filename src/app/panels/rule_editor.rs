@@ -6,8 +6,9 @@ use bevy_egui::egui::{self, Ui};
 use crate::{
     app::{
         Screen, Step,
-        documents::{Document, FileRequest, open_later},
+        documents::Document,
         editor::Request,
+        file_requests::{FileRequest, open_later},
         jobs::Jobs,
         session::Session,
         stage::Cut,
@@ -151,4 +152,20 @@ fn show_switch(ui: &mut Ui, switch: &Switch) -> Option<toml::Value> {
     ui.label(muted(switch.explanation).size(12.0));
     ui.add_space(5.0);
     picked
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_says_where_every_switch_is() {
+        let rows = include_str!("../../../docs/switches.md").lines().filter_map(|row| row.split('|').nth(1));
+        let mut listed: Vec<_> = rows.flat_map(|cell| cell.split('`').skip(1).step_by(2)).collect();
+        let switches = named_rule_set("srd5").unwrap().switches();
+        let mut all: Vec<_> = switches.iter().map(|switch| switch.key.as_str()).collect();
+        listed.sort_unstable();
+        all.sort_unstable();
+        assert_eq!(listed, all);
+    }
 }

@@ -88,8 +88,8 @@ impl<'a> Usher<'a> {
     /// A short row for each side.
     pub fn sides_in_brief(&mut self, ui: &mut Ui) {
         egui::Grid::new("seats").spacing([6.0, 4.0]).show(ui, |ui| {
-            for (name, side) in self.world.side_names() {
-                ui.label(side_heading(name, side));
+            for (_, side) in self.world.side_names() {
+                ui.label(side_heading(self.world, side));
                 let is_person = self.seats.of_side(side).is_person();
                 for (label, seat) in [("People", self.people_for(side)), ("Computer", Seat::Bot)] {
                     if chip(ui, label, seat.is_person() == is_person) && seat.is_person() != is_person {
@@ -142,8 +142,8 @@ impl<'a> Usher<'a> {
     }
 }
 
-fn side_heading(name: &Name, side: SideId) -> egui::RichText {
-    strong(name.title(), 13.5).color(side_colour(side).lerp_to_gamma(TEXT, 0.45))
+fn side_heading(world: &World, side: SideId) -> egui::RichText {
+    strong(world.side_name(side).title(), 13.5).color(side_tint(world, side))
 }
 
 fn show(
@@ -164,9 +164,9 @@ fn show(
         ui.separator();
         let room = layout.map.height() - 220.0;
         egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
-            for (name, side) in stage.world().side_names() {
+            for (_, side) in stage.world().side_names() {
                 let members = stage.world().living().filter(|who| who.side() == side).collect_vec();
-                seat_row(ui, side_heading(name, side), |ui| {
+                seat_row(ui, side_heading(stage.world(), side), |ui| {
                     usher.dice(ui, side.into());
                     usher.side(ui, side);
                     if members.iter().any(|who| !who.identity().hero) {

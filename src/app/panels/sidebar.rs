@@ -1,4 +1,4 @@
-//! The log, a creature's sheet or the rules, and the command bar under them.
+//! The log, a creature's sheet, the odds or the rules, and the command bar under them.
 
 use bevy::prelude::*;
 use bevy_egui::{
@@ -7,15 +7,18 @@ use bevy_egui::{
 };
 
 use super::{
-    bestiary::Bestiary, command_bar::CommandBar, log::LogList, rule_editor::RuleEditor, sheet::show_sheet,
+    bestiary::Bestiary, command_bar::CommandBar, log::LogList, odds, rule_editor::RuleEditor,
+    sheet::show_sheet,
 };
 use crate::{
     app::{
         Layer, Screen, in_play_or_replay,
         layout::{Layout, Surface},
         map::Aim,
+        odds::{Odds, Shown},
         playback::Transport,
         session::Intent,
+        settings::Settings,
         stage::Stage,
         widgets::*,
     },
@@ -40,6 +43,7 @@ enum Tab {
     Log,
     Sheet,
     Bestiary,
+    Odds,
     Rules,
 }
 
@@ -50,12 +54,24 @@ fn show(
     screen: Res<State<Screen>>,
     (mut intents, mut transport): (MessageWriter<Intent>, MessageWriter<Transport>),
     mut editor: RuleEditor,
+    (mut odds, mut settings): (ResMut<Odds>, ResMut<Settings>),
     mut sidebar: Local<Sidebar>,
 ) {
     let world = stage.world();
+    odds.shown = match sidebar.tab {
+        Tab::Odds => Shown::Whole,
+        _ if settings.odds_in_view && stage.is_for_the_gm() => Shown::Brief,
+        _ => Shown::Nothing,
+    };
     panel(surface.ctx(), "sidebar", layout.sidebar, egui::Layout::bottom_up(Align::Min), |ui| {
         if *screen == Screen::Play {
             intents.write_batch(sidebar.command_bar.show(ui, world).map(Intent::Type));
+        }
+        if odds.shown == Shown::Brief && odds::show_brief(ui, &stage, &odds) {
+            sidebar.tab = Tab::Odds;
+        }
+        if sidebar.tab == Tab::Odds && stage.is_for_the_gm() {
+            switch(ui, "Keep them in view under the other tabs", &mut settings.odds_in_view);
         }
         ui.with_layout(egui::Layout::top_down(Align::Min), |ui| {
             tabs(ui, &mut sidebar.tab, 14.0);
@@ -84,6 +100,7 @@ fn show(
             let scrolling = egui::ScrollArea::vertical().id_salt(sidebar.tab as u8).auto_shrink(false);
             scrolling.show(ui, |ui| match sidebar.tab {
                 Tab::Log | Tab::Bestiary => {}
+                Tab::Odds => odds::show_whole(ui, &stage, &odds),
                 Tab::Rules => editor.show_switches(ui),
                 Tab::Sheet => match aim.selected.map(|who| world.creature(who)).or(world.acting()) {
                     Some(who) if who.is_a_stranger() || !who.is_present() => {

@@ -127,38 +127,39 @@ fn top(
 }
 
 fn bottom(surface: Res<Surface>, layout: Res<Layout>, mut editor: ResMut<Editor>) {
-    panel(surface.ctx(), "editor's tools", layout.bottom_bar, across(), |ui| {
-        ui.spacing_mut().item_spacing.x = 4.0;
-        let width = (ui.available_width() + 4.0) / tools().len() as f32 - 4.0;
-        for (tool, icon, label, _) in tools() {
-            let response = tile(ui, vec2(width, 66.0), true, editor.tool == tool);
-            ui.painter().text(
-                response.rect.center() - vec2(0.0, 9.0),
-                Align2::CENTER_CENTER,
-                icon,
-                outline_icon(23.0),
-                TEXT,
-            );
-            fitted(
-                ui.painter(),
-                response.rect.center() + vec2(0.0, 18.0),
-                Align2::CENTER_CENTER,
-                label,
-                regular(11.5),
-                MUTED,
-                width - 2.0,
-            );
-            if response.clicked() {
-                (editor.tool, editor.selected) = (tool, None);
-            }
-        }
-    });
-    strip(
+    panel(
         surface.ctx(),
-        "editor's hint",
-        Align2::CENTER_BOTTOM,
-        layout.map.center_bottom() - vec2(0.0, 6.0),
-        |ui| hint(ui, &mut editor),
+        "editor's tools",
+        layout.bottom_bar,
+        egui::Layout::top_down(egui::Align::Min),
+        |ui| {
+            controls(ui, |ui| hint(ui, &mut editor));
+            let ui = &mut ui.new_child(egui::UiBuilder::new().layout(across()));
+            ui.spacing_mut().item_spacing.x = 4.0;
+            let width = (ui.available_width() + 4.0) / tools().len() as f32 - 4.0;
+            for (tool, icon, label, _) in tools() {
+                let response = tile(ui, vec2(width, 60.0), true, editor.tool == tool);
+                ui.painter().text(
+                    response.rect.center() - vec2(0.0, 9.0),
+                    Align2::CENTER_CENTER,
+                    icon,
+                    outline_icon(23.0),
+                    TEXT,
+                );
+                fitted(
+                    ui.painter(),
+                    response.rect.center() + vec2(0.0, 18.0),
+                    Align2::CENTER_CENTER,
+                    label,
+                    regular(11.5),
+                    MUTED,
+                    width - 2.0,
+                );
+                if response.clicked() {
+                    (editor.tool, editor.selected) = (tool, None);
+                }
+            }
+        },
     );
 }
 

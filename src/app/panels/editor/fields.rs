@@ -182,10 +182,11 @@ fn pick(ui: &mut Ui, label: &str, options: impl FnOnce() -> Vec<String>) -> Opti
             );
         }
         let scrolling = egui::ScrollArea::vertical().max_height(300.0).min_scrolled_height(300.0);
-        let found = options.into_iter().filter(|option| fold(option).contains(&fold(&wanted)));
-        let picked = scrolling
-            .show(ui, |ui| found.filter(|option| ui.button(capitalize(option)).clicked()).last())
-            .inner;
+        let found = options.into_iter().filter(|option| fold(option).contains(&fold(&wanted))).collect_vec();
+        let is_entered = found.len() == 1 && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        let is_picked = |ui: &mut Ui, option: &String| ui.button(capitalize(option)).clicked() || is_entered;
+        let picked =
+            scrolling.show(ui, |ui| found.into_iter().filter(|option| is_picked(ui, option)).last()).inner;
         ui.data_mut(|data| {
             _ = data.insert_temp(opener.id, if picked.is_some() { String::new() } else { wanted })
         });

@@ -2,15 +2,15 @@
 
 use bevy::prelude::*;
 use bevy_egui::{
-    EguiPrimaryContextPass,
+    EguiClipboard, EguiPrimaryContextPass,
     egui::{self, Ui},
 };
 use itertools::Itertools;
 
 use crate::{
     app::{
-        Layer, documents::FileRequest, layout::Surface, notice::Notice, own_library::OwnLibrary, theme::*,
-        widgets::*,
+        Layer, file_requests::FileRequest, layout::Surface, notice::Notice, own_library::OwnLibrary,
+        theme::*, widgets::*,
     },
     draft::Entry,
     files::{
@@ -43,10 +43,11 @@ fn show(
     surface: Res<Surface>,
     importer: ResMut<Importer>,
     mut own: ResMut<OwnLibrary>,
-    mut notice: ResMut<Notice>,
+    (mut notice, mut clipboard): (ResMut<Notice>, ResMut<EguiClipboard>),
     mut commands: Commands,
 ) {
     let Importer { pasted, read } = importer.into_inner();
+    let before = pasted.clone();
     egui::Modal::new("importer".into()).frame(floating(GOLD)).show(surface.ctx(), |ui| {
         ui.set_width(560.0);
         row(
@@ -59,16 +60,7 @@ fn show(
                 .hint_text(muted("Paste a stat block here"))
                 .desired_rows(10)
                 .desired_width(f32::INFINITY);
-            if egui::ScrollArea::vertical()
-                .id_salt("pasted")
-                .max_height(220.0)
-                .show(ui, |ui| ui.add(entry))
-                .inner
-                .changed()
-            {
-                *read =
-                    (!pasted.is_empty()).then(|| Imported::read(&Source::new("pasted", pasted), Prose::Kept));
-            }
+            egui::ScrollArea::vertical().id_salt("pasted").max_height(220.0).show(ui, |ui| ui.add(entry));
         }
         match read {
             Some(Ok(imported)) => report(ui, imported, &own),
@@ -88,6 +80,9 @@ fn show(
                 }
                 commands.remove_resource::<Importer>();
             }
+            if button(ui, "Paste", false).clicked() {
+                *pasted = clipboard.get_text().unwrap_or_default();
+            }
             if button(ui, "From a file…", false).clicked() {
                 commands.write_message(FileRequest::Browse);
             }
@@ -96,6 +91,9 @@ fn show(
             }
         });
     });
+    if *pasted != before {
+        *read = (!pasted.is_empty()).then(|| Imported::read(&Source::new("pasted", pasted), Prose::Kept));
+    }
 }
 
 fn report(ui: &mut Ui, imported: &Imported, own: &OwnLibrary) {

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::{
     EguiPrimaryContextPass,
-    egui::{self, Key},
+    egui::Key,
 };
 use itertools::Itertools;
 
@@ -11,9 +11,9 @@ use super::form::{Form, Subject};
 use crate::{
     app::{
         Layer, Screen,
-        documents::FileRequest,
         editor::{Editor, Request},
         entries::*,
+        file_requests::FileRequest,
         keys::tapped,
         layout::Surface,
         map::Viewport,
@@ -43,7 +43,8 @@ fn show(
     mut editor: ResMut<Editor>,
     mut commands: Commands,
 ) {
-    let Some(who) = stage.world().creatures().find(|who| Some(who.name()) == editor.selected.as_ref()) else {
+    let selected = stage.world().creatures().find(|who| Some(who.name()) == editor.selected.as_ref());
+    let Some(who) = selected.filter(|who| who.position().map == stage.map()) else {
         return;
     };
     let keys = || editor.draft.keys_of(who.name()).unwrap_or_default();
@@ -56,7 +57,7 @@ fn show(
         Amendment::Keys(keys, Vec::new())
     };
     let (mut amendments, mut renamed, (pivot, at)) = (Vec::new(), None, view.clear_of(Some(who)));
-    dialog(surface.ctx(), "inspector", pivot, at - egui::vec2(0.0, 40.0), RAISED, |ui| {
+    dialog(surface.ctx(), "inspector", pivot, at, RAISED, |ui| {
         ui.set_width(330.0);
         renamed = text_entry(ui, ("name", who.name().as_str()), who.name().as_str());
         ui.label(muted(format!(

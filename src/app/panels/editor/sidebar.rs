@@ -1,4 +1,4 @@
-//! The editor's tabs: the scene and its maps, the bestiary, the user's library and the rules.
+//! The editor's tabs: the scene and its maps, the bestiary, the user's library, the odds and the rules.
 
 use bevy::prelude::*;
 use bevy_egui::{
@@ -14,14 +14,15 @@ use super::{
 use crate::{
     app::{
         Layer, Screen,
-        documents::FileRequest,
         editor::{Editor, Request, Tool},
         entries::*,
+        file_requests::FileRequest,
         icons,
         layout::{Layout, Surface},
         notice::Notice,
+        odds::{Odds, Shown},
         own_library::OwnLibrary,
-        panels::{bestiary::Bestiary, rule_editor::RuleEditor},
+        panels::{bestiary::Bestiary, odds, rule_editor::RuleEditor},
         stage::Stage,
         theme::*,
         widgets::*,
@@ -43,6 +44,7 @@ enum Tab {
     Scene,
     Bestiary,
     Library,
+    Odds,
     Rules,
 }
 
@@ -50,7 +52,7 @@ fn show(
     (surface, layout): (Res<Surface>, Res<Layout>),
     (mut stage, mut editor): (ResMut<Stage>, ResMut<Editor>),
     (mut own, mut notice): (ResMut<OwnLibrary>, ResMut<Notice>),
-    mut rules: RuleEditor,
+    (mut rules, mut odds): (RuleEditor, ResMut<Odds>),
     mut commands: Commands,
     (mut tab, mut bestiary): (Local<Tab>, Local<Bestiary>),
 ) {
@@ -59,7 +61,12 @@ fn show(
             own.iter().flat_map(|own| &own.library.monsters).map(|(_, stats)| stats.clone()).collect(),
         );
     }
-    panel(surface.ctx(), "editor's sidebar", layout.sidebar, egui::Layout::top_down(Align::Min), |ui| {
+    odds.shown = if *tab == Tab::Odds { Shown::Whole } else { Shown::Brief };
+    panel(surface.ctx(), "editor's sidebar", layout.sidebar, egui::Layout::bottom_up(Align::Min), |ui| {
+        if odds.shown == Shown::Brief && odds::show_brief(ui, &stage, &odds) {
+            *tab = Tab::Odds;
+        }
+        let ui = &mut ui.new_child(egui::UiBuilder::new().layout(egui::Layout::top_down(Align::Min)));
         tabs(ui, &mut *tab, 14.0);
         let scrolling = egui::ScrollArea::vertical().id_salt(*tab as u8).auto_shrink(false);
         match *tab {
@@ -88,6 +95,7 @@ fn show(
                 }
             }
             Tab::Library => _ = scrolling.show(ui, |ui| library(ui, &mut own, &mut notice, &mut commands)),
+            Tab::Odds => _ = scrolling.show(ui, |ui| odds::show_whole(ui, &stage, &odds)),
             Tab::Rules => {
                 rules.show_presets_and_buttons(ui, stage.world().rules());
                 scrolling.show(ui, |ui| rules.show_switches(ui));
@@ -107,11 +115,12 @@ fn scene(ui: &mut Ui, editor: &mut Editor, stage: &mut Stage, commands: &mut Com
     changes.extend(about.map(|about| Change::Set("about", (!about.is_empty()).then(|| about.into()))));
     ui.separator();
     let Some(region) = scene.opening.world.boards.get(id.index()) else { return };
-    row(ui, strong(region.name.title(), 15.0), muted(""));
     let (map, mut draw) = (region.board.map(), |stroke| changes.push(Change::Draw(id, stroke)));
-    let mut size = [map.width, map.height];
-    controls(ui, |ui| stepper(ui, &mut size[0], 1..=Map::MAX_SIDE, " squares across"));
-    controls(ui, |ui| stepper(ui, &mut size[1], 1..=Map::MAX_SIDE, " squares down"));
+    let (mut size, has_own_grid) = ([map.width, map.height], editor.draft.is_imported(id));
+    row(ui, strong(region.name.title(), 15.0), muted(format!("{} by {}", map.width, map.height)));
+    for (side, unit) in size.iter_mut().zip([" squares across", " squares down"]).filter(|_| !has_own_grid) {
+        controls(ui, |ui| stepper(ui, side, 1..=Map::MAX_SIDE, unit));
+    }
     if size != [map.width, map.height] {
         draw(Stroke::Resize(size));
     }
@@ -128,7 +137,10 @@ fn scene(ui: &mut Ui, editor: &mut Editor, stage: &mut Stage, commands: &mut Com
         commands.write_message(FileRequest::BrowseForMap);
     }
     ui.label(muted("Or drop a Universal VTT, PNG, JPEG or WebP file on this window."));
-    if map.picture.is_some() && button(ui, "Line up its grid", editor.tool == Tool::Align).clicked() {
+    if map.picture.is_some()
+        && !has_own_grid
+        && button(ui, "Line up its grid", editor.tool == Tool::Align).clicked()
+    {
         editor.tool = Tool::Align;
     }
     ui.separator();

@@ -1,5 +1,6 @@
 //! Where each panel goes. The interface is laid out in points, and scaled to fill the window.
 
+use bevy_egui::egui::Popup;
 use bevy::{
     prelude::{App, IntoScheduleConfigs, Res, ResMut, Resource, Result, Single, State, Window, With},
     window::PrimaryWindow,
@@ -12,7 +13,7 @@ use bevy_egui::{
 use super::{Layer, Screen, settings::Settings};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, measure.in_set(Layer::Frame));
+    app.add_systems(EguiPrimaryContextPass, (measure, raise_menus).chain().in_set(Layer::Frame));
 }
 
 const DESIGNED_FOR: Vec2 = vec2(1440.0, 810.0);
@@ -82,4 +83,11 @@ fn measure(
     let size = fill(surface.ctx(), &window, DESIGNED_FOR / settings.scale());
     *layout = Layout::of(size, SIDEBAR, if *screen == Screen::Edit { EDITOR_TOOLS } else { ACTION_BAR });
     Ok(())
+}
+
+/// A click brings a card to the front, and that would be over the menu that the click opened.
+fn raise_menus(surface: Res<Surface>) {
+    let ctx = surface.ctx();
+    let layers: Vec<_> = ctx.memory(|memory| memory.layer_ids().collect());
+    layers.into_iter().filter(|layer| Popup::is_id_open(ctx, layer.id)).for_each(|menu| ctx.move_to_top(menu));
 }

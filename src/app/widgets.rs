@@ -238,7 +238,8 @@ pub fn portrait(painter: &Painter, centre: Pos2, radius: f32, who: Creature) {
 /// Shortens "Skeleton 12" to "Skel. 12", keeping the number that tells it from the others.
 pub fn abbreviate(name: &str, letters: usize) -> String {
     let letters = letters.max(6);
-    if name.chars().count() <= letters {
+    // A full stop in place of one or two letters would save next to nothing.
+    if name.chars().count() <= letters + usize::from(!name.contains(' ')) {
         return name.to_owned();
     }
     let number = name

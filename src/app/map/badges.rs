@@ -15,9 +15,12 @@ use crate::{
     rules,
 };
 
+/// In points to a square. Below it, names would cover the tokens of the next row.
+const SMALLEST_NAMED: f32 = 28.0;
+
 pub(super) fn draw(canvas: &Canvas, centre: Pos2, who: Creature) {
     let radius = radius(who);
-    if canvas.length(1.0) > 20.0
+    if canvas.length(1.0) > SMALLEST_NAMED
         && who.steed().is_none()
         && who.position().inside.is_none_or(|host| host == who.id)
     {

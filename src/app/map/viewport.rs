@@ -49,8 +49,10 @@ pub(in crate::app) struct Viewport {
 
 /// The most points to a square.
 const CLOSEST: f32 = 220.0;
-/// Below this a token's name cannot be read, so the view opens on the creatures and not the map.
+/// If the whole map would be smaller than this, the view opens on the creatures.
 const LEGIBLE_SCALE: f32 = 34.0;
+/// And then it is as near to this as leaves them all in view.
+const COMFORTABLE_SCALE: f32 = 48.0;
 
 impl Viewport {
     pub fn to_screen(self) -> TSTransform {
@@ -161,9 +163,11 @@ fn frame_the_battle(
             .map(|who| block(who.space().footprint()))
             .reduce(egui::Rect::union)
             .unwrap_or(bounds(&stage));
-        let fitting =
-            fit(bounds(&stage)).max(fit(cast.expand(2.0)).clamp(LEGIBLE_SCALE / 2.0, LEGIBLE_SCALE));
-        view.scale = if view.is_fixed { view.scale } else { fitting.min(CLOSEST / 2.0) };
+        let fitting = match fit(bounds(&stage)) {
+            whole if whole >= LEGIBLE_SCALE => whole,
+            whole => whole.max(fit(cast.expand(2.0)).clamp(LEGIBLE_SCALE / 2.0, COMFORTABLE_SCALE)),
+        };
+view.scale = if view.is_fixed { view.scale } else { fitting.min(CLOSEST / 2.0) };
         view.centre = view.filling_the_frame(cast.center(), &stage);
         (view.heading_for, view.untouched) = (None, true);
     }

@@ -38,6 +38,7 @@ pub(super) struct BetweenFights {
     tab: Tab,
     who: Option<CreatureId>,
     other: Option<CreatureId>,
+    helper: Option<CreatureId>,
     crew: Vec<CreatureId>,
     hours: u64,
     pace: Gait,
@@ -60,7 +61,7 @@ impl Default for BetweenFights {
             tab: Tab::Rest,
             who: None,
             other: None,
-            crew: Vec::new(),
+            helper: None, crew: Vec::new(),
             hours: 8,
             pace: Gait::Normal,
             percent: 100,
@@ -252,10 +253,10 @@ impl<'a> Page<'a> {
             .into_iter()
             .filter(|other| other.id != who)
             .map(|other| (Some(other.id), other.name().to_string()));
-        let mut helper = self.card.crew.first().copied();
-        choice(ui, "Helper", &mut helper, [(None, "Nobody".into())].into_iter().chain(others));
-        self.card.crew = Vec::from_iter(helper);
-        controls(ui, |ui| {
+        let mut helper = self.card.helper.filter(|&helper| self.heroes().iter().any(|hero| hero.id == helper && helper != who));
+choice(ui, "Helper", &mut helper, [(None, "Nobody".into())].into_iter().chain(others));
+self.card.helper = helper;
+controls(ui, |ui| {
             option_menu(
                 ui,
                 "Which fish?",

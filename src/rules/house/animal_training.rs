@@ -59,7 +59,7 @@ fn train(who: Creature, animal: Creature, attitude: Attitude, befriended: bool) 
         if rolls::check(ctx, who, Skill::AnimalHandling.into(), Some(dc))?.meets(dc) {
             let nerve = ctx.creature(animal).get::<Nerve>().copied().unwrap_or_default();
             let points = nerve.points.saturating_add(1);
-            ctx.note(format!("{} now has {points} Training Points", ctx.name(animal)));
+            ctx.note(format!("The Training Points of {} are now {points}", ctx.name(animal)));
             ctx.emit(Event::NerveChanged { who: animal, nerve: Nerve { points, ..nerve } });
         }
         downtime::spend_time(ctx, Seconds::HOUR)

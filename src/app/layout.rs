@@ -1,13 +1,12 @@
 //! Where each panel goes. The interface is laid out in points, and scaled to fill the window.
 
-use bevy_egui::egui::Popup;
 use bevy::{
     prelude::{App, IntoScheduleConfigs, Res, ResMut, Resource, Result, Single, State, Window, With},
     window::PrimaryWindow,
 };
 use bevy_egui::{
     EguiContexts, EguiPrimaryContextPass,
-    egui::{Context, Pos2, Rect, Vec2, vec2},
+    egui::{Context, Popup, Pos2, Rect, Vec2, vec2},
 };
 
 use super::{Layer, Screen, settings::Settings};
@@ -89,5 +88,8 @@ fn measure(
 fn raise_menus(surface: Res<Surface>) {
     let ctx = surface.ctx();
     let layers: Vec<_> = ctx.memory(|memory| memory.layer_ids().collect());
-    layers.into_iter().filter(|layer| Popup::is_id_open(ctx, layer.id)).for_each(|menu| ctx.move_to_top(menu));
+    layers
+        .into_iter()
+        .filter(|layer| Popup::is_id_open(ctx, layer.id))
+        .for_each(|menu| ctx.move_to_top(menu));
 }

@@ -70,6 +70,7 @@ pub fn run(document: Option<Document>) -> AppExit {
             document.take().into_iter().for_each(|it| commands.queue(it))
         });
     }
+    run_on_one_thread(&mut app);
     app.run()
 }
 
@@ -108,6 +109,14 @@ fn plugin(app: &mut App) {
     ));
 }
 
+/// Painting is back to front, and must be in the same order in every frame. The other systems are
+/// too short to repay handing them out.
+fn run_on_one_thread(app: &mut App) {
+    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    }
+}
+
 /// The stage and all that is drawn of it, which a [`projector::Projector`] has too.
 fn picture(app: &mut App) {
     app.configure_sets(Update, (Step::Resolve, Step::Stage, Step::Animate).chain());
@@ -115,10 +124,6 @@ fn picture(app: &mut App) {
         EguiPrimaryContextPass,
         (Layer::Frame, Layer::ON_THE_MAP.chain(), Layer::Dialogs).chain(),
     );
-    // Painting is in order of back to front, and must be the same in every frame.
-    app.edit_schedule(EguiPrimaryContextPass, |schedule| {
-        _ = schedule.set_executor(SingleThreadedExecutor::new())
-    });
     app.init_resource::<layout::Surface>().init_resource::<layout::Layout>().init_resource::<redraw::Awake>();
     app.add_plugins((stage::plugin, map::picture));
 }

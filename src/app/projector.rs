@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*};
+use bevy::prelude::*;
 use bevy_egui::{EguiPrimaryContextPass, egui::Context};
 
 use super::{
@@ -23,9 +23,7 @@ impl Projector {
         let mut app = App::new();
         app.add_plugins((picture, panels::marquee::plugin)).init_resource::<Time>().insert_resource(stage);
         // It is run from inside the window's systems, which are holding the threads.
-        for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
-            schedule.set_executor(SingleThreadedExecutor::new());
-        }
+        super::run_on_one_thread(&mut app);
         Self(std::mem::take(app.world_mut()))
     }
 

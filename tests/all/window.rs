@@ -14,7 +14,7 @@ use tempfile::TempDir;
 use wargrid::{
     battle::{Cost, Lookup},
     content::Condition,
-    files::Source,
+    files::{Scene, Source},
     grid::Square,
     record::{Entry, Record},
 };
@@ -41,6 +41,16 @@ const PARTY_REAL_DICE: (i32, i32) = (263, 734);
 const CONTINUE: (i32, i32) = (1085, 158);
 const FIRST_SCENE: (i32, i32) = (220, 400);
 const MARGIN_OF_A_DIALOG: (i32, i32) = (1088, 640);
+const NEW_SCENE: (i32, i32) = (1125, 158);
+const WALL_TOOL: (i32, i32) = (558, 760);
+const BESTIARY_TAB: (i32, i32) = (1220, 108);
+const SIDE_MENU: (i32, i32) = (1290, 206);
+const PARTY_IN_IT: (i32, i32) = (1280, 280);
+const ABOLETH: (i32, i32) = (1250, 264);
+const ACOLYTE: (i32, i32) = (1250, 301);
+const ODDS_BAR: (i32, i32) = (1270, 780);
+const SAVE_AND_PLAY: (i32, i32) = (1250, 38);
+const FOES_TINT: &str = "191,111,104";
 const GOLD: &str = "233,185,90";
 const CARD: &str = "35,38,50";
 const PANEL: &str = "25,27,36";
@@ -80,6 +90,14 @@ fn shows((x, y): (i32, i32), colour: &str) -> bool {
 /// A key press skips any animation, so that the click is not taken for one that does.
 fn click((x, y): (i32, i32)) {
     xdotool(&format!("key shift sleep 0.4 mousemove {x} {y} sleep 0.6 click 1 sleep 0.4 mousemove 1300 700"));
+}
+
+fn drag((x, y): (i32, i32), (to_x, to_y): (i32, i32)) {
+    let (press, release) = ("sleep 0.6 mousedown 1 sleep 0.6", "sleep 0.6 mouseup 1 sleep 0.6");
+    let nearly = to_x + 4;
+    xdotool(&format!(
+        "mousemove {x} {y} {press} mousemove {nearly} {to_y} sleep 0.6 mousemove {to_x} {to_y} {release}"
+    ));
 }
 
 fn square(name: &str) -> (i32, i32) {
@@ -225,4 +243,32 @@ fn a_fight_outlives_the_players_window_and_a_crash_in_the_middle_of_a_roll() {
     window.expect("attack Ana Orc mace");
     let battle = window.verify().timeline().play_back();
     assert_eq!(battle.world().creatures().last().unwrap().health().hp, 495);
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn a_scene_is_drawn_up_with_its_odds_and_then_played() {
+    let window = Window::open(None);
+    wait_for("the start screen", || shows((FIRST_SCENE.0 - 150, FIRST_SCENE.1), CARD));
+    click(NEW_SCENE);
+    wait_for("the editor", || shows(SAVE_AND_PLAY, GOLD));
+    click(WALL_TOOL);
+    drag(square("K2"), square("K4"));
+    click(BESTIARY_TAB);
+    drag(ABOLETH, square("M5"));
+    click(SIDE_MENU);
+    click(PARTY_IN_IT);
+    drag(ACOLYTE, square("J5"));
+    wait_for("the odds", || shows(ODDS_BAR, FOES_TINT));
+    click(SAVE_AND_PLAY);
+    wait_for("the scene", || shows(MAIN_BUTTON, GOLD));
+    click(MAIN_BUTTON);
+    window.expect("start");
+
+    let scene = Scene::load(&window.home.path().join("wargrid/scenes/New scene.toml")).unwrap();
+    let walls = scene.opening.world.boards[0].board.map().terrain.iter().filter(|ground| ground.is_solid());
+    assert_eq!(walls.count(), 3);
+    let battle = window.verify().timeline().play_back();
+    let cast = battle.world().creatures().map(|who| format!("{} {}", who.name(), who.position().square));
+    assert_eq!(cast.collect_vec(), ["Aboleth M5", "Acolyte J5"]);
 }

@@ -19,6 +19,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 const WOOD: Color32 = Color32::from_rgb(168, 108, 52);
+const STONE: Color32 = Color32::from_rgb(188, 186, 200);
 const GLASS: Color32 = Color32::from_rgb(170, 220, 245);
 /// In squares.
 const HANDLE_RADIUS: f32 = 0.2;
@@ -45,17 +46,16 @@ fn draw_fixtures(easel: Easel, stage: Res<Stage>, editor: Option<Res<Editor>>) {
     }
     draw_grid(&canvas, map);
     // A picture shows its own walls, so in play a faint line is enough to say where the rules have them.
-    let (width, colour) = match (&map.picture, editor) {
-        (Some(_), None) => (1.5, BLUE.gamma_multiply(0.35)),
-        (Some(_), Some(_)) => (3.0, BLUE),
-        (None, _) => (canvas.length(0.14).max(1.0), RAISED),
-    };
     let is_in_view =
         |line: &Segment| canvas.shows(egui::Rect::from_two_pos(spot(line.0), spot(line.1)).expand(1.0));
-    for wall in map.walls.iter().filter(|wall| is_in_view(wall)) {
-        canvas
-            .painter
-            .line_segment([wall.0, wall.1].map(|end| canvas.at(spot(end))), Stroke::new(width, colour));
+    for ends in map.walls.iter().filter(|wall| is_in_view(wall)).map(|wall| [wall.0, wall.1].map(spot)) {
+        match (&map.picture, &editor) {
+            (Some(_), None) => {
+                canvas.painter.line_segment(ends.map(|end| canvas.at(end)), (1.5, BLUE.gamma_multiply(0.35)));
+            }
+            (Some(_), Some(_)) => canvas.line(ends, 2.5, BLUE),
+            (None, _) => canvas.line(ends, canvas.length(0.12).max(1.0), STONE),
+        }
     }
     for window in &map.windows {
         canvas.line([window.0, window.1].map(spot), canvas.length(0.1), GLASS);

@@ -50,6 +50,8 @@ struct Basis {
     map: MapId,
     snapshot: Snapshot,
     spare: Referee,
+    /// Something has been rehearsed on it.
+    is_used: bool,
     /// The free squares that the actor can walk to, cheapest first.
     reachable: Vec<Square>,
 }
@@ -74,6 +76,7 @@ impl Planner {
                 map: actor.position().map,
                 mover: Self::mover(actor).id,
                 spare: Referee::new(&snapshot),
+                is_used: false,
                 snapshot,
                 reachable: reachable(Self::mover(actor)),
             };
@@ -283,7 +286,9 @@ impl Basis {
     }
 
     fn rehearse_commands(&mut self, commands: Vec<Command>) -> Result<Plan, Refusal> {
-        self.spare.restore(&self.snapshot);
+        if std::mem::take(&mut self.is_used) {
+            self.spare.restore(&self.snapshot);
+        }
         let mut plan = Plan { commands, ..Plan::default() };
         for command in &plan.commands {
             plan.blow = rules::intended_blow(self.spare.world(), command);
@@ -300,6 +305,7 @@ impl Basis {
                     .and_then(|only| only.blow.clone());
             }
             let rehearsal = self.spare.rehearse(command)?;
+            self.is_used = true;
             for event in rehearsal.events {
                 match event {
                     Event::Stepped { who, to, cost } if plan.leader.is_none_or(|leader| who == leader) => {

@@ -158,16 +158,17 @@ fn frame_the_battle(
     let resized = std::mem::replace(&mut view.frame, layout.map) != layout.map;
     if new_map || resized && view.untouched {
         let fit = |area| view.scale_to_fit(area);
-        let here = stage.world().creatures().filter(|who| who.position().map == stage.map());
-        let cast = here
-            .map(|who| block(who.space().footprint()))
-            .reduce(egui::Rect::union)
-            .unwrap_or(bounds(&stage));
+        let here = || stage.world().creatures().filter(|who| who.position().map == stage.map());
+        let area_of = |who: Creature| block(who.space().footprint());
+        let cast = here().map(area_of).reduce(egui::Rect::union).unwrap_or(bounds(&stage));
+        // When they are too far apart to be seen together, the heroes matter most.
+        let heroes = here().filter(|who| who.identity().hero).map(area_of).reduce(egui::Rect::union);
+        let cast = heroes.filter(|_| fit(cast) < LEGIBLE_SCALE / 2.0).unwrap_or(cast);
         let fitting = match fit(bounds(&stage)) {
             whole if whole >= LEGIBLE_SCALE => whole,
             whole => whole.max(fit(cast.expand(2.0)).clamp(LEGIBLE_SCALE / 2.0, COMFORTABLE_SCALE)),
         };
-view.scale = if view.is_fixed { view.scale } else { fitting.min(CLOSEST / 2.0) };
+        view.scale = if view.is_fixed { view.scale } else { fitting.min(CLOSEST / 2.0) };
         view.centre = view.filling_the_frame(cast.center(), &stage);
         (view.heading_for, view.untouched) = (None, true);
     }

@@ -22,13 +22,18 @@ use crate::{
     command::{Act, Activity, Angling, Attitude, Command, CreatureId, Edit, Gait, Journey, Rest, Study},
     content::{Ability, Aptitude, Healing, Seconds, equipment, fish},
     names::{Name, capitalize},
-    rules,
+    odds, rules,
 };
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<BetweenFights>();
-    app.add_systems(OnEnter(Screen::Play), |mut card: ResMut<BetweenFights>| card.is_open = false);
+    app.add_systems(OnEnter(Screen::Play), open_in_camp);
     app.add_systems(EguiPrimaryContextPass, show.in_set(Layer::Panels).run_if(in_play));
+}
+
+/// A party that has nobody to fight has come for this.
+fn open_in_camp(session: Res<Session>, mut card: ResMut<BetweenFights>) {
+    card.is_open = session.campaign.is_some() && !odds::is_contested(session.table.world());
 }
 
 /// What has been filled in, kept from one use to the next.
@@ -61,7 +66,8 @@ impl Default for BetweenFights {
             tab: Tab::Rest,
             who: None,
             other: None,
-            helper: None, crew: Vec::new(),
+            helper: None,
+            crew: Vec::new(),
             hours: 8,
             pace: Gait::Normal,
             percent: 100,
@@ -253,10 +259,13 @@ impl<'a> Page<'a> {
             .into_iter()
             .filter(|other| other.id != who)
             .map(|other| (Some(other.id), other.name().to_string()));
-        let mut helper = self.card.helper.filter(|&helper| self.heroes().iter().any(|hero| hero.id == helper && helper != who));
-choice(ui, "Helper", &mut helper, [(None, "Nobody".into())].into_iter().chain(others));
-self.card.helper = helper;
-controls(ui, |ui| {
+        let mut helper = self
+            .card
+            .helper
+            .filter(|&helper| self.heroes().iter().any(|hero| hero.id == helper && helper != who));
+        choice(ui, "Helper", &mut helper, [(None, "Nobody".into())].into_iter().chain(others));
+        self.card.helper = helper;
+        controls(ui, |ui| {
             option_menu(
                 ui,
                 "Which fish?",

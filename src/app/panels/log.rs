@@ -90,8 +90,9 @@ fn show_card(ui: &mut Ui, card: &Card) {
     let shown = frame.show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         row(ui, strong(&card.title, 13.0), strong(&card.verdict, 12.5).color(colour));
-        for line in &card.lines {
-            ui.label(muted(line).size(12.0));
+        // As one text, since initiative may have hundreds of lines.
+        if !card.lines.is_empty() {
+            ui.label(muted(card.lines.join("\n")).size(12.0).line_height(Some(16.5)));
         }
     });
     let rect = shown.response.rect;

@@ -1,10 +1,7 @@
 //! The card for the creature that is selected in the editor.
 
 use bevy::prelude::*;
-use bevy_egui::{
-    EguiPrimaryContextPass,
-    egui::Key,
-};
+use bevy_egui::{EguiPrimaryContextPass, egui::Key};
 use itertools::Itertools;
 
 use super::form::{Form, Subject};

@@ -1,6 +1,7 @@
 //! The command line: one file to a subcommand.
 
 mod check;
+mod completions;
 mod import;
 mod odds_report;
 mod replay;
@@ -11,6 +12,7 @@ mod simulate;
 mod window;
 
 use std::{
+    fmt::Display,
     io::{self, Write},
     path::PathBuf,
     process::ExitCode,
@@ -45,6 +47,8 @@ enum Task {
     Check(check::Args),
     /// List the rule sets, or explain one
     Rules(rules::Args),
+    /// Print the script that lets a shell complete these commands
+    Completions(completions::Args),
 }
 
 /// The exit status. With several files, it is the worst of theirs.
@@ -66,6 +70,7 @@ pub fn main() -> ExitCode {
         Some(Task::Import(args)) => import::import(&args),
         Some(Task::Check(args)) => check::check(&args),
         Some(Task::Rules(args)) => rules::rules(&args),
+        Some(Task::Completions(args)) => Ok(completions::completions(&args)),
     };
     ExitCode::from(status.unwrap_or_else(|fault| complain(&fault, Status::BadInput)) as u8)
 }
@@ -75,18 +80,23 @@ fn complain(fault: &Fault, status: Status) -> Status {
     let handler =
         GraphicalReportHandler::new_themed(GraphicalTheme::unicode_nocolor()).with_wrap_lines(false);
     match handler.render_report(&mut text, fault) {
-        Ok(()) => eprint!("{text}"),
-        Err(_) => eprintln!("{fault}"),
+        Ok(()) => eprint!("{}", printable(text)),
+        Err(_) => eprintln!("{}", printable(fault)),
     }
     status
 }
 
 /// Prints a line. A reader that has gone away, as `head` does, is no error.
-fn say(text: impl std::fmt::Display) {
-    if let Err(error) = writeln!(io::stdout(), "{text}")
+fn say(text: impl Display) {
+    if let Err(error) = writeln!(io::stdout(), "{}", printable(text))
         && error.kind() != io::ErrorKind::BrokenPipe
     {
         eprintln!("cannot write to standard output: {error}");
         std::process::exit(Status::BadInput as i32);
     }
+}
+
+/// Text from a file cannot give orders to the terminal.
+fn printable(text: impl Display) -> String {
+    text.to_string().replace(|letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'), "\u{fffd}")
 }

@@ -4,6 +4,7 @@ use std::{cmp::Ordering, fmt, str::FromStr, sync::Arc};
 
 use itertools::Itertools;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
+use unicode_normalization::UnicodeNormalization;
 
 /// A name as it was written, equal to any other spelling that differs only in case or spacing.
 #[derive(Clone, Debug, SerializeDisplay, DeserializeFromStr)]
@@ -91,10 +92,12 @@ impl FromStr for Name {
 }
 
 pub fn fold(text: &str) -> String {
-    text.to_lowercase()
-        .split(|c: char| c.is_whitespace() || c == '-' || c == '_')
-        .filter(|word| !word.is_empty())
-        .join(" ")
+    // An accent may be typed as a letter of its own, and an apostrophe curled by a word processor.
+    let lower = match text.is_ascii() {
+        true => text.to_lowercase(),
+        false => text.replace('’', "'").nfkc().collect::<String>().to_lowercase(),
+    };
+    lower.split(|c: char| c.is_whitespace() || c == '-' || c == '_').filter(|word| !word.is_empty()).join(" ")
 }
 
 pub fn capitalize(text: &str) -> String {
@@ -212,6 +215,8 @@ mod tests {
     fn names_ignore_case_and_spacing() {
         assert_eq!(Name::new("Dire  Wolf "), Name::new("dire-wolf"));
         assert_eq!(Name::new("ÉOWYN"), Name::new("éowyn"));
+        assert_eq!(Name::new("E\u{301}owyn’s ΟΔΟΣ"), Name::new("éowyn's οδος"));
+        assert_eq!(Name::new("Ｏｒｃ\u{3000}２"), Name::new("orc 2"));
         assert_ne!(Name::new("wolf"), Name::new("worg"));
     }
 

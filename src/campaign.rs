@@ -14,15 +14,16 @@ use crate::{
     },
     command::{CreatureId, SideId},
     content::Condition,
-    files::{Fault, Scene, Source, replace_file},
+    files::{Fault, Scene, Source, Stamp, replace_file},
     grid::{MapId, Place, Square},
     names::Name,
     rules,
     rules::Refusal,
 };
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Campaign {
-    wargrid: Kind,
+    wargrid: Stamp,
     format: u32,
     pub name: String,
     /// The file name of the record of its latest scene.
@@ -44,19 +45,11 @@ pub struct Party {
     formations: Formations,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-enum Kind {
-    Campaign,
-}
-
-const FORMAT: u32 = 1;
-
 impl Campaign {
     pub const EXTENSION: &str = "campaign";
 
     pub fn is_one(source: &Source) -> bool {
-        source.text.split('"').skip(1).step_by(2).take(2).eq(["wargrid", "campaign"])
+        Stamp::Campaign.is_on(source)
     }
 
     /// The first hero's side as it stands, but for dead hirelings and animals.
@@ -84,8 +77,8 @@ impl Campaign {
         };
         let party = party.renumbered(0, 0, SideId::default()).expect("it is plain data");
         Self {
-            wargrid: Kind::Campaign,
-            format: FORMAT,
+            wargrid: Stamp::Campaign,
+            format: Stamp::Campaign.format(),
             name,
             record: None,
             rules,
@@ -98,40 +91,26 @@ impl Campaign {
     }
 
     pub fn read(source: &Source) -> Result<Self, Fault> {
-        #[derive(Deserialize)]
-        struct Header {
-            format: u32,
+        if !Self::is_one(source) {
+            return Err(Fault::new(&source.path, "this is not a Wargrid campaign"));
         }
+        Stamp::Campaign.check_format(source)?;
         let damaged = |error: serde_json::Error| {
             Fault::on_line(&source.path, error.line().max(1), format!("this campaign is damaged: {error}"))
         };
-        match serde_json::from_str(&source.text).map_err(damaged)? {
-            Header { format: FORMAT } => {}
-            Header { format } => {
-                return Err(Fault::new(
-                    &source.path,
-                    format!("campaign format {format} needs a newer Wargrid; this one reads format {FORMAT}"),
-                ));
-            }
-        }
         let campaign: Self = serde_json::from_str(&source.text).map_err(damaged)?;
         let Party { creatures, items, .. } = &campaign.party;
         let in_order = creatures.iter().map(|each| each.identity.id.index()).eq(0..creatures.len())
             && items.iter().map(|each| each.make.id.index()).eq(0..items.len());
-        if !in_order {
-            return Err(Fault::new(&source.path, "this campaign is damaged: its lists are out of order"));
-        }
+        (in_order.then_some(()).ok_or("its lists are out of order"))
+            .and_then(|()| creatures.iter().try_for_each(|each| each.stats.check_names()))
+            .map_err(|cause| Fault::new(&source.path, format!("this campaign is damaged: {cause}")))?;
         Ok(Self { party: campaign.party.renumbered(0, 0, SideId::default()).map_err(damaged)?, ..campaign })
     }
 
     /// It replaces a campaign, and never any other file.
     pub fn save(&self, path: &Path) -> Result<(), Fault> {
-        if path.exists() && !Source::read(path).is_ok_and(|source| Self::is_one(&source)) {
-            return Err(Fault::new(
-                path,
-                "this file is not a campaign, so it is left as it is; choose another name",
-            ));
-        }
+        Stamp::Campaign.may_replace(path)?;
         replace_file(path, serde_json::to_string_pretty(self).expect("it is plain data").as_bytes())
     }
 

@@ -72,7 +72,9 @@ pub fn read_scene(path: &Path, rules: Option<RuleSet>) -> Result<Scene, Fault> {
     if is_record(&source) {
         return Err(Fault::new(path, "this is a record, not a scene; `wargrid replay` plays it"));
     }
-    Scene::read_under(source, rules)
+    let scene = Scene::read_under(source, rules)?;
+    scene.missing.iter().for_each(|fault| _ = complain(fault, Status::Done));
+    Ok(scene)
 }
 
 /// The table as it was left, and whether the script passed.

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     content::{Ability, Aptitude, Peril},
-    grid::{BadSquare, Feet},
+    grid::{BadSquare, Feet, Place},
     names::{Name, keywords, look_up},
 };
 
@@ -156,7 +156,7 @@ impl Command {
             Verb::Lift => Self::Edit(words.creature()?, Edit::Lift(feet(words)?)),
             Verb::Check => Self::Check(words.creature()?, check(words)?),
 
-            Verb::Move => Self::Act(words.creature()?, Act::Move(words.several(Words::place)?)),
+            Verb::Move => Self::Act(words.creature()?, Act::Move(route(words.several(Words::place)?)?)),
             Verb::Stand => Self::Act(words.creature()?, Act::Stand),
             Verb::Mount => Self::Act(words.creature()?, Act::Mount(words.creature()?)),
             Verb::Dismount => Self::Act(words.creature()?, Act::Dismount(words.place()?)),
@@ -246,7 +246,16 @@ fn march(words: &mut Words<impl Cast>) -> Parsed<Command> {
             false => through.push(words.place()?),
         }
     }
-    Ok(Command::March(who, through, order))
+    Ok(Command::March(who, route(through)?, order))
+}
+
+/// Each square costs a search of the map.
+fn route(squares: Vec<Place>) -> Parsed<Vec<Place>> {
+    const LONGEST: usize = 500;
+    match squares.len() {
+        ..=LONGEST => Ok(squares),
+        _ => Err(SyntaxError(format!("a route names at most {LONGEST} squares"))),
+    }
 }
 
 fn save(words: &mut Words<impl Cast>) -> Parsed<Edit> {

@@ -8,6 +8,9 @@ use crate::{
     names::{Name, UnknownName, fold, look_up},
 };
 
+/// Room for one edit of every creature in a full scene, joined with `&`.
+const LONGEST_LINE_KILOBYTES: usize = 256;
+
 /// Who can be named.
 pub trait Cast {
     fn names(&self) -> impl Iterator<Item = (&Name, CreatureId)>;
@@ -100,8 +103,11 @@ pub struct Words<'a, C> {
 impl<'a, C: Cast> Words<'a, C> {
     /// Splits as a shell does, so `#` starts a comment and quotes keep a name together.
     pub fn split(line: &str, cast: &'a C) -> Result<Self, SyntaxError> {
-        let words =
-            shlex::split(line).ok_or_else(|| SyntaxError("a quotation mark is never closed".into()))?;
+        if line.len() > LONGEST_LINE_KILOBYTES << 10 {
+            return Err(SyntaxError(format!("a line is at most {LONGEST_LINE_KILOBYTES} KB long")));
+        }
+        let words = shlex::split(&line.replace(char::is_whitespace, " "))
+            .ok_or_else(|| SyntaxError("a quotation mark is never closed".into()))?;
         Ok(Self { rest: words.into_iter().peekable(), cast, is_open: false, wanted: Wanted::default() })
     }
 
@@ -217,7 +223,7 @@ impl<'a, C: Cast> Words<'a, C> {
     pub fn last_name(&mut self, noun: Noun) -> Result<Name, SyntaxError> {
         let mut text = self.name(noun)?.to_string();
         while let Some(word) = self.rest.next_if(|next| next != Command::AND) {
-            text = format!("{text} {word}");
+            text.extend([" ", &word]);
         }
         text.parse().map_err(|cause: &str| SyntaxError(cause.into()))
     }

@@ -11,6 +11,8 @@ use super::{
 };
 use crate::names::{Name, UnknownName, fold, likeness, look_up};
 
+const NAMELESS: &str = "each action, spell and trait needs a name";
+
 #[derive(Clone, Debug, Default)]
 pub struct Library {
     /// Where both games have a name, it means this one's.
@@ -99,11 +101,7 @@ impl Library {
             *listed =
                 self.feature(listed.name.as_str()).or_else(|unknown| not_a_slip(&listed.name, unknown))?;
         }
-        let nameless =
-            stats.actions.iter().map(|action| &action.name).chain(stats.traits.iter().map(|each| &each.name));
-        if nameless.into_iter().contains(&Name::default()) {
-            return Err("each action and trait needs a name".into());
-        }
+        stats.check_names()?;
         stats
             .actions
             .iter()
@@ -114,7 +112,9 @@ impl Library {
     /// An entry that has no level names a spell, and may say how often it is cast.
     pub fn complete_spells(&self, listed: &mut [Arc<Power>]) -> Result<(), String> {
         for entry in listed {
-            if entry.level.is_none() {
+            if entry.name == Name::default() {
+                return Err(NAMELESS.into());
+            } else if entry.level.is_none() {
                 if **entry
                     != (Power { name: entry.name.clone(), uses: entry.uses.clone(), ..Power::default() })
                 {
@@ -133,6 +133,15 @@ impl Library {
 }
 
 impl StatBlock {
+    /// A record could not hold what was done by something nameless.
+    pub fn check_names(&self) -> Result<(), &'static str> {
+        let powers = self.actions.iter().chain(&self.spells).map(|power| &power.name);
+        match powers.chain(self.traits.iter().map(|each| &each.name)).contains(&Name::default()) {
+            true => Err(NAMELESS),
+            false => Ok(()),
+        }
+    }
+
     pub fn check_multiattack(&self) -> Result<(), String> {
         let actions = self.actions.iter().map(|action| (action.family(), ()));
         let mut named =

@@ -107,6 +107,7 @@ impl Draft {
         match amendment {
             Amendment::Move(to) => drop(keys.insert("at".into(), self.written(to).into())),
             Amendment::Picture(file) => {
+                crate::files::read_picture(&file).map_err(|fault| fault.to_string())?;
                 drop(keys.insert("picture".into(), paths::as_named_by(&self.scene.source.path, &file).into()))
             }
             Amendment::Keys(new, needs) => {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use enumset::EnumSet;
 use toml::Spanned;
 
-use super::{Atlas, Fault, library, map, section::Section};
+use super::{Atlas, Fault, allowance::Allowance, library, map, section::Section};
 use crate::{
     battle::*,
     command::{CreatureId, SideId, read_place},
@@ -19,13 +19,14 @@ pub(super) struct Casting {
     regions: Vec<Region>,
     sides: Vec<Name>,
     library: Library,
+    allowance: Allowance,
     creatures: Vec<CreatureState>,
     items: Vec<ItemState>,
 }
 
 impl Casting {
-    pub fn new(regions: Vec<Region>, library: Library) -> Self {
-        Self { regions, sides: Vec::new(), library, creatures: Vec::new(), items: Vec::new() }
+    pub fn new(regions: Vec<Region>, library: Library, allowance: Allowance) -> Self {
+        Self { regions, sides: Vec::new(), library, allowance, creatures: Vec::new(), items: Vec::new() }
     }
 
     pub fn finish(mut self, rules: RuleSet, purse: Purse) -> Snapshot {
@@ -87,6 +88,7 @@ impl Casting {
             StatBlock { holding: Vec::new(), carrying: Vec::new(), ..base },
             &self.library,
         )?;
+        self.allowance.spend_on(&stats).map_err(|cause| source.fault(name.span(), cause))?;
         self.find_room(name.get_ref(), Space { position, side: stats.size.squares() })
             .map_err(|cause| source.fault(at.span(), cause))?;
         let identity = Identity { id, name: name.into_inner(), side: self.side(side), hero };
@@ -129,10 +131,12 @@ impl Casting {
                     source.fault(name.span(), format!("a scene has at most {} items", Snapshot::MOST_ITEMS))
                 );
             }
+            let span = name.span();
             let (name, kind) = self
                 .library
                 .item(name.get_ref().as_str())
-                .map_err(|unknown| source.fault(name.span(), unknown))?;
+                .map_err(|unknown| source.fault(span.clone(), unknown))?;
+            self.allowance.spend_on(&kind).map_err(|cause| source.fault(span, cause))?;
             let make = Make { id: ItemId::new(self.items.len()), name, kind: Arc::new(kind) };
             self.items.push(ItemState::fresh(make, whereabouts));
         }

@@ -9,6 +9,7 @@ use std::{
     sync::Arc,
 };
 
+use itertools::Itertools;
 use miette::{Diagnostic, NamedSource, SourceSpan};
 
 #[derive(Clone, Debug)]
@@ -42,27 +43,48 @@ impl Fault {
     }
 }
 
-pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, Fault> {
-    const LARGEST: u64 = 256 << 20;
-    let mut bytes = Vec::new();
-    match File::open(path).and_then(|file| file.take(LARGEST + 1).read_to_end(&mut bytes)) {
-        Ok(size) if size as u64 > LARGEST => {
-            Err(Fault::new(path, format!("a file is at most {} MB", LARGEST >> 20)))
-        }
-        Ok(_) => Ok(bytes),
-        Err(error) => Err(Fault::new(path, format!("cannot be read: {error}"))),
+/// A file that another names must be an ordinary one: reading a terminal or a pipe might never end.
+pub(super) fn ordinary(path: &Path) -> Result<&Path, Fault> {
+    match path.exists() && !path.is_file() {
+        true => Err(Fault::new(path, "this is a folder or a device, not a file")),
+        false => Ok(path),
     }
 }
 
+pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, Fault> {
+    let mut bytes = Vec::new();
+    let most = (Source::MOST_MEGABYTES << 20) as u64;
+    File::open(path)
+        .and_then(|file| file.take(most + 1).read_to_end(&mut bytes))
+        .map_err(|error| Fault::new(path, format!("cannot be read: {error}")))?;
+    check_size("a file", bytes.len(), Source::MOST_MEGABYTES).map_err(|cause| Fault::new(path, cause))?;
+    Ok(bytes)
+}
+
+pub fn check_size(what: &str, bytes: usize, megabytes: usize) -> Result<(), String> {
+    if bytes > megabytes << 20 { Err(format!("{what} is at most {megabytes} MB")) } else { Ok(()) }
+}
+
+pub(super) fn line_at(text: &[u8], offset: usize) -> usize {
+    1 + text.iter().take(offset).filter(|&&byte| byte == b'\n').count()
+}
+
 impl Source {
+    pub const MOST_MEGABYTES: usize = 256;
+
+    /// Whatever its line ends were, they become `\n`.
     pub fn new(path: impl Into<PathBuf>, text: &str) -> Self {
-        Self { path: path.into(), text: text.trim_start_matches('\u{feff}').into() }
+        let mut lines = text.trim_start_matches('\u{feff}').split("\r\n").flat_map(|part| part.split('\r'));
+        Self { path: path.into(), text: lines.join("\n").into() }
     }
 
     pub fn read(path: &Path) -> Result<Self, Fault> {
-        let text = String::from_utf8(read_bytes(path)?)
-            .map_err(|_| Fault::new(path, "cannot be read: it is not text in UTF-8"))?;
-        Ok(Self::new(path, &text))
+        let bytes = read_bytes(path)?;
+        let text = str::from_utf8(&bytes).map_err(|error| {
+            let line = line_at(&bytes, error.valid_up_to());
+            Fault::on_line(path, line, "this is not text in UTF-8; save the file with that encoding")
+        })?;
+        Ok(Self::new(path, text))
     }
 
     /// Maps and records are JSON; scenes and rule sets are TOML.
@@ -81,7 +103,7 @@ impl Source {
     }
 
     pub fn fault(&self, span: Range<usize>, cause: impl Display) -> Fault {
-        let line = 1 + self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
+        let line = line_at(self.text.as_bytes(), span.start);
         let quotable = self.text.lines().skip(line.saturating_sub(2)).take(3).all(|line| line.len() <= 300);
         let first_line = self.text.get(span.clone()).and_then(|text| text.lines().next()).unwrap_or_default();
         Fault {

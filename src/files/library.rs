@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Serialize, de::DeserializeOwned};
 use toml::Spanned;
 
-use super::{Fault, Source, section::Section};
+use super::{Fault, Source, allowance::Allowance, fault::ordinary, section::Section};
 use crate::{
     content::{ItemKind, Library, Power, StatBlock, Trait},
     names::{Name, UnknownName, likeness, look_up},
@@ -13,7 +13,7 @@ use crate::{
 
 const KINDS: [&str; 4] = ["spell", "trait", "item", "monster"];
 const MOST_INCLUDED: usize = 64;
-const MOST_ENTRIES: usize = 5000;
+pub(super) const MOST_ENTRIES: usize = 5000;
 
 /// Tells such a file from a scene, by its having entries and no map.
 pub fn is_library(source: &Source) -> bool {
@@ -24,11 +24,15 @@ pub fn is_library(source: &Source) -> bool {
 }
 
 pub fn read_library(source: &Source, library: &mut Library) -> Result<(), Fault> {
+    read_within(source, library, &mut Allowance::default())
+}
+
+fn read_within(source: &Source, library: &mut Library, allowance: &mut Allowance) -> Result<(), Fault> {
     let mut top = Section::parse(source)?;
     top.check_format()?;
     let entries = Entries::take(&mut top)?;
     top.finish()?;
-    entries.define(library)
+    entries.define(library, allowance)
 }
 
 /// The entries of one file, yet to be read.
@@ -44,42 +48,35 @@ impl<'s> Entries<'s> {
         ]))
     }
 
-    pub fn define(self, library: &mut Library) -> Result<(), Fault> {
+    pub fn define(self, library: &mut Library, allowance: &mut Allowance) -> Result<(), Fault> {
         let [spells, traits, items, monsters] = self.0;
         for mut entry in spells {
-            let (name, base) = heading(&mut entry, &library.spells, |base| library.spell(base))?;
-            let unnamed = Power { name: name.clone(), level: Some(0), ..Power::default() };
-            let spell = whole(
-                entry,
-                base.map_or(unnamed, |base| Power { name: name.clone(), ..base }),
-                Power::check,
-            )?;
-            library.spells.push((name, Arc::new(spell)));
+            let (heading, base) = Heading::read(&mut entry, &library.spells, |base| library.spell(base))?;
+            let base = base.unwrap_or(Power { level: Some(0), ..Power::default() });
+            let spell = whole(entry, Power { name: heading.name(), ..base }, Power::check)?;
+            library.spells.push(heading.over(spell, allowance)?);
         }
         for mut entry in traits {
-            let (name, base) = heading(&mut entry, &library.traits, |base| library.feature(base))?;
-            let base = Trait { name: name.clone(), ..base.unwrap_or_default() };
+            let (heading, base) = Heading::read(&mut entry, &library.traits, |base| library.feature(base))?;
+            let base = Trait { name: heading.name(), ..base.unwrap_or_default() };
             let feature =
                 whole(entry, base, |feature| feature.actions.iter().try_for_each(|action| action.check()))?;
-            library.traits.push((name, Arc::new(feature)));
+            library.traits.push(heading.over(feature, allowance)?);
         }
         for mut entry in items {
-            let (name, base) = heading(&mut entry, &library.items, |base| {
+            let (heading, base) = Heading::read(&mut entry, &library.items, |base| {
                 library.item(base).map(|(_, kind)| Arc::new(kind))
             })?;
             let mut kind =
                 entry.over(&base.unwrap_or_default(), |kind| complete_item(library, &mut kind.clone()))?;
             complete_item(library, &mut kind).expect("each key has been checked");
-            library.items.push((name, Arc::new(kind)));
+            library.items.push(heading.over(kind, allowance)?);
         }
         for mut entry in monsters {
-            let (name, base) = heading(&mut entry, &library.monsters, |base| library.monster(base))?;
-            let stats = stat_block(
-                entry,
-                StatBlock { name: Some(name.clone()), ..base.unwrap_or_default() },
-                library,
-            )?;
-            library.monsters.push((name, Arc::new(stats)));
+            let (heading, base) = Heading::read(&mut entry, &library.monsters, |base| library.monster(base))?;
+            let base = StatBlock { name: Some(heading.name()), ..base.unwrap_or_default() };
+            let stats = stat_block(entry, base, library)?;
+            library.monsters.push(heading.over(stats, allowance)?);
         }
         Ok(())
     }
@@ -90,37 +87,51 @@ pub(super) fn include(
     source: &Source,
     files: Vec<Spanned<String>>,
     library: &mut Library,
+    allowance: &mut Allowance,
 ) -> Result<(), Fault> {
     if let Some(extra) = files.get(MOST_INCLUDED) {
         return Err(source.fault(extra.span(), format!("a scene includes at most {MOST_INCLUDED} files")));
     }
     files.iter().try_for_each(|file| {
-        read_library(
-            &Source::read(&source.sibling(file.get_ref()))
-                .map_err(|fault| source.fault(file.span(), fault))?,
-            library,
-        )
+        let included = ordinary(&source.sibling(file.get_ref())).and_then(Source::read);
+        read_within(&included.map_err(|fault| source.fault(file.span(), fault))?, library, allowance)
     })
 }
 
-/// An entry's name, which must be new, and what its `base` names.
-fn heading<T: Clone>(
-    entry: &mut Section,
-    defined: &[(Name, Arc<T>)],
-    find: impl Fn(&str) -> Result<Arc<T>, UnknownName>,
-) -> Result<(Name, Option<T>), Fault> {
-    let (source, name) = (entry.source, entry.require::<Spanned<Name>>("name")?);
-    if defined.len() == MOST_ENTRIES {
-        return Err(entry.fault(format!("a scene defines at most {MOST_ENTRIES} of each kind of thing")));
+/// An entry's name, and where it stands.
+struct Heading<'s>(Spanned<Name>, &'s Source);
+
+impl<'s> Heading<'s> {
+    /// With what its `base` names. The name must be new.
+    fn read<T: Clone>(
+        entry: &mut Section<'s>,
+        defined: &[(Name, Arc<T>)],
+        find: impl Fn(&str) -> Result<Arc<T>, UnknownName>,
+    ) -> Result<(Self, Option<T>), Fault> {
+        let (source, name) = (entry.source, entry.require::<Spanned<Name>>("name")?);
+        if defined.len() == MOST_ENTRIES {
+            return Err(entry.fault(format!("a scene defines at most {MOST_ENTRIES} of each kind of thing")));
+        }
+        if defined.iter().any(|(other, _)| other == name.get_ref()) {
+            return Err(source.fault(name.span(), format!("two of these are named \"{}\"", name.get_ref())));
+        }
+        let base = entry.take::<Spanned<String>>("base")?;
+        let base = base
+            .map(|base| find(base.get_ref()).map_err(|unknown| source.fault(base.span(), unknown)))
+            .transpose()?;
+        Ok((Self(name, source), base.map(Arc::unwrap_or_clone)))
     }
-    if defined.iter().any(|(other, _)| other == name.get_ref()) {
-        return Err(source.fault(name.span(), format!("two of these are named \"{}\"", name.get_ref())));
+
+    fn name(&self) -> Name {
+        self.0.get_ref().clone()
     }
-    let base = entry.take::<Spanned<String>>("base")?;
-    let base = base
-        .map(|base| find(base.get_ref()).map_err(|unknown| source.fault(base.span(), unknown)))
-        .transpose()?;
-    Ok((name.into_inner(), base.map(Arc::unwrap_or_clone)))
+
+    /// The finished entry, if the scene has room for it.
+    fn over<T: Serialize>(self, content: T, allowance: &mut Allowance) -> Result<(Name, Arc<T>), Fault> {
+        let Self(name, source) = self;
+        allowance.spend_on(&content).map_err(|cause| source.fault(name.span(), cause))?;
+        Ok((name.into_inner(), Arc::new(content)))
+    }
 }
 
 /// Lays an entry over its base, and checks it as a whole, since its keys depend on each other.

@@ -33,11 +33,18 @@ pub fn export_file(
     make().map_or(Ok(false), |contents| replace_file(path, &contents).map(|()| true))
 }
 
-/// Only the words of a name are used, so it can never be a path.
+/// Only the words of a name are used, so it can never be a path, nor one of Windows' devices.
 pub fn file_stem(name: &str) -> String {
+    const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
     let words = name.split(|c: char| !c.is_alphanumeric() && c != '\'').filter(|word| !word.is_empty());
     let stem: String = itertools::join(words, " ").chars().take(48).collect();
-    if stem.is_empty() { "Untitled".into() } else { stem }
+    match stem.trim_end() {
+        "" => "Untitled".into(),
+        stem if DEVICES.contains(&stem.to_lowercase().trim_end_matches(char::is_numeric)) => {
+            format!("{stem}_")
+        }
+        stem => stem.into(),
+    }
 }
 
 /// With a number after the name, if it needs one.

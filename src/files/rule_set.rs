@@ -5,7 +5,7 @@ use std::path::Path;
 use include_dir::{Dir, include_dir};
 use toml::{Spanned, de::DeValue};
 
-use super::{Fault, Source, section::Section};
+use super::{Fault, Source, fault::ordinary, section::Section};
 use crate::{
     content::RuleSet,
     names::{fold, look_up},
@@ -64,7 +64,10 @@ fn named(name: &str, path: &Path, depth: usize, blame: impl Fn(String) -> Fault)
             }
         }
         Err(unknown) if !path.exists() && path.extension().is_none() => Err(blame(unknown.to_string())),
-        Err(_) => read_file(&Source::read(path).map_err(|fault| blame(fault.to_string()))?, depth),
+        Err(_) => read_file(
+            &ordinary(path).and_then(Source::read).map_err(|fault| blame(fault.to_string()))?,
+            depth,
+        ),
     }
 }
 

@@ -6,12 +6,13 @@ use toml::Spanned;
 
 use super::{
     Atlas, Fault, Source,
+    allowance::Allowance,
     cast::Casting,
     library::{Entries, include},
     map,
     rule_set::scene_rules,
     section::Section,
-    uvtt,
+    uvtt::{self, Export},
 };
 use crate::{
     battle::{Boards, Purse, Rules, Sides, Snapshot, WorldState},
@@ -19,6 +20,7 @@ use crate::{
 };
 
 const MOST_MAPS: usize = 16;
+const MOST_SCRIPT_LINES: usize = 10_000;
 
 #[derive(Clone, Debug)]
 pub struct Scene {
@@ -56,10 +58,11 @@ impl Scene {
     }
 
     pub fn read_with(source: Source, other_rules: Option<RuleSet>, atlas: &mut Atlas) -> Result<Self, Fault> {
-        atlas.missing.clear();
+        atlas.begin_a_scene();
         let file_name = source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         if source.is_json() {
-            let boards = Boards(vec![map::first(uvtt::read(&source)?)]);
+            let Export { map, damage } = uvtt::read(&source)?;
+            let boards = Boards(vec![map::first(map)]);
             let world = WorldState::new(
                 Rules(Arc::new(other_rules.map_or_else(|| scene_rules(&source, None), Ok)?)),
                 Sides(Vec::new()),
@@ -73,13 +76,13 @@ impl Scene {
                 seed: None,
                 script: Vec::new(),
                 opening,
-                missing: Vec::new(),
+                missing: damage.into_iter().collect(),
             });
         }
 
         let mut top = Section::parse(&source)?;
         top.check_format()?;
-        let name = top.take("name")?.unwrap_or(file_name);
+        let name = top.take::<String>("name")?.filter(|name| !name.trim().is_empty()).unwrap_or(file_name);
         let (about, seed, gold) = (top.take("about")?, top.take("seed")?, top.take("gold")?);
         let script: Option<Spanned<String>> = top.take("script")?;
         let (rules, map) = (top.take_raw("rules"), top.take_raw("map"));
@@ -99,16 +102,20 @@ impl Scene {
             }
             regions.push(map::read_further(name, section, atlas)?);
         }
-        let mut library = Library::on(rules.base);
-        include(&source, included, &mut library)?;
-        entries.define(&mut library)?;
-        let mut casting = Casting::new(regions, library);
+        let (mut library, mut allowance) = (Library::on(rules.base), Allowance::default());
+        include(&source, included, &mut library, &mut allowance)?;
+        entries.define(&mut library, &mut allowance)?;
+        let mut casting = Casting::new(regions, library, allowance);
         heroes.into_iter().try_for_each(|hero| casting.add_creature(hero, true, atlas))?;
         creatures.into_iter().try_for_each(|creature| casting.add_creature(creature, false, atlas))?;
 
-        let lines = script.iter().flat_map(|script| source.lines_of(script));
-        let script =
-            lines.map(|line| ScriptLine { span: line.span(), text: line.into_inner().to_owned() }).collect();
+        let mut lines = script.iter().flat_map(|script| source.lines_of(script));
+        let script = (lines.by_ref().take(MOST_SCRIPT_LINES))
+            .map(|line| ScriptLine { span: line.span(), text: line.into_inner().to_owned() })
+            .collect();
+        if let Some(extra) = lines.next() {
+            return Err(source.fault(extra.span(), format!("a script has at most {MOST_SCRIPT_LINES} lines")));
+        }
         Ok(Self {
             name,
             about,

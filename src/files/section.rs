@@ -14,8 +14,11 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use super::{Fault, Source};
+use super::{Fault, Source, check_size, fault::line_at, format};
 use crate::names::{Name, fold, likeness, look_up};
+
+/// Parsed, TOML takes many times its own size.
+const MOST_MEGABYTES: usize = 8;
 
 type Entry<'s> = (Spanned<String>, Spanned<DeValue<'s>>);
 
@@ -29,8 +32,9 @@ pub(super) struct Section<'s> {
 
 impl<'s> Section<'s> {
     pub fn parse(source: &'s Source) -> Result<Self, Fault> {
-        let table = DeTable::parse(&source.text)
-            .map_err(|error| source.fault(error.span().unwrap_or(0..0), error.message()))?;
+        check_size("a TOML file", source.text.len(), MOST_MEGABYTES)
+            .map_err(|cause| Fault::new(&source.path, cause))?;
+        let table = DeTable::parse(&source.text).map_err(|error| syntax_fault(source, &error))?;
         Self::of(source, Spanned::new(0..0, DeValue::Table(table.into_inner())))
     }
 
@@ -104,13 +108,8 @@ impl<'s> Section<'s> {
 
     /// Checks the optional `format` key.
     pub fn check_format(&mut self) -> Result<(), Fault> {
-        match self.take::<Spanned<u32>>("format")? {
-            Some(format) if *format.get_ref() != 1 => Err(self.source.fault(
-                format.span(),
-                format!("format {} needs a newer Wargrid; this one reads format 1", format.get_ref()),
-            )),
-            _ => Ok(()),
-        }
+        let Some(found) = self.take::<Spanned<u32>>("format")? else { return Ok(()) };
+        format::check(*found.get_ref(), format::TYPED).map_err(|cause| self.source.fault(found.span(), cause))
     }
 
     /// Lays the keys that are left over `base`, whose fields they must name.
@@ -156,6 +155,20 @@ impl<'s> Section<'s> {
         T::deserialize(value.into_deserializer())
             .map_err(|error| self.source.fault(error.span().unwrap_or(span), complaint(key, error.message())))
     }
+}
+
+/// Text from a web page or a word processor has characters that only look like TOML's own.
+fn syntax_fault(source: &Source, error: &toml::de::Error) -> Fault {
+    let span = error.span().unwrap_or(0..0);
+    let line = source.text.lines().nth(line_at(source.text.as_bytes(), span.start) - 1).unwrap_or_default();
+    let hint = match () {
+        _ if line.contains('\u{a0}') => "; this line has a no-break space, and TOML's are plain",
+        _ if line.contains(['“', '”', '‘', '’']) => {
+            "; this line has curly quotes, and TOML's are straight"
+        }
+        _ => "",
+    };
+    source.fault(span, format!("{}{hint}", error.message()))
 }
 
 /// Keys at every depth, spelled as fields are.

@@ -2,10 +2,8 @@ use std::fs;
 
 use super::*;
 use crate::{
-    battle::Lookup,
     content::{Ability, Flanking, RuleSet},
-    grid::{Board, Feet, Lamp, Light, MapId, Point, Square},
-    table::Table,
+    trial::Trial,
 };
 
 const SCENE: &str = r#"rules = "srd5"
@@ -42,6 +40,7 @@ fn a_scene_reads_the_same_however_it_was_saved() {
     for untidy in [
         format!("\u{feff}{SCENE}"),
         SCENE.replace('\n', "\r\n"),
+        SCENE.replace('\n', "\r"),
         SCENE.replace('\n', "  \n\n    "),
         SCENE.replace("name =", "Name =").replace("[[hero]]", "[[HERO]]").replace("str", "STR"),
         SCENE
@@ -89,6 +88,11 @@ fn each_fault_has_its_line_its_cause_and_the_nearest_name() {
             "script = 'start'",
             r#"15: unknown key "script" here; the scene's own keys go above the first [table]"#,
         ),
+        (
+            "abilities = { str = 18 }",
+            "spells = { level = 1 }",
+            "15: each action, spell and trait needs a name",
+        ),
         ("Snag", "ANA", r#"12: two creatures are named "ANA""#),
         (".#..", ".#.", "5: this row has 3 squares, but the first has 4"),
         (
@@ -96,6 +100,7 @@ fn each_fault_has_its_line_its_cause_and_the_nearest_name() {
             "at = \"A1\"\nhp = 0",
             "10: hp: invalid value: integer `0`, expected a whole number above 0",
         ),
+        ("rules = \"srd5\"", "format = 0", "1: there is no format 0; this Wargrid reads format 1"),
         ("rules = \"srd5\"", "format = 2", "1: format 2 needs a newer Wargrid; this one reads format 1"),
     ] {
         assert_eq!(read(&SCENE.replace(good, bad)).unwrap_err().to_string(), format!("scene.toml:{message}"));
@@ -133,44 +138,6 @@ fn a_saved_rule_set_holds_only_what_differs() {
 }
 
 #[test]
-fn an_exported_map_is_shifted_clipped_and_cleaned() {
-    let export = r#"{
-        "format": 9.9,
-        "resolution": { "map_origin": { "x": 10, "y": 20 }, "map_size": { "x": 4, "y": 4 } },
-        "line_of_sight": [[{ "x": 50, "y": 50 }, { "x": 60, "y": 50 }], [{ "x": 11, "y": 21 }, { "x": 11, "y": 21 }]],
-        "objects_line_of_sight": [[{ "x": 12, "y": -900 }, { "x": 12, "y": 22 }], [{ "x": 12, "y": 23 }, { "x": 12, "y": 99 }]],
-        "portals": [{ "position": { "x": 0, "y": 0 }, "bounds": [{ "x": 12, "y": 22 }, { "x": 12, "y": 23 }], "closed": true }]
-    }"#;
-    let board = Board::new(uvtt::read(&Source::new("room.uvtt", export)).unwrap());
-    assert_eq!((board.map().walls.len(), board.map().doors.len()), (2, 1));
-    let across = |board: &Board, y| board.in_sight(Square::new(1, y).into(), Square::new(2, y).into());
-    assert_eq!([0, 2].map(|y| across(&board, y)), [false, false]);
-    assert_eq!([0, 2].map(|y| across(&board.unlocked(), y)), [false, true]);
-}
-
-#[test]
-fn an_exported_maps_lights_are_shifted_and_keep_their_colours() {
-    let export = r#"{
-        "resolution": { "map_origin": { "x": 10, "y": 20 }, "map_size": { "x": 4, "y": 4 } },
-        "lights": [
-            { "position": { "x": 11.5, "y": 22.5 }, "range": 4, "color": "ff102030" },
-            { "position": { "x": 1.5, "y": 2.5 }, "range": 4 }
-        ]
-    }"#;
-    let scene = Scene::read(Source::new("room.uvtt", export)).unwrap();
-    let table = Table::set(&scene, None);
-    let region = table.world().region(MapId::default());
-    let lamp = Lamp {
-        at: Point::centre_of(Square::new(1, 2)),
-        bright: Feet(10),
-        dim: Feet(20),
-        colour: [16, 32, 48],
-    };
-    assert_eq!(table.world().board(MapId::default()).map().lamps, [lamp]);
-    assert_eq!(region.light, Light::Bright);
-}
-
-#[test]
 fn a_scene_draws_on_the_files_it_includes_and_names_their_faults() {
     let folder = tempfile::tempdir().unwrap();
     let read_with = |library: &str| {
@@ -205,4 +172,30 @@ fn switches_that_cannot_work_together_are_refused_with_the_reason() {
                 .unwrap_err();
         assert!(fault.place.ends_with(":2") && fault.cause.contains(reason), "{fault}");
     }
+}
+
+#[test]
+fn characters_that_only_look_right_are_named() {
+    for (good, bad, cause) in [
+        ("name = ", "name =\u{a0}", "a no-break space"),
+        ("name = ", "name\u{a0}= ", "a no-break space"),
+        ("\"Ana\"", "“Ana”", "curly quotes"),
+    ] {
+        let fault = read(&SCENE.replace(good, bad)).unwrap_err();
+        assert!(fault.place.ends_with(":8") && fault.cause.contains(cause), "{fault}");
+    }
+}
+
+#[test]
+fn a_file_in_another_encoding_is_refused_at_its_first_odd_line() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, b"map.size = [1, 1]\nname = 'Zo\xeb'").unwrap();
+    let fault = Scene::load(file.path()).unwrap_err();
+    assert!(fault.place.ends_with(":2") && fault.cause.contains("not text in UTF-8"), "{fault}");
+}
+
+#[test]
+fn a_script_takes_any_space_and_names_in_any_script() {
+    let trial = Trial::new("").hero("Zoë A1", "").foe("鬼 B1", "").foe("Ёж C1", "");
+    trial.run("damage\u{a0}ZOE\u{308} 1; damage\u{3000}鬼\t2; DAMAGE ёж 3; expect Zoë hp 9; expect 鬼 hp 8; expect Ёж hp 7");
 }

@@ -6,7 +6,9 @@ use serde::Deserialize;
 use serde_with::{DefaultOnNull, serde_as};
 
 use super::{Fault, Source};
-use crate::grid::{Door, Feet, Lamp, Map, Picture, PictureFile, Point, Segment, Terrain, bridge_gaps};
+use crate::grid::{
+    Door, Feet, Lamp, Map, Picture, PictureFile, Point, Segment, Terrain, bridge_gaps, ease_doors,
+};
 
 #[serde_as]
 #[derive(Deserialize)]
@@ -57,7 +59,14 @@ struct Place {
     y: f64,
 }
 
-pub(super) fn read(source: &Source) -> Result<Map, Fault> {
+#[derive(Clone, Debug)]
+pub(super) struct Export {
+    pub map: Map,
+    /// Why its picture is left out.
+    pub damage: Option<Fault>,
+}
+
+pub(super) fn read(source: &Source) -> Result<Export, Fault> {
     let path = &source.path;
     let file: File = serde_json::from_str(&source.text)
         .map_err(|error| Fault::on_line(path, error.line(), format!("not a Universal VTT map: {error}")))?;
@@ -77,19 +86,20 @@ pub(super) fn read(source: &Source) -> Result<Map, Fault> {
         .collect();
     map.lamps = file.lights.iter().filter_map(|light| file.resolution.lamp(light)).collect();
     map.validate().map_err(|cause| Fault::new(path, cause))?;
+    ease_doors(&mut map);
     let segments = map.walls.iter().copied().chain(map.doors.iter().map(|door| door.leaf)).collect_vec();
     map.walls.extend(bridge_gaps(&segments));
     map.validate().map_err(|cause| Fault::new(path, cause))?;
 
-    if let Some(image) = file.image.filter(|image| !image.is_empty()) {
-        let bytes = STANDARD_NO_PAD
-            .decode(image.trim_end_matches('='))
-            .map_err(|error| Fault::new(path, format!("its picture is damaged: {error}")))?;
-        let file = PictureFile::new(bytes)
-            .map_err(|cause| Fault::new(path, format!("its picture cannot be used: {cause}")))?;
-        map.picture = Some(Picture { file, at: [0.0; 2], squares: [size.x as f32, size.y as f32] });
-    }
-    Ok(map)
+    let picture = file.image.filter(|image| !image.is_empty()).map(|image| decode(&image)).transpose();
+    let squares = [size.x as f32, size.y as f32];
+    map.picture = picture.clone().ok().flatten().map(|file| Picture { file, at: [0.0; 2], squares });
+    let damage = picture.err().map(|cause| Fault::new(path, format!("its picture cannot be used: {cause}")));
+    Ok(Export { map, damage })
+}
+
+fn decode(image: &str) -> Result<PictureFile, String> {
+    PictureFile::new(STANDARD_NO_PAD.decode(image.trim().trim_end_matches('=')).map_err(|_| "it is damaged")?)
 }
 
 impl Resolution {

@@ -162,8 +162,10 @@ impl Map {
         let near =
             |units: i32, squares: i32| (-Point::SQUARE..=(squares + 1) * Point::SQUARE).contains(&units);
         let segments = self.walls.iter().chain(&self.windows).chain(self.doors.iter().map(|door| &door.leaf));
-        let mut ends =
-            segments.flat_map(|segment| [segment.0, segment.1]).chain(self.lamps.iter().map(|lamp| lamp.at));
+        let mut ends = segments
+            .clone()
+            .flat_map(|segment| [segment.0, segment.1])
+            .chain(self.lamps.iter().map(|lamp| lamp.at));
         if self.terrain.len() != (self.width * self.height) as usize {
             Err("the ground does not match the map's size".into())
         } else if self.walls.len().max(self.doors.len() + self.windows.len()) > Self::MAX_WALLS {
@@ -172,9 +174,33 @@ impl Map {
             Err(format!("a map has at most {} lights", Self::MAX_LAMPS))
         } else if !ends.all(|end| near(end.0, self.width) && near(end.1, self.height)) {
             Err("a wall or light lies outside the map".into())
+        } else if !self.doors.iter().filter_map(|door| door.fills).all(|square| self.contains(square)) {
+            Err("a door lies outside the map".into())
         } else {
-            Ok(())
+            self.check_crowding(segments)
         }
+    }
+
+    /// A wall is filed under each square that it touches, and compared with the others there.
+    fn check_crowding<'a>(&self, segments: impl Iterator<Item = &'a Segment>) -> Result<(), String> {
+        const MOST_IN_ALL: usize = 1_000_000;
+        const MOST_IN_ONE: u16 = 500;
+        let mut counts = vec![0; self.terrain.len()];
+        for (filed, square) in segments.flat_map(|segment| segment.squares()).enumerate() {
+            let nearest = Square::new(square.x.clamp(0, self.width - 1), square.y.clamp(0, self.height - 1));
+            let count = &mut counts[(nearest.y * self.width + nearest.x) as usize];
+            *count += 1;
+            if filed == MOST_IN_ALL {
+                return Err(format!(
+                    "a map's walls touch at most {MOST_IN_ALL} squares, counted wall by wall"
+                ));
+            } else if *count > MOST_IN_ONE {
+                return Err(format!(
+                    "at most {MOST_IN_ONE} walls touch one square, and more touch {nearest}"
+                ));
+            }
+        }
+        Ok(())
     }
 
     pub fn check_size(width: i32, height: i32) -> Result<(), String> {

@@ -24,7 +24,7 @@ pub use distance::{Diagonals, Feet, Stride};
 pub use flight::{Flight, FlightEnd, Heading};
 pub use light::{Lamp, Light};
 pub use map::{BadRows, Door, DoorId, Map, Picture, Terrain};
-pub use mend::bridge_gaps;
+pub use mend::{bridge_gaps, ease_doors};
 pub use path::{Pace, Walker};
 pub use picture::PictureFile;
 pub use place::{MapId, Place};

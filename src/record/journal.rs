@@ -1,6 +1,7 @@
 //! Writing a record as it grows, a line of JSON to an entry.
 
 use std::{
+    fmt::Display,
     fs::{self, File, TryLockError},
     io::{self, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
@@ -8,9 +9,9 @@ use std::{
 
 use serde::Serialize;
 
-use super::{Aside, FORMAT, Header, Kind, Record, Unfinished, is_record};
+use super::{Aside, Header, Record, Unfinished};
 use crate::{
-    files::{Fault, Source},
+    files::{Fault, Source, Stamp, check_size},
     seats::Seats,
 };
 
@@ -28,15 +29,10 @@ pub struct Journal {
 impl Journal {
     /// Starts a file. It replaces an earlier record, but never a file of any other kind.
     pub fn create(path: &Path) -> Result<Self, Fault> {
-        let holds_something = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0);
-        if holds_something && !Source::read(path).is_ok_and(|source| is_record(&source)) {
-            return Err(Fault::new(
-                path,
-                "this file is not a record, so it is left as it is; choose another name",
-            ));
-        }
+        Stamp::Record.may_replace(path)?;
         let journal = Self::over(path, File::options().write(true).create(true).truncate(false).open(path))?;
-        if holds_something {
+        // Emptied only now that it is locked, since another copy may have been writing it.
+        if path.is_file() {
             journal.file.set_len(0).map_err(|error| unwritable(path, error))?;
         }
         Ok(journal)
@@ -92,6 +88,9 @@ impl Journal {
             return Ok(());
         }
         let (text, file) = (self.news(record), &mut self.file);
+        // What could not be read back is not saved.
+        check_size("a record", self.length as usize + text.len(), Source::MOST_MEGABYTES)
+            .map_err(|cause| unwritable(&self.path, cause))?;
         let written = (file.seek(SeekFrom::Start(self.length)))
             .and_then(|_| file.write_all(text.as_bytes()))
             .and_then(|()| file.sync_data());
@@ -105,7 +104,8 @@ impl Journal {
     }
 
     fn news(&self, record: &Record) -> String {
-        let header = Header { wargrid: Kind::Record, format: FORMAT, opening: record.opening() };
+        let header =
+            Header { wargrid: Stamp::Record, format: Stamp::Record.format(), opening: record.opening() };
         let entries = &record.entries()[self.entries..];
         let unfinished = self.unfinished.as_ref().filter(|_| entries.is_empty());
         itertools::chain!(
@@ -138,6 +138,6 @@ fn line(value: &impl Serialize) -> String {
     line + "\n"
 }
 
-fn unwritable(path: &Path, error: io::Error) -> Fault {
+fn unwritable(path: &Path, error: impl Display) -> Fault {
     Fault::new(path, format!("the record cannot be written: {error}"))
 }

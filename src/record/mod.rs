@@ -17,6 +17,7 @@ use crate::{
     battle::{Event, Snapshot},
     command::{Answer, CreatureId, Roll, Topic},
     dice::{Faces, Generator},
+    files::Stamp,
     seats::Seats,
 };
 
@@ -92,18 +93,10 @@ pub struct NothingTo(&'static str);
 /// The first line of a record's file.
 #[derive(Serialize, Deserialize)]
 struct Header<Opening> {
-    wargrid: Kind,
+    wargrid: Stamp,
     format: u32,
     opening: Opening,
 }
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-enum Kind {
-    Record,
-}
-
-const FORMAT: u32 = 1;
 
 impl Record {
     pub const EXTENSION: &str = "wargrid";

@@ -1,25 +1,20 @@
 //! Reading a record back, as far as it is whole.
 
 use serde::{
-    Deserialize,
+    Serialize,
     de::{DeserializeOwned, IgnoredAny},
 };
-use serde_json::Value;
 
-use super::{Aside, Entry, FORMAT, Header, Opening, Record};
+use super::{Aside, Entry, Header, Opening, Record};
 use crate::{
     battle::{Event, ItemId, Snapshot},
     command::{CreatureId, SideId},
-    files::{Fault, Source},
+    files::{Fault, Source, Stamp},
     grid::MapId,
 };
 
 pub fn is_record(source: &Source) -> bool {
-    source
-        .text
-        .trim_start()
-        .strip_prefix('{')
-        .is_some_and(|rest| rest.split('"').skip(1).step_by(2).take(2).eq(["wargrid", "record"]))
+    Stamp::Record.is_on(source)
 }
 
 impl Record {
@@ -30,6 +25,7 @@ impl Record {
             .next()
             .filter(|_| is_record(source))
             .ok_or_else(|| Fault::new(&source.path, "this is not a Wargrid record"))?;
+        Stamp::Record.check_format(source)?;
         let opening = read_opening(header).map_err(|cause| Fault::on_line(&source.path, first, cause))?;
         let (mut census, mut record) = (Census::of(&opening.state), Self::new(opening.into()));
         let damage = lines.find_map(|(number, line)| {
@@ -44,11 +40,10 @@ impl Record {
     }
 
     fn read_line(&mut self, line: &str, census: &mut Census) -> Result<(), String> {
-        let value: Value = parse(line)?;
-        match Aside::deserialize(&value) {
+        match parse(line) {
             Ok(Aside::Seats(seats)) => self.seats = seats,
             Ok(Aside::Unfinished(unfinished)) => self.unfinished = unfinished,
-            Err(_) => _ = self.push(census.read(&value)?).map_err(|error| error.to_string())?,
+            Err(_) => _ = self.push(census.admit(parse(line)?)?).map_err(|error| error.to_string())?,
         }
         Ok(())
     }
@@ -56,13 +51,9 @@ impl Record {
 
 fn read_opening(line: &str) -> Result<Opening, String> {
     let damaged = |error| format!("the record's opening is damaged: {error}");
-    let Header::<IgnoredAny> { format, .. } = parse(line).map_err(damaged)?;
-    if format != FORMAT {
-        return Err(format!("record format {format} needs a newer Wargrid; this one reads format {FORMAT}"));
-    }
     let Header::<Opening> { opening, .. } = parse(line).map_err(damaged)?;
     let state = &opening.state;
-    parse(line).and_then(|value| check_ids(&value, &Census::of(state).now())).map_err(damaged)?;
+    check_ids(state, &Census::of(state).now()).map_err(damaged)?;
     let in_order =
         state.creatures.iter().enumerate().all(|(index, creature)| creature.identity.id.index() == index)
             && state.items.iter().enumerate().all(|(index, item)| item.make.id.index() == index);
@@ -101,14 +92,13 @@ impl Census {
         self.history[self.done]
     }
 
-    fn read(&mut self, value: &Value) -> Result<Entry, String> {
-        let entry = Entry::deserialize(value).map_err(|error| error.to_string())?;
+    fn admit(&mut self, entry: Entry) -> Result<Entry, String> {
         match &entry {
             Entry::Undo {} => self.done = self.done.saturating_sub(1),
             Entry::Redo {} => self.done = (self.done + 1).min(self.history.len() - 1),
             Entry::Do(deed) => {
                 let counts = after_arrivals(self.now(), &deed.events)?;
-                check_ids(value, &counts)?;
+                check_ids(deed, &counts)?;
                 self.done += 1;
                 self.history.splice(self.done.., [counts]);
             }
@@ -135,23 +125,18 @@ fn after_arrivals(mut counts: Counts, events: &[Event]) -> Result<Counts, String
             _ => {}
         }
         // Nothing may speak of one that is still to come.
-        check_ids(&serde_json::json!(event), &counts)?;
+        check_ids(event, &counts)?;
     }
     Ok(counts)
 }
 
-/// Playback trusts its ids, so each must name something that the battle has.
-fn check_ids(value: &Value, counts: &[(&str, usize)]) -> Result<(), String> {
-    match value {
-        Value::Array(values) => values.iter().try_for_each(|value| check_ids(value, counts)),
-        Value::Object(fields) => fields.iter().try_for_each(|(key, value)| {
-            match (value.as_u64(), counts.iter().find(|(kind, _)| kind == key)) {
-                (Some(index), Some(&(kind, count))) if index >= count as u64 => {
-                    Err(format!("there is no {kind} {index}"))
-                }
-                _ => check_ids(value, counts),
-            }
-        }),
-        _ => Ok(()),
-    }
+/// Playback trusts its ids, so each must name something that the battle has. They are looked for in
+/// the text that would be written, since a file has other ways to spell them.
+fn check_ids(value: &impl Serialize, counts: &Counts) -> Result<(), String> {
+    let text = serde_json::to_string(value).expect("a record is plain data");
+    counts.iter().try_for_each(|&(kind, count)| {
+        let opening = format!("{{\"{kind}\":");
+        let mut ids = text.split(&opening).filter_map(|rest| rest.split_once('}')?.0.parse::<usize>().ok());
+        ids.find(|&index| index >= count).map_or(Ok(()), |index| Err(format!("there is no {kind} {index}")))
+    })
 }

@@ -73,7 +73,7 @@ fn card(card: &Card) -> String {
 /// Whatever it holds, it is shown as written, on one line.
 fn text(words: impl ToString) -> String {
     let mut escaped = String::new();
-    for letter in words.to_string().split_whitespace().join(" ").chars() {
+    for letter in words.to_string().replace(char::is_control, " ").split_whitespace().join(" ").chars() {
         let opens_a_list = "+-.)".contains(letter) && escaped.chars().all(|earlier| earlier.is_ascii_digit());
         let makes_a_link =
             letter == '/' && escaped.ends_with(':') || letter == '.' && escaped.ends_with("www");

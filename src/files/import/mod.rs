@@ -14,8 +14,10 @@ mod tests;
 use itertools::Itertools;
 use toml::Value;
 
-use super::{Fault, Source};
+use super::{Fault, Source, check_size, library::MOST_ENTRIES};
 use crate::content::StatBlock;
+
+const MOST_MEGABYTES: usize = 32;
 
 #[derive(Debug, Default)]
 pub struct Imported {
@@ -58,21 +60,20 @@ impl Imported {
     /// Reads one monster or a list of them, as JSON in any of the known formats, or one as plain text.
     pub fn read(source: &Source, prose: Prose) -> Result<Self, Fault> {
         let fault = |cause| Fault::new(&source.path, cause);
+        check_size("a file of stat blocks", source.text.len(), MOST_MEGABYTES).map_err(fault)?;
         let monsters = if source.text.trim_start().starts_with(['{', '[']) {
             let file: serde_json::Value = serde_json::from_str(&source.text).map_err(|error| {
                 Fault::on_line(&source.path, error.line(), format!("this is not JSON: {error}"))
             })?;
             let blocks = file.get("monster").or(file.get("results")).unwrap_or(&file);
-            blocks
-                .as_array()
-                .map_or(std::slice::from_ref(blocks), Vec::as_slice)
-                .iter()
-                .enumerate()
-                .map(monster)
-                .try_collect()
-                .map_err(fault)?
+            let blocks = blocks.as_array().map_or(std::slice::from_ref(blocks), Vec::as_slice);
+            if blocks.len() > MOST_ENTRIES {
+                return Err(fault(format!("a file holds at most {MOST_ENTRIES} stat blocks")));
+            }
+            blocks.iter().enumerate().map(monster).try_collect().map_err(fault)?
         } else {
-            vec![pasted::sheet(&source.text).into_monster().map_err(fault)?]
+            check_length(&source.text).map_err(fault)?;
+            vec![pasted::sheet(&source.text).and_then(sheet::Sheet::into_monster).map_err(fault)?]
         };
         srd::convert(&monsters, prose).map_err(fault)
     }
@@ -99,6 +100,10 @@ impl Imported {
 }
 
 fn monster((index, block): (usize, &serde_json::Value)) -> Result<schema::Monster, String> {
+    // Text that was copied from a web page has spaces of several kinds.
+    let text = block.to_string().replace(char::is_whitespace, " ");
+    check_length(&text).map_err(|cause| format!("entry {}: {cause}", index + 1))?;
+    let block = &text.parse::<serde_json::Value>().map_err(|error| error.to_string())?;
     let unknown = |error| {
         format!(
             "entry {} is no stat block of 5etools, Open5e, Improved Initiative or 5e-bits: {error}",
@@ -107,6 +112,16 @@ fn monster((index, block): (usize, &serde_json::Value)) -> Result<schema::Monste
     };
     formats::sheet(block)
         .map_or_else(|| serde::Deserialize::deserialize(block).map_err(unknown), sheet::Sheet::into_monster)
+}
+
+/// Reading prose takes more than linear time.
+fn check_length(block: &str) -> Result<(), String> {
+    const KILOBYTES: usize = 64;
+    if block.len() > KILOBYTES << 10 {
+        Err(format!("a stat block is at most {KILOBYTES} KB"))
+    } else {
+        Ok(())
+    }
 }
 
 fn table_of(stats: &StatBlock) -> toml::Table {

@@ -10,7 +10,11 @@ use super::{
     sheet::{Entry, Heading, Sheet},
 };
 use crate::{content::Ability, names::fold};
+
 type Field = fn(&mut Sheet) -> &mut String;
+
+/// For text that comes before any name.
+const UNNAMED: &str = "Unnamed";
 
 /// Where one label begins another, the longer comes first.
 const LABELS: [(&str, Field); 18] = [
@@ -34,12 +38,12 @@ const LABELS: [(&str, Field); 18] = [
     ("cr", |sheet| &mut sheet.challenge),
 ];
 
-pub fn sheet(text: &str) -> Sheet {
+pub fn sheet(text: &str) -> Result<Sheet, String> {
     let text = text.replace(['*', '_', '#', '|'], " ").replace(['−', '–'], "-");
     let lines = text
         .lines()
         .map(|line| line.trim_start_matches('>').split_whitespace().join(" "))
-        .filter(|line| line.contains(char::is_alphanumeric));
+        .filter(|line| line.contains(char::is_alphanumeric) && !line.starts_with("```"));
     let mut lines = lines.peekable();
     let mut sheet = Sheet {
         name: lines.next().unwrap_or_default(),
@@ -64,12 +68,18 @@ pub fn sheet(text: &str) -> Sheet {
             (None, None) => table += &format!(" {line}"),
         }
     }
+    if sheet.ac.is_empty() && sheet.hp.is_empty() {
+        return Err("this is neither JSON nor a stat block: no line begins with AC or hit points".into());
+    }
     read_abilities(&table, &mut sheet);
 
     let mut under = Heading::Traits;
     for line in lines {
         let is_between = sheet.entries.last().is_none_or(|last| {
-            last.heading != under || last.text.ends_with(['.', ')']) || last.name.contains("pellcasting")
+            last.heading != under
+                || last.name == UNNAMED
+                || last.text.ends_with(['.', ')'])
+                || last.name.contains("pellcasting")
         });
         let is_an_option = sheet
             .entries
@@ -87,11 +97,13 @@ pub fn sheet(text: &str) -> Sheet {
                     if is_an_option && is_between && entry(&line).is_some() { "\n" } else { " " }
                 )
             }
-            // Such as the words that introduce legendary actions.
-            (None, None, _) => {}
+            // The words that introduce legendary actions, and a figure that follows from the challenge.
+            (None, None, _)
+                if under == Heading::LegendaryActions || after(&line, "proficiency bonus").is_some() => {}
+            (None, None, _) => sheet.entries.push(Entry { heading: under, name: UNNAMED.into(), text: line }),
         }
     }
-    sheet
+    Ok(sheet)
 }
 
 /// What follows a label that begins the line.
@@ -112,15 +124,21 @@ fn heading(line: &str) -> Option<Heading> {
     })
 }
 
-/// A name is a few words with capitals, perhaps with a remark in brackets, and a full stop.
+/// A name is a few words, perhaps with a remark in brackets, and a full stop. It is told from a sentence by
+/// its capitals, in a script that has any, or else by what follows.
 fn entry(line: &str) -> Option<(&str, &str)> {
-    static NAMED: LazyLock<Regex> = LazyLock::new(|| {
-        regex(
-            r"^([A-Z][\w'’-]*(?: (?:[A-Z][\w'’-]*|of|the|and|in|to|from|with|or)){0,4}(?: \([^)]*\))?) ?\.(?: (.*))?$",
-        )
-    });
+    const SMALL: [&str; 8] = ["of", "the", "and", "in", "to", "from", "with", "or"];
+    static NAMED: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"^(([^ .,:;()]+(?: [^ .,:;()]+){0,4})(?: \([^)]*\))?) ?\.(?: (.*))?$"));
+    static TELLING: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"(?i)^[^.]*(?:\(recharge|/day\)|\. (?:melee|ranged) )"));
     let found = NAMED.captures(line)?;
-    Some((found.get(1)?.as_str(), found.get(2).map_or("", |text| text.as_str())))
+    let is_raised =
+        |word: &str| word.starts_with(|first: char| first.is_alphabetic() && !first.is_lowercase());
+    let is_a_title =
+        is_raised(line) && found[2].split(' ').all(|word| is_raised(word) || SMALL.contains(&word));
+    (is_a_title || TELLING.is_match(line))
+        .then_some((found.get(1)?.as_str(), found.get(3).map_or("", |text| text.as_str())))
 }
 
 /// Scores are the numbers with no sign. In 2024 each is followed by its modifier and its save.

@@ -19,7 +19,7 @@ pub fn sentences(text: &str) -> Vec<&str> {
         .chain([text.len()])
         .tuple_windows()
         .map(|(from, to)| text[from..to].trim());
-    pieces.filter(|piece| !piece.is_empty()).collect()
+    pieces.filter(|piece| piece.contains(char::is_alphanumeric)).collect()
 }
 
 /// Whose stat block a text is from.

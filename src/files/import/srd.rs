@@ -268,7 +268,7 @@ impl Conversion<'_> {
         {
             let Reading { mut powers, also, unread: rest } =
                 phrases::read(text, &self.speaker, &self.actions);
-            let rest = if text.trim().is_empty() { "It has no text.".into() } else { rest };
+            let rest = if text.contains(char::is_alphanumeric) { rest } else { "It has no text.".into() };
             powers.resize_with(powers.len().max(1), Power::default);
             let inherited = powers
                 .iter()

@@ -121,52 +121,11 @@ fn a_bad_file_is_refused_with_its_place_and_cause() {
 
 #[test]
 fn an_action_with_no_text_is_not_counted_as_automated() {
-    assert_eq!(import(&[("Peck", " ")]).automated(), 0);
+    assert_eq!([" ", "."].map(|text| import(&[("Peck", text)]).automated()), [0, 0]);
 }
 
-const IN_2014: &str = "Marsh Drake
-Large dragon (drake), unaligned
-Armor Class 15 (natural armor)
-Hit Points 60 (8d10 + 16)
-Speed 30 ft., fly 60 ft.
-STR DEX CON INT WIS CHA
-18 (+4) 12 (+1) 15 (+2) 6 (−2) 11 (+0) 7 (−2)
-Saving Throws Con +4
-Skills Stealth +5
-Damage Immunities acid
-Condition Immunities poisoned
-Senses darkvision 60 ft., passive Perception 10
-Languages Draconic
-Challenge 3 (700 XP)
-Reed Sense. It knows every path
-through the marsh.
-Actions
-Multiattack. The drake makes two bite attacks.
-Bite. Melee Weapon Attack: +6 to hit, reach 10 ft., one
-target. Hit: 11 (2d6 + 4) piercing damage.
-Acid Breath (Recharge 5–6). The drake exhales acid in a 15-foot cone. Each creature in that area must
-make a DC 12 Dexterity saving throw, taking 14 (4d6) acid damage on a failed save, or half as much damage on a successful one.";
-
-const IN_2024: &str = "Marsh Drake\r
-Large Dragon (Drake), Unaligned\r
-AC 15 Initiative +1 (11)
-HP 60 (8d10 + 16)
-Speed 30 ft., Fly 60 ft.
-MOD SAVE MOD SAVE MOD SAVE
-Str 18 +4 +4 Dex 12 +1 +1 Con 15 +2 +4
-Int 6 −2 −2 Wis 11 +0 +0 Cha 7 −2 −2
-Skills Stealth +5
-Immunities Acid; Poisoned
-Senses Darkvision 60 ft.; Passive Perception 10
-Languages Draconic
-CR 3 (XP 700; PB +2)
-
-Traits
-Reed Sense. It knows every path through the marsh.
-Actions
-Multiattack. The drake makes two Bite attacks.
-Bite. Melee Attack Roll: +6, reach 10 ft. Hit: 11 (2d6 + 4) Piercing damage.
-Acid Breath (Recharge 5–6). Dexterity Saving Throw: DC 12, each creature in a 15-foot Cone. Failure: 14 (4d6) Acid damage. Success: Half damage.";
+const IN_2014: &str = include_str!("../../../tests/samples/drake-2014.txt");
+const IN_2024: &str = include_str!("../../../tests/samples/drake-2024.txt");
 
 fn import_text(text: &str) -> Result<Imported, Fault> {
     Imported::read(&Source::new("drake", text), Prose::Kept)
@@ -259,5 +218,46 @@ fn a_paste_that_lacks_a_figure_says_which() {
         import_text(&IN_2014.replace("Hit Points", "Health")).unwrap_err().cause,
         "Marsh Drake has no hit points that can be read"
     );
-    assert!(import_text("a shopping list").is_err());
+    assert!(import_text("a shopping list").unwrap_err().cause.contains("neither JSON nor a stat block"));
+}
+
+#[test]
+fn a_paste_reads_the_same_however_it_was_saved() {
+    for clean in [IN_2014, IN_2024] {
+        for untidy in [
+            clean.replace('\n', "\r"),
+            clean.replace('\n', "\r\n"),
+            clean.replace('\n', " \n\n\t"),
+            clean.replace(' ', "\u{a0}"),
+            format!("\u{feff}\n{clean}"),
+            format!("```text\n{clean}```"),
+            clean.replace("Acid Breath", "Acid breath").replace("\nReed", "\nProficiency Bonus +2\nReed"),
+        ] {
+            assert_eq!(
+                import_text(&untidy).unwrap().to_toml(),
+                import_text(clean).unwrap().to_toml(),
+                "{untidy:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_paste_may_have_names_in_any_script_and_loses_no_text_that_has_none() {
+    let renamed = IN_2014
+        .replace("Reed Sense", "Чутьё")
+        .replace("Bite.", "Épée à dents.")
+        .replace("Acid Breath", "酸の息");
+    let drake = &import_text(&renamed).unwrap().monsters[0];
+    let names = drake.actions.iter().map(|action| action.name.as_str()).collect::<Vec<_>>();
+    assert_eq!(names, ["épée à dents", "酸の息"]);
+    assert!(drake.has_trait("чутьё"));
+
+    let nameless = import_text(&IN_2014.replace("Reed Sense. ", "")).unwrap();
+    assert_eq!(nameless.manual[0].text, "It knows every path through the marsh.");
+}
+
+#[test]
+fn no_break_spaces_in_json_are_spaces() {
+    assert_eq!(import(&[("Peck", &PECK.replace(' ', "\u{a0}"))]).automated(), 1);
 }

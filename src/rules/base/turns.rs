@@ -27,6 +27,7 @@ use crate::{
 
 /// The most rounds that one `until` may skip.
 const LONGEST_SKIP: u32 = 1000;
+const MOST_TURNS_SKIPPED: u32 = 20_000;
 
 pub(super) fn install(book: &mut Rulebook) {
     if !book.hooks.leaders.is_empty() {
@@ -178,7 +179,8 @@ pub fn until(world: &World, moment: Moment) -> Verdict {
         }
         Moment::Round(round) => {
             Refusal::unless(round >= fight.round, || Refusal::RoundPast(round))?;
-            Refusal::unless(round - fight.round <= LONGEST_SKIP, || Refusal::TooFarAhead(LONGEST_SKIP))?;
+            let most = LONGEST_SKIP.min(MOST_TURNS_SKIPPED / world.living().count().max(1) as u32);
+            Refusal::unless(round - fight.round <= most, || Refusal::TooFarAhead(most))?;
         }
     }
     let still_to_come = move |world: &World| match moment {

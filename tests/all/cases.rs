@@ -4,7 +4,7 @@ use std::{fs, path::PathBuf};
 
 use crate::{files_in, outcome, wargrid};
 
-fn cases() -> Vec<PathBuf> {
+pub fn cases() -> Vec<PathBuf> {
     files_in("tests/cases").into_iter().flat_map(files_in).collect()
 }
 

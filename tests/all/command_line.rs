@@ -1,38 +1,16 @@
 //! What each subcommand prints, and its exit status.
 
-use std::{fs, path::PathBuf};
+use std::fs;
 
 use serde_json::Value;
-use tempfile::TempDir;
 
-use crate::{Outcome, files_in, outcome, wargrid};
-
-const DUEL: &str =
-    "map.size = [4, 4]\nhero = [{ name = 'Ana', at = 'A1' }]\ncreature = [{ name = 'Orc', at = 'B1' }]\n";
-
-struct Folder(TempDir);
+use crate::{
+    files_in,
+    folder::{DUEL, Folder, assert_fails},
+    outcome, wargrid,
+};
 
 impl Folder {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        fs::write(self.path(name), text).unwrap();
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
-    }
-
-    fn run(&self, arguments: &str) -> Outcome {
-        outcome(wargrid().current_dir(self.0.path()).args(arguments.split_whitespace()))
-    }
-
     /// With the record of a skirmish in `R`.
     fn after_a_skirmish() -> (Self, Value) {
         let folder = Self::new();
@@ -41,12 +19,6 @@ impl Folder {
         assert_eq!(run.status, 0, "{}", run.err);
         (folder, serde_json::from_str(&run.out).unwrap())
     }
-}
-
-#[track_caller]
-fn assert_fails(outcome: Outcome, status: i32, message: &str) {
-    assert_eq!(outcome.status, status, "{}", outcome.err);
-    assert!(outcome.err.contains(message), "{}", outcome.err);
 }
 
 #[test]
@@ -78,7 +50,7 @@ fn a_replay_stops_at_the_nth_command() {
 fn an_altered_record_diverges_and_a_damaged_one_is_named() {
     let (folder, _) = Folder::after_a_skirmish();
     let record = folder.read("R");
-    folder.write("altered", &record.replacen("\"outcome\":\"miss\"", "\"outcome\":\"hit\"", 1));
+    folder.write("altered", record.replacen("\"outcome\":\"miss\"", "\"outcome\":\"hit\"", 1));
     assert_eq!(folder.run("replay altered").status, 0);
     assert_fails(folder.run("replay altered --verify"), 1, "diverges");
 
@@ -89,7 +61,7 @@ fn an_altered_record_diverges_and_a_damaged_one_is_named() {
 
     folder.write(
         "stranger",
-        &record.replacen(
+        record.replacen(
             "\"turn-began\":{\"who\":{\"creature\":",
             "\"turn-began\":{\"who\":{\"creature\":9",
             1,
@@ -100,8 +72,8 @@ fn an_altered_record_diverges_and_a_damaged_one_is_named() {
         2,
         "stranger:2: this line is damaged: there is no creature 9",
     );
-    folder.write("newer", &record.replacen("\"format\":1", "\"format\":2", 1));
-    assert_fails(folder.run("check newer"), 2, "needs a newer Wargrid");
+    folder.write("respelled", record.replacen("\"who\":{\"creature\":0}", "\"who\":[99]", 1));
+    assert_fails(folder.run("replay respelled"), 2, "there is no creature 99");
 }
 
 #[test]
@@ -125,7 +97,7 @@ fn a_script_that_fails_is_told_from_one_that_is_bad() {
         ("refuse attack Ana Ork", 2, r#"duel.toml:6: unknown creature "Ork"; did you mean "Orc"?"#),
         ("expect Ana not pron", 2, r#"did you mean "prone"?"#),
     ] {
-        folder.write("duel.toml", &format!("{DUEL}script = '''\n# a comment\n{line}\n'''"));
+        folder.write("duel.toml", format!("{DUEL}script = '''\n# a comment\n{line}\n'''"));
         assert_fails(folder.run("run duel.toml"), status, message);
         assert_eq!(folder.run("check duel.toml").status, status / 2 * 2);
     }
@@ -143,7 +115,7 @@ fn several_scenes_all_run_and_the_worst_status_wins() {
 #[test]
 fn a_fight_that_cannot_end_is_called_off() {
     let folder = Folder::new();
-    folder.write("walled.toml", &DUEL.replace("map.size = [4, 4]", "map.rows = '.#.'").replace("B1", "C1"));
+    folder.write("walled.toml", DUEL.replace("map.size = [4, 4]", "map.rows = '.#.'").replace("B1", "C1"));
     assert!(folder.run("run walled.toml --auto").out.contains("No winner after 200 rounds"));
 }
 
@@ -194,12 +166,12 @@ fn import_reports_and_writes_a_file_that_a_scene_can_include() {
             { "name": "Thump", "desc": "Every hare in the mire learns of the danger." },
         ],
     }]);
-    folder.write("hares.json", &monster.to_string());
+    folder.write("hares.json", monster.to_string());
     let report: Value = serde_json::from_str(&folder.run("import hares.json --json --out lib").out).unwrap();
     assert_eq!(["creatures", "actions", "automated"].map(|key| &report[key]), [1, 2, 1]);
 
     let scene = DUEL.replace("name = 'Orc',", "name = 'Orc', base = 'mire hare',");
-    folder.write("scene.toml", &format!("include = ['lib/hares.toml']\nscript = 'expect Orc hp 7'\n{scene}"));
+    folder.write("scene.toml", format!("include = ['lib/hares.toml']\nscript = 'expect Orc hp 7'\n{scene}"));
     assert_eq!(folder.run("run scene.toml").status, 0);
 
     folder.write("lib/hares.toml", "# edited");
@@ -208,19 +180,10 @@ fn import_reports_and_writes_a_file_that_a_scene_can_include() {
 }
 
 #[test]
-fn the_example_in_the_manual_of_content_does_what_it_says() {
-    let (folder, manual) = (Folder::new(), include_str!("../../docs/content.md"));
-    folder.write("example.toml", manual.split("```").nth(1).unwrap().trim_start_matches("toml"));
-    let run = folder.run("run example.toml");
-    assert_eq!(run.status, 0, "{}", run.err);
-    assert!(run.out.contains("Ana casts frost nova"), "{}", run.out);
-}
-
-#[test]
 fn an_arrival_that_is_undone_keeps_its_name_in_the_story_and_its_record_plays() {
     let folder = Folder::new();
     let script = "add wolf C1 --count 2 --side wild\ndamage 'Wolf 2' 1\nundo\nundo\nadd bat C1\nundo\nredo\ndamage Bat 1";
-    folder.write("scene.toml", &format!("script = \"\"\"{script}\"\"\"\n{DUEL}"));
+    folder.write("scene.toml", format!("script = \"\"\"{script}\"\"\"\n{DUEL}"));
     let run = folder.run("run scene.toml --record R");
     assert!(run.out.contains("Wolf 2 takes 1") && run.out.contains("Bat takes 1"), "{}{}", run.out, run.err);
     assert_eq!(folder.run("replay R --verify").status, 0);
@@ -232,7 +195,7 @@ fn an_arrival_that_is_undone_keeps_its_name_in_the_story_and_its_record_plays() 
         .chain(folder.read("R").lines().skip(8))
         .flat_map(|line| [line, "\n"])
         .collect();
-    folder.write("R", &without_the_bat);
+    folder.write("R", without_the_bat);
     assert!(folder.run("replay R").err.contains("there is no creature 2"));
 }
 
@@ -241,7 +204,7 @@ fn a_report_tells_each_side_only_what_it_saw() {
     let folder = Folder::new();
     let lurker = "{ name = 'Lurker', at = 'D4', conditions = ['hidden'] }, { name = 'Orc'";
     let script = "script = '''start\ndamage Lurker 3\ndamage Ana 2'''\n";
-    folder.write("scene.toml", &(script.to_owned() + &DUEL.replace("{ name = 'Orc'", lurker)));
+    folder.write("scene.toml", script.to_owned() + &DUEL.replace("{ name = 'Orc'", lurker));
     assert_eq!(folder.run("run scene.toml --record R").status, 0);
 
     folder.run("replay R --report gm.md");
@@ -257,7 +220,7 @@ fn a_report_tells_each_side_only_what_it_saw() {
 #[cfg(feature = "gui")]
 fn a_record_is_filmed_and_drawn_with_no_display() {
     let folder = Folder::new();
-    folder.write("duel.toml", &format!("script = 'move Ana A3'\n{DUEL}"));
+    folder.write("duel.toml", format!("script = 'move Ana A3'\n{DUEL}"));
     folder.run("run duel.toml --record R");
     let export = folder.run("replay R --gif film.gif --png end.png --charts charts.png");
     assert_eq!(export.status, 0, "{}", export.err);
@@ -300,7 +263,7 @@ fn simulate_compares_rule_sets_and_saves_fights_that_verify() {
 #[test]
 fn simulate_prints_a_table_and_refuses_what_is_no_fight() {
     let folder = Folder::new();
-    folder.write("duel.toml", &DUEL.replace("'A1'", "'A1', hp = 900, ac = 30"));
+    folder.write("duel.toml", DUEL.replace("'A1'", "'A1', hp = 900, ac = 30"));
     let table = folder.run("simulate duel.toml --fights 10 --seed 1").out;
     let words = table.split_whitespace().collect::<Vec<_>>().join(" ");
     assert!(
@@ -311,4 +274,13 @@ fn simulate_prints_a_table_and_refuses_what_is_no_fight() {
     folder.write("alone.toml", "map.size = [4, 4]\nhero = [{ name = 'Ana', at = 'A1' }]");
     assert_fails(folder.run("simulate alone.toml"), 2, "two sides");
     assert_fails(folder.run("simulate duel.toml --fights 0"), 2, "--fights");
+}
+
+#[test]
+fn each_shell_is_told_of_the_subcommands_and_their_options() {
+    for shell in ["bash", "zsh", "fish", "PowerShell", "elvish"] {
+        let script = outcome(wargrid().args(["completions", shell])).out;
+        assert!(["wargrid", "simulate", "figures-only"].iter().all(|word| script.contains(word)), "{script}");
+    }
+    assert_fails(outcome(wargrid().args(["completions", "csh"])), 2, "bash");
 }

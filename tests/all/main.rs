@@ -4,7 +4,14 @@ mod cases;
 mod command_line;
 mod content;
 mod crashes;
+mod folder;
+mod formats;
+mod fuzz;
+mod limits;
+mod manual;
+mod maps;
 mod properties;
+mod strangers;
 #[cfg(feature = "gui")]
 mod window;
 
@@ -13,6 +20,8 @@ use std::{
     path::{Path, PathBuf},
     process::Command,
 };
+
+use proptest::test_runner::{Config, RngSeed};
 
 /// The program, to be run from the package's root with no display.
 fn wargrid() -> Command {
@@ -38,4 +47,14 @@ fn files_in(folder: impl AsRef<Path>) -> Vec<PathBuf> {
     assert!(!files.is_empty());
     files.sort();
     files
+}
+
+/// For properties of a seed: the same ones on every run, as many as `PROPTEST_CASES` says.
+fn seeded() -> Config {
+    Config {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..Config::default()
+    }
 }

@@ -1,10 +1,17 @@
 //! What must hold in any fight, tried on random maps with random commands among the bots' own.
 
-use std::{any::TypeId, collections::BTreeSet};
+use std::{
+    any::TypeId,
+    collections::BTreeSet,
+    iter,
+    panic::catch_unwind,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    thread,
+};
 
 use bevy_ecs::world::World;
 use itertools::Itertools;
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 use rand::{
     RngExt, SeedableRng,
     seq::{IndexedRandom, IteratorRandom, SliceRandom},
@@ -14,8 +21,8 @@ use wargrid::{
     battle::{Battle, Creature, Lookup, Warged},
     bots,
     command::{Cast, Command, SideId},
-    content::{bestiary, spells},
-    files::{Scene, Source, presets},
+    content::{RuleSet, bestiary, spells},
+    files::{Scene, Source, named_rule_set, presets},
     grid::{Direction, Square},
     rules::{self, Choice, Referee},
     seats::Seat,
@@ -43,12 +50,7 @@ fn random_scene(rng: &mut Pcg32) -> Scene {
         }
     };
     let rows = (0..SIDE).map(|y| (0..SIDE).map(|x| symbol(x, y)).join("")).join("\n");
-    let (preset, diagonals) =
-        (pick(rng, &presets().chain(["house"; 2]).collect_vec()), pick(rng, &["equal", "alternating"]));
-    let mixed = MIXERS.iter().filter(|_| rng.random_bool(0.25)).map(|switch| format!(", {switch}")).join("");
-    let mut text = format!(
-        "rules = {{ extends = '{preset}', diagonals = '{diagonals}'{mixed} }}\nmap.rows = '''\n{rows}'''\n"
-    );
+    let mut text = format!("map.rows = '''\n{rows}'''\n");
     text += &format!("map.light = '{}'\n", pick(rng, &["bright", "bright", "dim", "dark"]));
     for (n, (x, y)) in plots.into_iter().enumerate() {
         let (kind, keys) = *KINDS.choose(rng).unwrap();
@@ -67,24 +69,22 @@ fn random_scene(rng: &mut Pcg32) -> Scene {
             keys.replace(';', "\n")
         );
     }
-    Scene::read(Source::new("random.toml", &text)).unwrap()
+    Scene::read_under(Source::new("random.toml", &text), Some(random_rules(rng))).unwrap()
 }
 
-/// Switches that work under every preset.
-const MIXERS: &[&str] = &[
-    "mounts = true",
-    "artifacts = true",
-    "warging = true",
-    "ioun-portals = true",
-    "flanking = 'to-hit'",
-    "lingering-injuries = true",
-    "morale = true",
-    "splintered-shields = true",
-    "look-out-sir = true",
-    "marching-orders = true",
-    "healing = 'daily'",
-    "death = 'death-ray'",
-];
+/// A preset with none, a few or many of its switches set at random, so far as they work together.
+fn random_rules(rng: &mut Pcg32) -> RuleSet {
+    let mut rules = named_rule_set(pick(rng, &presets().chain(["house"; 2]).collect_vec())).unwrap();
+    let share = *[0.0, 0.1, 0.5].choose(rng).unwrap();
+    for switch in rules.switches() {
+        let mut mixed = rules.clone();
+        mixed.flip(&switch.key, switch.options.choose(rng).unwrap().clone());
+        if rng.random_bool(share) && mixed.check().is_ok() {
+            rules = mixed;
+        }
+    }
+    rules
+}
 
 const KINDS: &[(&str, &str)] = &[
     ("hero", "hp = 300; holding = ['mace', 'tear of life']; active = ['tear of life']"),
@@ -386,10 +386,45 @@ fn fight(seed: u64) {
     assert!(at_once.record().deeds() == pausing.record().deeds());
     assert!(at_once.record().timeline().play_back().snapshot() == at_once.snapshot());
     at_once.record().verify().unwrap();
+    assert_bots_get_on(&mut at_once);
+}
+
+/// A stall would be a bot that gives commands for ever within one round.
+fn assert_bots_get_on(table: &mut Table) {
+    table.seat_everyone(Seat::Bot);
+    let (round, enough) = (table.world().fight().round, 100 * (1 + table.world().creatures().count()));
+    for _ in 0..enough {
+        match table.automatic_command().filter(|_| table.world().fight().round < round + 2) {
+            Some(command) => drop(table.submit(command).unwrap()),
+            None => return,
+        }
+    }
+    panic!("the bots stall in round {}", table.world().fight().round);
+}
+
+/// `WARGRID_FIGHTS=100000 cargo test --no-default-features --test all soak -- --ignored`. `WARGRID_SEED` is the
+/// first fight's seed, so that one that fails can be played alone.
+#[test]
+#[ignore = "it takes as long as it is told to"]
+fn soak() {
+    let setting = |name, usual| std::env::var(name).map_or(usual, |number| number.parse::<u64>().unwrap());
+    let (first, fights) = (setting("WARGRID_SEED", 0), setting("WARGRID_FIGHTS", 1000));
+    let next = AtomicU64::new(first);
+    let work = || {
+        let seeds =
+            iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&seed| seed < first + fights);
+        seeds.filter(|&seed| catch_unwind(|| fight(seed)).is_err()).collect_vec()
+    };
+    let failed = thread::scope(|scope| {
+        let cores =
+            (0..thread::available_parallelism().unwrap().get()).map(|_| scope.spawn(work)).collect_vec();
+        cores.into_iter().flat_map(|core| core.join().unwrap()).sorted().collect_vec()
+    });
+    assert!(failed.is_empty(), "these seeds fail: {failed:?}");
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..ProptestConfig::default() })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn random_fights_keep_every_promise(seed: u64) {

@@ -13,9 +13,11 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use tempfile::TempDir;
 use wargrid::{
+    battle::{Event, Lookup},
     command::Command,
-    files::Source,
-    record::{Journal, Record},
+    files::{Scene, Source, named_rule_set},
+    record::{Entry, Journal, Record},
+    script::Line,
     table::Table,
 };
 
@@ -76,7 +78,7 @@ fn a_hundred_kills_at_random_moments_lose_no_acknowledged_command() {
 #[test]
 fn a_record_torn_at_any_byte_of_its_last_line_opens_with_all_the_lines_before() {
     let (folder, path, _) = long_fight();
-    let scene = wargrid::files::Scene::load(&folder.path().join("scene.toml")).unwrap();
+    let scene = Scene::load(&folder.path().join("scene.toml")).unwrap();
     let mut table = Table::set(&scene, Some(1));
     for line in ["start", "damage Орк 3"] {
         table.submit(Command::parse(line, table.world()).unwrap()).unwrap();
@@ -113,17 +115,71 @@ fn a_disk_that_fills_is_reported_and_leaves_a_whole_record() {
 }
 
 #[test]
+fn saving_only_appends_so_the_moment_before_a_mistake_is_still_there() {
+    let (folder, path, _) = long_fight();
+    let mut table = Table::set(&Scene::load(&folder.path().join("scene.toml")).unwrap(), Some(1));
+    Journal::create(&path).unwrap().catch_up(table.record()).unwrap();
+    let mut moments = vec![table.snapshot()];
+    for line in ["start", "damage Zoë 9000", "undo", "remove Орк"] {
+        let (before, mut journal) =
+            (fs::read(&path).unwrap(), Journal::reopen(&path, table.record()).unwrap());
+        Line::parse(line, table.world()).unwrap().unwrap().run(&mut table, 0).unwrap();
+        journal.catch_up(table.record()).unwrap();
+        drop(journal);
+        assert!(fs::read(&path).unwrap().starts_with(&before), "{line}");
+        moments.push(table.snapshot());
+    }
+    let (saved, _) = read(&path);
+    for (entries, moment) in moments.iter().enumerate() {
+        assert!(saved.up_to(entries).timeline().play_back().snapshot() == *moment, "after {entries}");
+    }
+}
+
+#[test]
+fn a_record_never_grows_too_large_to_be_read_back() {
+    let (folder, path, _) = long_fight();
+    let mut table = Table::set(&Scene::load(&folder.path().join("scene.toml")).unwrap(), Some(1));
+    fs::File::create(&path).unwrap().set_len((256 << 20) - 9).unwrap();
+    let mut journal = Journal::reopen(&path, table.record()).unwrap();
+    table.submit(Command::Start(Default::default())).unwrap();
+    assert!(journal.catch_up(table.record()).unwrap_err().cause.contains("a record is at most 256 MB"));
+}
+
+#[test]
+fn a_record_whose_order_of_turns_was_altered_plays_on_instead_of_hanging() {
+    for preset in ["srd5", "phased"] {
+        let scene = Scene::read_under(Source::new("scene", LONG_FIGHT), named_rule_set(preset).ok()).unwrap();
+        let mut table = Table::set(&scene, Some(1));
+        table.submit(Command::Start(Default::default())).unwrap();
+        let mut start = (*table.record().deeds()[0]).clone();
+        for event in &mut start.events {
+            match event {
+                Event::InitiativeRolled(order) => order.clear(),
+                Event::SidesRolled(sides) => sides.insert(0, sides[0].clone()),
+                _ => {}
+            }
+        }
+        let mut altered = table.record().branch(0);
+        altered.push(Entry::Do(start.into())).unwrap();
+        let mut table = Table::resume(altered);
+        table.submit(Command::parse("until round 3", table.world()).unwrap()).unwrap();
+        assert!(table.world().fight().round >= 3, "{preset}");
+    }
+}
+
+#[test]
 fn a_folder_that_cannot_be_written_in_is_reported() {
     let (folder, ..) = long_fight();
     let fault = Journal::create_new(&folder.path().join("scene.toml/fight.wargrid")).err().unwrap();
     assert!(fault.to_string().contains("fight.wargrid: the record cannot be written"), "{fault}");
 }
 
+/// On Windows the lock keeps readers out too, so the file cannot be looked at meanwhile.
 #[test]
+#[cfg(unix)]
 fn a_second_copy_is_turned_away_and_the_first_goes_on() {
     let (folder, path, mut second) = long_fight();
-    let mut table =
-        Table::set(&wargrid::files::Scene::load(&folder.path().join("scene.toml")).unwrap(), None);
+    let mut table = Table::set(&Scene::load(&folder.path().join("scene.toml")).unwrap(), None);
     let mut first = Journal::create(&path).unwrap();
     first.catch_up(table.record()).unwrap();
 

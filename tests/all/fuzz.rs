@@ -137,7 +137,7 @@ fn assert_reads_back(record: &Record) {
     assert_eq!(read.entries().len(), record.entries().len());
 }
 
-pub fn dice(rng: &mut Pcg32) {
+fn dice(rng: &mut Pcg32) {
     let samples =
         ["2d6+3", "d20", "1d4 − 1", "8d6 + 1d6/slot", "1d8 + 1d8/2 slots + mod", "5 + damage", "1d10/tier"];
     let sample = samples.choose(rng).unwrap();
@@ -150,7 +150,7 @@ pub fn dice(rng: &mut Pcg32) {
     }
 }
 
-pub fn script(rng: &mut Pcg32) {
+fn script(rng: &mut Pcg32) {
     let scene = SCENES.choose(rng).unwrap();
     let (mut table, donor) =
         (Table::set(scene, Some(1)), scene.script.iter().map(|line| &line.text).join(" "));
@@ -169,7 +169,7 @@ pub fn script(rng: &mut Pcg32) {
     table.record().verify().unwrap();
 }
 
-pub fn scene(rng: &mut Pcg32) {
+fn scene(rng: &mut Pcg32) {
     let Source { path, text } = &SCENES.choose(rng).unwrap().source;
     match Scene::read(Source::new(path, &mutate(rng, text, text))) {
         Ok(scene) => {
@@ -181,7 +181,7 @@ pub fn scene(rng: &mut Pcg32) {
     }
 }
 
-pub fn stat_block(rng: &mut Pcg32) {
+fn stat_block(rng: &mut Pcg32) {
     let samples = [include_str!("../samples/drake-2014.txt"), include_str!("../samples/drake-2024.txt")];
     let sample = samples.choose(rng).unwrap();
     let text = mutate(rng, sample, &samples.concat());
@@ -191,7 +191,7 @@ pub fn stat_block(rng: &mut Pcg32) {
     }
 }
 
-pub fn record(rng: &mut Pcg32) {
+fn record(rng: &mut Pcg32) {
     let whole = saved(played(SCENES.choose(rng).unwrap()).record());
     let read = |lines: &[String]| Record::read(&Source::new("record", &lines.join("\n")));
     let mut lines = whole.lines().map(str::to_owned).collect_vec();
@@ -215,7 +215,7 @@ pub fn record(rng: &mut Pcg32) {
     play_on(&mut Table::resume(record));
 }
 
-pub fn campaign(rng: &mut Pcg32) {
+fn campaign(rng: &mut Pcg32) {
     let mut value = include_str!("../formats/1/party.campaign").parse().unwrap();
     mutate_json(rng, &mut value);
     let mut scene = SCENES.choose(rng).unwrap().clone();

@@ -260,7 +260,12 @@ pub fn pass_empty_turns(ctx: &mut Ctx) -> Flow {
             && fight.part.is_none()
             && fight.acting.is_none_or(|who| !world.creature(who).is_present())
     };
+    let lap = ctx.world().fight().lap;
     while is_empty(ctx.world()) {
+        // Only an altered record has an order with nobody in it.
+        if ctx.world().fight().lap.wrapping_sub(lap) > 2 {
+            return end_fight(ctx, None);
+        }
         (Hooks::of(ctx.world()).turns.end)(ctx)?;
     }
     Ok(())

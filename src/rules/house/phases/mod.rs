@@ -72,6 +72,7 @@ fn after(world: &World, Part { phase, side }: Part) -> Option<Part> {
     let mut sides = rolled
         .iter()
         .copied()
+        .unique()
         .chain(world.living().map(Creature::side).filter(|side| !rolled.contains(side)).sorted().dedup());
     match sides.find(|&other| other == side).and_then(|_| sides.next()) {
         Some(side) => Some(Part { phase, side }),

@@ -27,6 +27,7 @@ use crate::{
 
 /// The most rounds that one `until` may skip.
 const LONGEST_SKIP: u32 = 1000;
+const MOST_TURNS_SKIPPED: u32 = 20_000;
 
 pub(super) fn install(book: &mut Rulebook) {
     if !book.hooks.leaders.is_empty() {
@@ -178,7 +179,8 @@ pub fn until(world: &World, moment: Moment) -> Verdict {
         }
         Moment::Round(round) => {
             Refusal::unless(round >= fight.round, || Refusal::RoundPast(round))?;
-            Refusal::unless(round - fight.round <= LONGEST_SKIP, || Refusal::TooFarAhead(LONGEST_SKIP))?;
+            let most = LONGEST_SKIP.min(MOST_TURNS_SKIPPED / world.living().count().max(1) as u32);
+            Refusal::unless(round - fight.round <= most, || Refusal::TooFarAhead(most))?;
         }
     }
     let still_to_come = move |world: &World| match moment {
@@ -258,7 +260,12 @@ pub fn pass_empty_turns(ctx: &mut Ctx) -> Flow {
             && fight.part.is_none()
             && fight.acting.is_none_or(|who| !world.creature(who).is_present())
     };
+    let lap = ctx.world().fight().lap;
     while is_empty(ctx.world()) {
+        // Only an altered record has an order with nobody in it.
+        if ctx.world().fight().lap.wrapping_sub(lap) > 2 {
+            return end_fight(ctx, None);
+        }
         (Hooks::of(ctx.world()).turns.end)(ctx)?;
     }
     Ok(())

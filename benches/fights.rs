@@ -1,46 +1,48 @@
-//! Bot fights on one thread, small and large: `cargo bench --no-default-features --bench fights`.
+//! Bot fights, small and large: `cargo bench --no-default-features --bench fights`.
 //! With a Universal VTT map after `--`, 40 also fight 40 on that.
 
-use std::{env, path::Path, time::Instant};
-
-use bevy_ecs::world::World;
-use itertools::{Itertools, iproduct};
-use wargrid::{
-    battle::{Event, Lookup},
-    bots,
-    command::{Answer, Command, Question, Roll},
-    dice::{Faces, Generator},
-    files::{Fault, Scene, Source},
-    grid::{Diagonals, Square, Stride, Walker},
-    rules::{Answers, Referee},
-    table::Table,
+use std::{
+    env,
+    num::NonZeroUsize,
+    ops::ControlFlow,
+    path::Path,
+    slice,
+    time::{Duration, Instant},
 };
 
-struct Bots(Generator);
+use itertools::{Itertools, iproduct};
+use wargrid::{
+    dice::Generator,
+    files::{Fault, Scene, Source, bundled_scenes},
+    grid::{Diagonals, Square, Stride, Walker},
+    odds::{Arena, Series, Tally},
+    rules::Referee,
+};
 
-impl Answers for Bots {
-    fn roll(&mut self, _: &World, roll: Roll) -> Option<Faces> {
-        Some((0..roll.dice.count).map(|_| self.0.roll(roll.dice.sides)).collect())
-    }
-
-    fn choose(&mut self, world: &World, question: &Question) -> Option<Answer> {
-        Some(bots::answer(world, question))
-    }
-}
+/// Each scene is played for this long, from a board that remembers nothing.
+const SPELL: Duration = Duration::from_secs(2);
 
 fn main() -> Result<(), Fault> {
-    measure(&Scene::load(Path::new("benches/skirmish.toml"))?, 20_000);
-    measure(&Scene::load(Path::new("benches/duel.toml"))?, 20_000);
-    if let Some(map) = env::args().skip(1).find(|argument| !argument.starts_with('-')) {
-        measure(&Scene::read(Source::new("armies.toml", &armies(&map)?))?, 20);
+    let skirmish = Scene::load(Path::new("benches/skirmish.toml"))?;
+    measure(&skirmish);
+    measure(&Scene::load(Path::new("benches/duel.toml"))?);
+    for source in bundled_scenes() {
+        measure(&Scene::read(source)?);
     }
-    measure(&Scene::read(Source::new("horde.toml", &horde()))?, 1);
-    Ok(())
+    if let Some(map) = env::args().skip(1).find(|argument| !argument.starts_with('-')) {
+        measure(&Scene::read(Source::new("armies.toml", &armies(&map)?))?);
+    }
+    measure(&Scene::read(Source::new("horde.toml", &horde()))?);
+    compare_threads(&skirmish, 40_000);
+    bundled_scenes()
+        .take(1)
+        .try_for_each(|source| Scene::read(source).map(|scene| compare_threads(&scene, 5000)))
 }
 
 /// 40 goblins at the west end of what can be reached from a map's middle, and 40 skeletons at its east end.
 fn armies(map: &str) -> Result<String, Fault> {
-    let board = &Scene::load(Path::new(map))?.opening.world.boards[0].board.unlocked();
+    let scene = Scene::load(Path::new(map))?;
+    let board = scene.opening.world.boards[0].board.unlocked();
     let (diagonals, stride, toll) = (Diagonals::Equal, Stride::Short, |_| Some(1));
     let middle = Square::new(board.map().width / 2, board.map().height / 2);
     let walker = Walker { board, diagonals, body: middle.into(), stride, toll };
@@ -71,29 +73,28 @@ fn horde() -> String {
     format!("map.rows = \'\'\'\n{rows}\'\'\'\ncreature = [{}]", creatures.join(", "))
 }
 
-fn measure(scene: &Scene, fights: u64) {
-    let (mut referee, mut events, mut turns) = (Referee::new(&scene.opening), Vec::new(), 0);
-    let began = Instant::now();
-    let wins = (0..fights).counts_by(|seed| {
-        referee.restore(&scene.opening);
-        let (mut answers, mut next) = (Bots(Generator::new(seed)), Some(Command::Start(Default::default())));
-        while let Some(command) = next.filter(|_| referee.world().fight().round <= Table::ROUND_LIMIT) {
-            events.clear();
-            referee.play(&command, &mut answers, &mut events).expect("bots play by the rules");
-            turns += events.iter().filter(|event| matches!(event, Event::TurnBegan { .. })).count();
-            next = bots::next_command(referee.world());
-        }
-        referee.world().fight().winner()
-    });
-    let time = began.elapsed();
-    println!(
-        "{}: {:.1} fights a second, {:.1?} a turn",
-        scene.name,
-        fights as f64 / time.as_secs_f64(),
-        time.div_f64(turns as f64)
-    );
-    for (side, count) in wins.into_iter().sorted() {
-        let name = side.map_or("nobody", |side| referee.world().side_name(side).as_str());
-        println!("  {name}: {:.2}%", 100.0 * count as f64 / fights as f64);
+fn measure(scene: &Scene) {
+    let opening = Referee::settled(&scene.opening);
+    let (began, mut arena, mut tally) = (Instant::now(), Arena::new(&opening), Tally::default());
+    while began.elapsed() < SPELL {
+        arena.fight(tally.fights, &mut tally);
     }
+    let time = began.elapsed();
+    assert_eq!(tally.refused, None, "bots play by the rules");
+    // Where rounds have phases, nobody has a turn.
+    let turn = (arena.turns() > 0).then(|| format!(", {:.1?} a turn", time.div_f64(arena.turns() as f64)));
+    let speed = tally.fights as f64 / time.as_secs_f64();
+    println!("{:26}{speed:9.1} fights a second{}", scene.name, turn.unwrap_or_default());
+}
+
+fn compare_threads(scene: &Scene, fights: u64) {
+    let opening = Referee::settled(&scene.opening);
+    let time = |threads| {
+        let (began, threads) = (Instant::now(), NonZeroUsize::new(threads).expect("there is a thread"));
+        Series { seed: 1, fights, threads }.play(slice::from_ref(&opening), |_| ControlFlow::Continue(()));
+        began.elapsed()
+    };
+    // The first run fills the board's memory for the other two.
+    let [_, one, two] = [2, 1, 2].map(time);
+    println!("{:26}two threads give {:.2} times one", scene.name, one.div_duration_f64(two));
 }

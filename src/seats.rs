@@ -105,7 +105,7 @@ impl Seats {
     }
 
     /// For all of it, whatever seats its creatures had of their own.
-    pub fn seat_side(&mut self, world: &impl Lookup, side: SideId, seat: Seat) {
+    pub fn seat_side<'w>(&mut self, world: impl Lookup<'w>, side: SideId, seat: Seat) {
         for who in world
             .creatures()
             .filter(|who| who.side() == side && self.manner(who.id).is_some())
@@ -117,7 +117,7 @@ impl Seats {
     }
 
     /// The computer rolls for itself, whoever had the seat before.
-    pub fn has_real_dice(&self, world: &impl Lookup, roller: Roller) -> bool {
+    pub fn has_real_dice<'w>(&self, world: impl Lookup<'w>, roller: Roller) -> bool {
         let own = self.manner(roller).and_then(|manner| manner.real_dice);
         let Roller::Creature(who) = roller else { return own.unwrap_or_default() };
         let who = world.creature(who);

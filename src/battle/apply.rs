@@ -2,86 +2,71 @@
 
 use bevy_ecs::{component::Mutable, prelude::*};
 
-use super::{event::Event, lookup::everyone, snapshot::set, *};
-use crate::{command::CreatureId, content::Condition};
+use super::{event::Event, snapshot::set, *};
+use crate::{command::CreatureId, content::Condition, grid::MapId};
 
 impl Battle {
     pub fn apply(&mut self, event: &Event) {
-        self.write(event);
-        for who in self.touched.drain(..) {
-            let profile = Profile::of(self.world.entity(self.world.creature(who).profile.entity));
-            self.world.resource_mut::<Roster>().update(who, profile);
-        }
-    }
-
-    fn write(&mut self, event: &Event) {
         match *event {
             Event::FightBegan { grouped } => {
                 self.refresh_budgets();
-                *self.fight() =
-                    Fight { progress: Progress::On, grouped, began: self.world.now(), ..Fight::default() };
+                let began = self.world.now();
+                self.fight(|fight| {
+                    *fight = Fight { progress: Progress::On, grouped, began, ..Fight::default() }
+                });
             }
             Event::InitiativeRolled(ref order) => {
                 for entry in order {
-                    self.creature(entry.who).insert(Initiative(entry.count));
+                    self.set(entry.who, Some(Initiative(entry.count)));
                 }
-                let (order, mut fight) =
-                    (order.iter().map(|entry| entry.who).collect::<Vec<_>>(), self.fight());
-                (fight.waiting, fight.order) = (order.clone(), order);
+                let order: Vec<_> = order.iter().map(|entry| entry.who).collect();
+                self.fight(|fight| (fight.waiting, fight.order) = (order.clone(), order.clone()));
             }
             Event::SidesRolled(ref rolls) => {
-                self.fight().sides = rolls.iter().map(|roll| roll.side).collect()
+                self.fight(|fight| fight.sides = rolls.iter().map(|roll| roll.side).collect())
             }
-            Event::PartBegan(part) => self.fight().part = Some(part),
-            Event::SpiritChanged { side, spirit } => {
-                let spirits = &mut self.fight().spirits;
+            Event::PartBegan(part) => self.fight(|fight| fight.part = Some(part)),
+            Event::SpiritChanged { side, spirit } => self.fight(|Fight { spirits, .. }| {
                 spirits.resize(spirits.len().max(side.index() + 1), Spirit::default());
                 spirits[side.index()] = spirit;
-            }
+            }),
             Event::FormationsSet(ref formations) => {
                 self.world.resource_mut::<Formations>().0.clone_from(formations)
             }
             Event::Reckoned(ref reckoning) => *self.world.resource_mut() = reckoning.result,
             Event::PurseSet(purse) => *self.world.resource_mut() = purse,
             Event::FailuresSet { who, ref failures } => self.set(who, unless_empty(failures).map(Failures)),
-            Event::ItemRemade(ref make) => {
-                self.world.resource_mut::<Roster>().repertoire.learn(&make.kind.give, []);
-                self.item(make.id).insert((**make).clone());
-            }
+            Event::ItemRemade(ref make) => self.item(make.id, |item| item.make = (**make).clone()),
             Event::Identified { item, ref name, .. } => {
-                let mut item = self.item(item);
-                item.remove::<Unidentified>()
-                    .get_mut::<Make>()
-                    .into_iter()
-                    .for_each(|mut make| make.name = name.clone());
+                self.item(item, |item| (item.unidentified, item.make.name) = (None, name.clone()))
             }
-            Event::AttunementSet { item, to } => set(&mut self.item(item), to.map(|to| Attuned { to })),
+            Event::AttunementSet { item, to } => {
+                self.item(item, |item| item.attuned = to.map(|to| Attuned { to }))
+            }
             Event::CountdownSet { who, countdown } => self.set(who, countdown),
-            Event::CareChanged { who, care } => *self.part(who) = care,
+            Event::CareChanged { who, care } => self.set(who, Some(care)),
             Event::IncantationSet { who, ref incantation } => self.set(who, incantation.as_deref().cloned()),
             Event::OrderChanged { ref entry, ref order, ref waiting } => {
-                self.creature(entry.who).insert(Initiative(entry.count));
-                let mut fight = self.fight();
-                (fight.order, fight.waiting) = (order.clone(), waiting.clone());
+                self.set(entry.who, Some(Initiative(entry.count)));
+                self.fight(|fight| (fight.order, fight.waiting) = (order.clone(), waiting.clone()));
             }
             Event::RoundBegan { round, ref waiting } => {
                 self.begin_lap(waiting, false);
-                self.fight().round = round;
+                self.fight(|fight| fight.round = round);
             }
             Event::ClosingBegan { ref waiting } => self.begin_lap(waiting, true),
-            Event::TurnBegan { who } => {
-                let mut fight = self.fight();
+            Event::TurnBegan { who } => self.fight(|fight| {
                 let passed =
                     fight.waiting.iter().position(|&other| other == who).map_or(0, |place| place + 1);
                 fight.waiting.drain(..passed);
                 fight.acting = Some(who);
-            }
+            }),
             Event::FightEnded { winner } => {
                 self.refresh_budgets();
                 self.begin_lap(&[], false);
-                self.fight().progress = Progress::Over { winner };
+                self.fight(|fight| fight.progress = Progress::Over { winner });
             }
-            Event::ClockMoved { to } => self.world.resource_mut::<Clock>().0 = to,
+            Event::ClockMoved { to } => self.mirrored(|roster| &mut roster.clock, |clock| clock.0 = to),
 
             Event::SideJoined { ref name } => self.world.resource_mut::<Sides>().0.push(name.clone()),
             Event::Arrived { ref state, ref items } => self.admit(std::slice::from_ref(state), items),
@@ -99,29 +84,33 @@ impl Battle {
                 ..budget
             }),
 
-            Event::Stepped { who, to, .. } | Event::Displaced { who, to, .. } => *self.part(who) = to,
+            Event::Stepped { who, to, .. } | Event::Displaced { who, to, .. } => self.set(who, Some(to)),
             Event::StoodUp { who, .. } => self.lose(who, Condition::Prone, None),
 
             Event::Damaged { who, hp, temp_hp, .. } => {
-                let mut health = self.part::<Health>(who);
-                (health.hp, health.temp_hp) = (hp, temp_hp);
+                self.change(who, |health: &mut Health| (health.hp, health.temp_hp) = (hp, temp_hp))
             }
-            Event::HitPointsSet { who, hp, .. } => self.part::<Health>(who).hp = hp,
-            Event::TempHpSet { who, temp_hp } => self.part::<Health>(who).temp_hp = temp_hp,
+            Event::HitPointsSet { who, hp, .. } => self.change(who, |health: &mut Health| health.hp = hp),
+            Event::TempHpSet { who, temp_hp } => {
+                self.change(who, |health: &mut Health| health.temp_hp = temp_hp)
+            }
             Event::LifeChanged { who, life, .. } => {
                 let died = (life == Life::Dead).then(|| self.world.now());
-                let mut health = self.part::<Health>(who);
-                (health.life, health.death_saves, health.died) = (life, DeathSaves::default(), died);
+                self.change(who, |health: &mut Health| {
+                    (health.life, health.death_saves, health.died) = (life, DeathSaves::default(), died)
+                });
             }
-            Event::DeathSavesChanged { who, tally, .. } => self.part::<Health>(who).death_saves = tally,
+            Event::DeathSavesChanged { who, tally, .. } => {
+                self.change(who, |health: &mut Health| health.death_saves = tally)
+            }
             Event::Checked { result, .. } | Event::Combined { result, .. } => {
                 *self.world.resource_mut() = result
             }
             Event::ConditionGained { who, condition, until } => {
-                self.part::<Conditions>(who).0.push((condition, until))
+                self.change(who, |Conditions(causes)| causes.push((condition, until)))
             }
             Event::ConditionLost { who, condition, until } => self.lose(who, condition, until),
-            Event::ExhaustionChanged { who, level, .. } => *self.part(who) = Exhaustion(level),
+            Event::ExhaustionChanged { who, level, .. } => self.set(who, Some(Exhaustion(level))),
             Event::ConcentrationChanged { who, on } => self.set(who, on.map(Concentrating)),
 
             Event::FlanksChanged { who, ref flanks } => self.set(who, unless_empty(flanks).map(Flanked)),
@@ -133,7 +122,8 @@ impl Battle {
                 self.set(mount.steed, Some(Ridden { by: who }));
             }
             Event::Dismounted { who, from, to } => {
-                self.creature(who).remove::<Mount>().insert(to);
+                self.set::<Mount>(who, None);
+                self.set(who, Some(to));
                 self.set::<Ridden>(from, None);
             }
             Event::NerveChanged { who, nerve } => self.set(who, Some(nerve)),
@@ -146,23 +136,21 @@ impl Battle {
                 self.set::<Warged>(beast, None);
             }
             Event::InjuryGained { who, ref injury, .. } => {
-                self.creature(who)
-                    .entry()
-                    .or_insert(Injuries(Vec::new()))
-                    .get_mut()
-                    .0
-                    .push((**injury).clone());
+                let older =
+                    self.world.creature(who).get::<Injuries>().into_iter().flat_map(|injuries| &injuries.0);
+                let all = older.chain([&**injury]).cloned().collect();
+                self.set(who, Some(Injuries(all)));
             }
             Event::InjuriesSet { who, ref injuries } => self.set(who, unless_empty(injuries).map(Injuries)),
             Event::StoneSwitched { item, active, .. } => {
-                set(&mut self.item(item), active.then_some(Orbiting {}))
+                self.item(item, |item| item.orbiting = active.then_some(Orbiting {}))
             }
             Event::PortalChanged { who, ref portal } => self.set(who, portal.as_deref().copied()),
 
             Event::Used(ref usage) => self.issue(usage.origin.casting),
             Event::StatusSet { who, ref status } => {
                 self.issue(status.id);
-                self.world.resource_mut::<Roster>().repertoire.learn_trait(&status.gives);
+                self.roster().teach(who, Repertoire::of_trait(&status.gives));
                 let others = self.world.creature(who).statuses().iter().filter(|other| other.id != status.id);
                 let all = others.chain([&**status]).cloned().collect();
                 self.set(who, Some(Statuses(all)));
@@ -180,40 +168,30 @@ impl Battle {
             }
             Event::ZoneSet(ref zone) => {
                 self.issue(zone.origin.casting);
-                self.world.resource_mut::<Roster>().repertoire.learn_trait(&zone.gives);
-                let zones = &mut self.world.resource_mut::<Zones>().0;
-                zones.retain(|other| other.origin.casting != zone.origin.casting);
-                zones.push((**zone).clone());
+                self.zones(|zones| {
+                    zones.retain(|other| other.origin.casting != zone.origin.casting);
+                    zones.push((**zone).clone());
+                });
+                self.roster().learn_the_zones();
             }
             Event::ZoneEnded { casting, .. } => {
-                self.world.resource_mut::<Zones>().0.retain(|zone| zone.origin.casting != casting)
+                self.zones(|zones| zones.retain(|zone| zone.origin.casting != casting))
             }
             Event::TallySet { who, ref tally } => self.set(who, unless_empty(tally).map(Tally)),
             Event::ChantingSet { who, ref chanting } => self.set(who, chanting.as_deref().cloned()),
             Event::StealthSet { who, total } => self.set(who, total.map(Stealth)),
             Event::SqueezeSet { who, squeezed, to } => {
                 self.set(who, squeezed.then_some(Squeezed {}));
-                *self.part(who) = to;
+                self.set(who, Some(to));
             }
-            Event::LightSet { map, light } => {
-                self.world.resource_mut::<Boards>().0[map.index()].light = light
-            }
+            Event::LightSet { map, light } => self.region(map, |region| region.light = light),
             Event::DoorMoved { map, door, open, .. } => {
-                self.world.resource_mut::<Boards>().0[map.index()].board.set_open(door, open)
+                self.region(map, |region| region.board.set_open(door, open))
             }
-            Event::ItemMoved { item, from, to } => {
-                self.item(item).insert(to);
-                let belongings = &mut self.world.resource_mut::<Roster>().belongings;
-                if let Some(owner) = from.owner() {
-                    belongings[owner.index()].remove(&item);
-                }
-                if let Some(owner) = to.owner() {
-                    belongings[owner.index()].insert(item);
-                }
-            }
+            Event::ItemMoved { item, to, .. } => self.item(item, |item| item.whereabouts = to),
 
             Event::ArtifactSwitched { item, active, .. } => {
-                set(&mut self.item(item), Some(Artifact { active }))
+                self.item(item, |item| item.artifact = Some(Artifact { active }))
             }
             Event::Discharged(ref discharge) => {
                 self.world.resource_mut::<SpentLinks>().0.extend(&discharge.links)
@@ -252,10 +230,11 @@ impl Battle {
     }
 
     fn begin_lap(&mut self, waiting: &[CreatureId], closing: bool) {
-        let mut fight = self.fight();
-        waiting.clone_into(&mut fight.waiting);
-        (fight.lap, fight.closing, fight.acting, fight.part) =
-            (fight.lap.wrapping_add(1), closing, None, None);
+        self.fight(|fight| {
+            waiting.clone_into(&mut fight.waiting);
+            (fight.lap, fight.closing, fight.acting, fight.part) =
+                (fight.lap.wrapping_add(1), closing, None, None);
+        });
     }
 
     fn issue(&mut self, serial: Serial) {
@@ -264,45 +243,70 @@ impl Battle {
     }
 
     fn lose(&mut self, who: CreatureId, condition: Condition, until: Option<Until>) {
-        self.part::<Conditions>(who)
-            .0
-            .retain(|&(other, cause)| other != condition || until.is_some_and(|until| until != cause));
-    }
-
-    fn set<C: Component>(&mut self, who: CreatureId, component: Option<C>) {
-        set(&mut self.creature(who), component);
+        self.change(who, |Conditions(causes)| {
+            causes.retain(|&(other, cause)| other != condition || until.is_some_and(|until| until != cause))
+        });
     }
 
     fn refresh_budgets(&mut self) {
-        for who in everyone(&self.world).map(|creature| creature.id).collect::<Vec<_>>() {
-            self.rebudget(who, |_| Budget::default());
+        for who in (0..self.roster().creatures.len()).map(CreatureId::new) {
+            self.set(who, Some(Budget::default()));
         }
     }
 
-    fn fight(&mut self) -> Mut<'_, Fight> {
-        self.world.resource_mut()
-    }
-
-    fn creature(&mut self, who: CreatureId) -> EntityWorldMut<'_> {
-        self.touched.push(who);
-        self.world.entity_mut(self.world.creature(who).profile.entity)
-    }
-
-    /// A budget changes too often for the whole profile to be taken again.
     fn rebudget(&mut self, who: CreatureId, change: impl FnOnce(Budget) -> Budget) {
-        let profile = &mut self.world.resource_mut::<Roster>().into_inner().creatures[who.index()];
-        profile.budget = change(profile.budget);
-        let Profile { entity, budget, .. } = *profile;
-        *self.world.get_mut(entity).expect("a snapshot gives every creature its required components") =
-            budget;
+        self.change(who, |budget: &mut Budget| *budget = change(*budget));
     }
 
-    fn item(&mut self, item: ItemId) -> EntityWorldMut<'_> {
-        self.world.entity_mut(self.world.resource::<Roster>().items[item.index()])
+    fn fight(&mut self, change: impl Fn(&mut Fight)) {
+        self.mirrored(|roster| &mut roster.fight, change);
     }
 
-    fn part<C: Component<Mutability = Mutable>>(&mut self, who: CreatureId) -> Mut<'_, C> {
-        self.creature(who).into_mut().expect("a snapshot gives every creature its required components")
+    fn zones(&mut self, change: impl Fn(&mut Vec<Zone>)) {
+        self.mirrored(|roster| &mut roster.zones, |zones| change(&mut zones.0));
+    }
+
+    fn region(&mut self, map: MapId, change: impl Fn(&mut Region)) {
+        self.mirrored(|roster| &mut roster.boards, |boards| change(&mut boards.0[map.index()]));
+    }
+
+    /// Changes a resource, and the roster's copy of it.
+    fn mirrored<R: Resource<Mutability = Mutable>>(
+        &mut self,
+        copy: fn(&mut Roster) -> &mut R,
+        change: impl Fn(&mut R),
+    ) {
+        change(copy(self.roster()));
+        change(&mut self.world.resource_mut());
+    }
+
+    /// Gives a creature a component, or takes it away.
+    fn set<C: Facet>(&mut self, who: CreatureId, facet: Option<C>) {
+        let roster = self.roster();
+        roster.note(who, facet.as_ref());
+        let entity = roster.creatures[who.index()].entity;
+        set(&mut self.world.entity_mut(entity), facet);
+    }
+
+    /// For a component that every creature has.
+    fn change<C: Facet + Clone>(&mut self, who: CreatureId, change: impl FnOnce(&mut C)) {
+        let entity = self.field().creature(who).profile.entity;
+        let mut facet =
+            self.world.get_mut::<C>(entity).expect("a snapshot gives every creature its required components");
+        change(&mut facet);
+        let changed = facet.clone();
+        self.roster().note(who, Some(&changed));
+    }
+
+    fn item(&mut self, item: ItemId, change: impl FnOnce(&mut ItemState)) {
+        let ItemProfile { entity, facets, .. } = *self.field().item(item).profile;
+        let mut state = ItemState::capture(self.world.entity(entity));
+        change(&mut state);
+        state.restore(&mut self.world.entity_mut(entity), facets);
+        let roster = self.roster();
+        roster.unfile(item);
+        roster.items[item.index()] = ItemProfile::of(entity, &state);
+        roster.file(item);
     }
 }
 

@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::Lookup;
+use super::{Battlefield, Lookup};
 use crate::{command::CreatureId, content::Seconds};
 
 /// Since the scene began. In a fight it moves once a round.
@@ -22,28 +22,29 @@ pub struct Deadline {
 
 impl Deadline {
     /// This long from the present turn.
-    pub fn after(world: &World, duration: Seconds) -> Self {
-        Self { at: world.now() + duration, turn: world.fight().acting, at_its_end: false }
+    pub fn after(field: Battlefield, duration: Seconds) -> Self {
+        Self { at: field.now() + duration, turn: field.fight().acting, at_its_end: false }
     }
 
     /// The start or end of a creature's next turn.
-    pub fn next_turn(world: &World, who: CreatureId, at_its_end: bool) -> Self {
-        let wait = if is_still_to_come(world, who) { Seconds(0) } else { world.rules().round() };
-        Self { at: world.now() + wait, turn: Some(who), at_its_end }
+    pub fn next_turn(field: Battlefield, who: CreatureId, at_its_end: bool) -> Self {
+        let wait = if is_still_to_come(field, who) { Seconds(0) } else { field.rules().round() };
+        Self { at: field.now() + wait, turn: Some(who), at_its_end }
     }
 
-    pub fn left(self, world: &World) -> Seconds {
-        self.at - world.now()
+    pub fn left<'w>(self, field: impl Lookup<'w>) -> Seconds {
+        let field = field.field();
+        self.at - field.now()
     }
 
-    pub fn has_come(self, world: &World) -> bool {
+    pub fn has_come(self, field: Battlefield) -> bool {
         let is_ahead =
-            |who| is_still_to_come(world, who) || self.at_its_end && world.fight().acting == Some(who);
-        world.now() > self.at || world.now() == self.at && !self.turn.is_some_and(is_ahead)
+            |who| is_still_to_come(field, who) || self.at_its_end && field.fight().acting == Some(who);
+        field.now() > self.at || field.now() == self.at && !self.turn.is_some_and(is_ahead)
     }
 }
 
 /// One who delays has had the start of a turn, although it is waiting again.
-fn is_still_to_come(world: &World, who: CreatureId) -> bool {
-    world.fight().waiting.contains(&who) && world.creature(who).budget().lap != world.fight().lap
+fn is_still_to_come(field: Battlefield, who: CreatureId) -> bool {
+    field.fight().waiting.contains(&who) && field.creature(who).budget().lap != field.fight().lap
 }

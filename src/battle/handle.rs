@@ -24,22 +24,30 @@ pub struct Creature<'w> {
 
 impl<'w> Creature<'w> {
     /// A component that only some creatures have.
-    pub fn get<C: Component>(self) -> Option<&'w C> {
-        self.world.get(self.profile.entity)
+    pub fn get<C: Facet>(self) -> Option<&'w C> {
+        if self.has::<C>() { self.world.get(self.profile.entity) } else { None }
     }
 
-    fn part<C: Component>(self) -> &'w C {
+    pub fn has<C: Facet>(self) -> bool {
+        self.profile.has::<C>()
+    }
+
+    fn part<C: Facet>(self) -> &'w C {
         self.get().expect("a snapshot gives every creature its required components")
     }
 
-    /// Another in the same battle, without the cost of finding a resource.
-    pub fn other(self, id: CreatureId) -> Self {
-        self.roster.creature(self.world, id)
+    pub fn field(self) -> Battlefield<'w> {
+        Battlefield { world: self.world, roster: self.roster }
     }
 
-    /// The whole battle's, without the cost of finding a resource.
+    /// Another in the same battle.
+    pub fn other(self, id: CreatureId) -> Self {
+        self.field().creature(id)
+    }
+
+    /// Of all that may bear on it.
     pub fn repertoire(self) -> &'w Repertoire {
-        &self.roster.repertoire
+        &self.profile.repertoire
     }
 
     pub fn forced_if(self, is_forced: bool) -> Self {
@@ -91,7 +99,7 @@ impl<'w> Creature<'w> {
     }
 
     pub fn controlled_steed(self) -> Option<Self> {
-        self.get::<Mount>().filter(|mount| mount.controlled).and(self.steed())
+        self.steed().filter(|_| self.part::<Mount>().controlled)
     }
 
     pub fn rider(self) -> Option<Self> {
@@ -113,15 +121,16 @@ impl<'w> Creature<'w> {
         own.inside.map_or(own, |host| Position { inside: Some(host), ..self.other(host).profile.position })
     }
 
+    #[inline]
     pub fn space(self) -> Space {
         let body = self.steed().unwrap_or(self);
-        let side = body.stats().size.squares();
-        Space { position: body.own_position(), side: side - i32::from(side > 1 && body.profile.is_squeezed) }
+        let side = body.profile.breadth;
+        Space { position: body.own_position(), side: side - i32::from(side > 1 && body.is_squeezed()) }
     }
 
     /// As [`Lookup::distance`], from where it is.
     pub fn distance_to(self, space: Space) -> Option<Feet> {
-        lookup::distance(self.world, &self.roster.rules, self.space(), space)
+        self.field().distance(self.space(), space)
     }
 
     pub fn is_within(self, feet: Feet, of: Space) -> bool {
@@ -129,7 +138,7 @@ impl<'w> Creature<'w> {
     }
 
     pub fn statuses(self) -> &'w [Status] {
-        if self.profile.has_statuses { self.part::<Statuses>() } else { &[] }
+        self.get::<Statuses>().map_or(&[], |statuses| statuses)
     }
 
     /// Each condition that it has, once for each cause.
@@ -139,7 +148,7 @@ impl<'w> Creature<'w> {
 
     /// The room that it would take up here by itself, off any mount.
     pub fn on_foot(self) -> Space {
-        Space { position: self.position(), side: self.stats().size.squares() }
+        Space { position: self.position(), side: self.profile.breadth }
     }
 
     /// Where its INT, WIS, skills and proficiencies come from: itself, or a warger within it.
@@ -158,23 +167,26 @@ impl<'w> Creature<'w> {
 
     /// Those whom it has grappled.
     pub fn captives(self) -> impl Iterator<Item = Creature<'w>> {
-        self.living().filter(move |other| other.get::<Grappled>().is_some_and(|hold| hold.by == self.id))
+        let possible = if self.field().census().has::<Grappled>() { usize::MAX } else { 0 };
+        self.living()
+            .take(possible)
+            .filter(move |other| other.get::<Grappled>().is_some_and(|hold| hold.by == self.id))
     }
 
     pub fn board(self) -> &'w Board {
-        self.world.board(self.position().map)
+        self.field().board(self.position().map)
     }
 
     pub fn is_squeezed(self) -> bool {
-        self.profile.is_squeezed
+        self.has::<Squeezed>()
     }
 
     pub fn is_present(self) -> bool {
-        self.profile.is_present
+        !self.has::<Removed>()
     }
 
     pub fn is_a_stranger(self) -> bool {
-        self.get::<Stranger>().is_some()
+        self.has::<Stranger>()
     }
 
     /// In the scene and not dead, so it takes turns and takes up room.
@@ -184,7 +196,7 @@ impl<'w> Creature<'w> {
 
     /// All the living, as [`Lookup::living`] lists them.
     pub fn living(self) -> impl Iterator<Item = Creature<'w>> {
-        self.roster.living(self.world)
+        self.field().living()
     }
 
     /// The living creatures of every other side.
@@ -195,8 +207,7 @@ impl<'w> Creature<'w> {
 
     /// What it holds and what it carries.
     pub fn items(self) -> impl Iterator<Item = Item<'w>> {
-        let belongings = &self.roster.belongings[self.id.index()];
-        belongings.iter().map(move |&item| self.roster.item(self.world, item))
+        self.profile.belongings.iter().map(move |&item| self.field().item(item))
     }
 
     /// Main hand, then off hand.

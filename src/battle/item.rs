@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Lookup, Position, Space};
+use super::{Battlefield, ItemProfile, Lookup, Position, Space};
 use crate::{
     command::CreatureId,
     content::ItemKind,
@@ -82,22 +82,18 @@ pub struct Orbiting {}
 #[derive(Clone, Copy)]
 pub struct Item<'w> {
     pub id: ItemId,
-    pub world: &'w World,
-    pub(super) entity: EntityRef<'w>,
+    pub(super) field: Battlefield<'w>,
+    pub(super) profile: &'w ItemProfile,
 }
 
 impl<'w> Item<'w> {
     /// A component that only some items have.
     pub fn get<C: Component>(self) -> Option<&'w C> {
-        self.entity.get()
-    }
-
-    fn part<C: Component>(self) -> &'w C {
-        self.get().expect("a snapshot gives every item its required components")
+        self.field.world.get(self.profile.entity)
     }
 
     pub fn name(self) -> &'w Name {
-        &self.part::<Make>().name
+        &self.profile.make.name
     }
 
     pub fn true_name(self) -> &'w Name {
@@ -109,11 +105,11 @@ impl<'w> Item<'w> {
     }
 
     pub fn kind(self) -> &'w ItemKind {
-        &self.part::<Make>().kind
+        &self.profile.make.kind
     }
 
     pub fn whereabouts(self) -> Whereabouts {
-        *self.part()
+        self.profile.whereabouts
     }
 
     pub fn is_attuned_to(self, who: CreatureId) -> bool {
@@ -122,14 +118,14 @@ impl<'w> Item<'w> {
 
     /// Whether it is an active artifact.
     pub fn is_active(self) -> bool {
-        self.get::<Artifact>().is_some_and(|artifact| artifact.active)
+        self.profile.is_active
     }
 
     /// Its owner's space, or the square that it lies on.
     pub fn space(self) -> Option<Space> {
         match self.whereabouts() {
             Whereabouts::Held { by, .. } | Whereabouts::Stowed { by } => {
-                Some(self.world.creature(by).space())
+                Some(self.field.creature(by).space())
             }
             Whereabouts::Dropped { at } => Some(Space { position: at, side: 1 }),
             Whereabouts::Gone | Whereabouts::Used => None,

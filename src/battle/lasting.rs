@@ -97,11 +97,12 @@ pub struct Zone {
 
 impl Zone {
     /// Where it lies now, unless it has left the map with its maker.
-    pub fn placed(&self, world: &World) -> Option<(MapId, Template)> {
+    pub fn placed<'w>(&self, field: impl Lookup<'w>) -> Option<(MapId, Template)> {
+        let field = field.field();
         if !self.follows {
             return Some((self.map, self.template));
         }
-        let space = world.creature(self.origin.by).space();
+        let space = field.creature(self.origin.by).space();
         let template = Template { origin: space.position.cell(), core: space.side, ..self.template };
         space.position.is_on_map().then_some((space.position.map, template))
     }

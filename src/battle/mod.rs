@@ -10,6 +10,7 @@ mod item;
 mod lasting;
 mod lookup;
 mod outcome;
+mod profile;
 mod repertoire;
 mod resources;
 mod roster;
@@ -17,8 +18,7 @@ mod snapshot;
 mod wounds;
 
 use bevy_ecs::{
-    resource::Resource,
-    system::{IntoSystem, ReadOnlySystem, System},
+    system::{IntoSystem, ReadOnlySystem, System, SystemInput},
     world::World,
 };
 pub use bonds::*;
@@ -28,26 +28,25 @@ pub use event::Event;
 pub use handle::Creature;
 pub use item::*;
 pub use lasting::*;
-pub use lookup::Lookup;
+pub use lookup::{Battlefield, Lookup};
 pub use outcome::*;
+pub use profile::{Census, Facet};
+use profile::{ItemProfile, Profile};
 pub use repertoire::Repertoire;
 pub use resources::*;
-use roster::{Profile, Roster};
+use roster::Roster;
 pub use snapshot::{CreatureState, ItemState, Snapshot, WorldState};
 pub use wounds::*;
-
-use crate::command::CreatureId;
 
 /// Owns the world, and lends it out for reading only.
 pub struct Battle {
     world: World,
-    /// Those whom the event being applied may have changed, whose profiles are taken again after it.
-    touched: Vec<CreatureId>,
 }
 
 impl Battle {
     pub fn new(snapshot: &Snapshot) -> Self {
-        let mut battle = Self { world: World::new(), touched: Vec::new() };
+        let mut battle = Self { world: World::new() };
+        battle.world.insert_resource(Roster::new(&snapshot.world));
         battle.restore(snapshot);
         battle
     }
@@ -56,18 +55,26 @@ impl Battle {
         &self.world
     }
 
+    pub fn field(&self) -> Battlefield<'_> {
+        self.world.field()
+    }
+
     /// Readies a system to be run against this battle. Being read-only, it cannot change it.
-    pub fn prepare<Out, Marker, S>(&mut self, system: S) -> S::System
+    pub fn prepare<In: SystemInput, Out, Marker, S>(&mut self, system: S) -> S::System
     where
-        S: IntoSystem<(), Out, Marker, System: ReadOnlySystem>,
+        S: IntoSystem<In, Out, Marker, System: ReadOnlySystem>,
     {
         let mut system = IntoSystem::into_system(system);
         system.initialize(&mut self.world);
         system
     }
 
-    /// Adds a resource that follows from the rule set and never changes, so no snapshot holds it.
-    pub fn install(&mut self, constant: impl Resource) {
-        self.world.insert_resource(constant);
+    /// Keeps something that follows from the rule set and never changes, so no snapshot holds it.
+    pub fn install(&mut self, constant: impl Send + Sync + 'static) {
+        self.roster().constant = Box::new(constant);
+    }
+
+    fn roster(&mut self) -> &mut Roster {
+        self.world.resource_mut::<Roster>().into_inner()
     }
 }

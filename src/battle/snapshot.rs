@@ -1,11 +1,11 @@
 //! The one list of what a battle consists of, which yields its snapshots and their stored form.
 
-use std::sync::Arc;
+use std::{iter, sync::Arc};
 
-use bevy_ecs::prelude::*;
-use serde::{Deserialize, Serialize};
+use bevy_ecs::{component::Mutable, prelude::*};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{lookup::everyone, *};
+use super::*;
 use crate::content::{Change, StatBlock, is_default};
 
 /// Declares a struct with a field for each component of one kind of entity.
@@ -29,7 +29,7 @@ macro_rules! entity_state {
                 Self { $($given,)* $($default: Default::default(),)* $($optional: None,)* }
             }
 
-            fn capture(entity: EntityRef) -> Self {
+            pub(super) fn capture(entity: EntityRef) -> Self {
                 Self {
                     $($given: entity.components::<&$Given>().clone(),)*
                     $($default: entity.components::<&$Default>().clone(),)*
@@ -37,11 +37,32 @@ macro_rules! entity_state {
                 }
             }
 
-            fn restore(&self, entity: &mut EntityWorldMut) {
+            /// `had` is what the entity holds now, which spares looking for the rest.
+            pub(super) fn restore(&self, entity: &mut EntityWorldMut, had: u64) {
                 entity.insert(($(self.$given.clone(),)* $(self.$default.clone(),)*));
-                $(set(entity, self.$optional.clone());)*
+                $(if self.$optional.is_some() || had & <$Optional>::BIT != 0 {
+                    set(entity, self.$optional.clone());
+                })*
+            }
+
+            pub(super) fn facets(&self) -> u64 {
+                $(<$Given>::BIT |)* $(<$Default>::BIT |)* $(self.$optional.as_ref().map_or(0, |_| <$Optional>::BIT))|*
             }
         }
+
+        facets!(1; $($Given,)* $($Default,)* $($Optional,)*);
+    };
+}
+
+/// Gives each component the next bit.
+macro_rules! facets {
+    ($bit:expr;) => {};
+    ($bit:expr; $First:ty, $($Rest:ty,)*) => {
+        impl Facet for $First {
+            const BIT: u64 = $bit;
+        }
+
+        facets!(<$First>::BIT << 1; $($Rest,)*);
     };
 }
 
@@ -72,8 +93,8 @@ macro_rules! world_state {
             }
 
             fn restore(&self, world: &mut World) {
-                $(world.insert_resource(self.$given.clone());)*
-                $(world.insert_resource(self.$default.clone());)*
+                $(put(world, self.$given.clone());)*
+                $(put(world, self.$default.clone());)*
             }
         }
     };
@@ -199,92 +220,106 @@ impl ItemState {
 impl Snapshot {
     pub const MOST_CREATURES: usize = 2000;
     pub const MOST_ITEMS: usize = 20_000;
+
+    /// A copy with names and content of its own. Play counts references to those all the time, and threads
+    /// that shared the counts would keep each other waiting.
+    pub fn unshared(&self) -> Self {
+        fn rewritten<T: Clone + Serialize + DeserializeOwned>(value: &T) -> T {
+            serde_json::to_value(value).and_then(serde_json::from_value).unwrap_or_else(|_| value.clone())
+        }
+        let mut copy = self.clone();
+        for CreatureState { identity, stats, statuses, .. } in &mut copy.creatures {
+            (*identity, *stats, *statuses) = (rewritten(identity), rewritten(stats), rewritten(statuses));
+        }
+        Self { items: rewritten(&self.items), ..copy }
+    }
 }
 
 impl Battle {
     pub fn snapshot(&self) -> Snapshot {
+        let Battlefield { world, roster } = self.field();
         Snapshot {
-            creatures: everyone(&self.world)
-                .map(|creature| CreatureState::capture(self.world.entity(creature.profile.entity)))
+            creatures: roster
+                .creatures
+                .iter()
+                .map(|each| CreatureState::capture(world.entity(each.entity)))
                 .collect(),
-            items: self.world.items().map(|item| ItemState::capture(item.entity)).collect(),
-            world: WorldState::capture(&self.world),
+            items: roster.items.iter().map(|each| ItemState::capture(world.entity(each.entity))).collect(),
+            world: WorldState::capture(world),
         }
     }
 
     /// Reuses the world and its entities, so prepared systems stay valid.
     pub fn restore(&mut self, snapshot: &Snapshot) {
-        let world = &mut self.world;
         // Bevy keeps a note of every component removed until it is told to forget them.
-        world.clear_trackers();
-        let mut roster = Roster::new(snapshot.world.rules.0.clone());
-        if let Some(old) = world.remove_resource::<Roster>() {
-            (roster.creatures, roster.items) = (old.creatures, old.items);
+        self.world.clear_trackers();
+        snapshot.world.restore(&mut self.world);
+        let roster = self.roster();
+        let old = std::mem::replace(roster, Roster::new(&snapshot.world));
+        roster.constant = old.constant;
+        let mut creatures = old.creatures.iter().map(|profile| (profile.entity, profile.facets));
+        let mut items = old.items.iter().map(|profile| (profile.entity, profile.facets));
+        self.populate((&snapshot.creatures, &mut creatures), (&snapshot.items, &mut items));
+        for (extra, _) in creatures.chain(items) {
+            self.world.despawn(extra);
         }
-        snapshot.world.zones.iter().for_each(|zone| roster.repertoire.learn_trait(&zone.gives));
-        snapshot.world.restore(world);
-        self.populate(roster, (0, &snapshot.creatures), (0, &snapshot.items));
     }
 
     /// Adds to those who are there.
     pub(super) fn admit(&mut self, creatures: &[CreatureState], items: &[ItemState]) {
-        let roster = self.world.remove_resource::<Roster>().expect("a battle always has its resources");
-        let (creatures, items) = ((roster.creatures.len(), creatures), (roster.items.len(), items));
-        self.populate(roster, creatures, items);
+        self.populate((creatures, &mut iter::empty()), (items, &mut iter::empty()));
     }
 
-    /// Each list takes the place of everything from its index on.
-    fn populate(
-        &mut self,
-        mut roster: Roster,
-        creatures: (usize, &[CreatureState]),
-        items: (usize, &[ItemState]),
-    ) {
-        let mut entities = roster.creatures.iter().map(|profile| profile.entity).collect();
-        repopulate(&mut self.world, &mut entities, creatures, CreatureState::restore);
-        roster.creatures.truncate(creatures.0);
-        roster
-            .creatures
-            .extend(entities[creatures.0..].iter().map(|&entity| Profile::of(self.world.entity(entity))));
-        repopulate(&mut self.world, &mut roster.items, items, ItemState::restore);
-        roster.belongings.resize_with(roster.creatures.len(), Default::default);
-        for CreatureState { stats, statuses, .. } in creatures.1 {
-            roster.repertoire.learn(&[], stats.actions.iter().chain(&stats.spells));
-            let lasting = statuses.iter().flat_map(|statuses| statuses.iter()).map(|status| &status.gives);
-            stats.traits.iter().chain(lasting).for_each(|each| roster.repertoire.learn_trait(each));
+    fn populate(&mut self, creatures: (&[CreatureState], Spares), items: (&[ItemState], Spares)) {
+        let creatures = embody(&mut self.world, creatures, CreatureState::restore, Profile::of);
+        let items = embody(&mut self.world, items, ItemState::restore, ItemProfile::of);
+        let roster = self.roster();
+        for profile in &creatures {
+            roster.repertoire |= profile.repertoire;
+            roster.census.count(profile);
         }
-        for ItemState { make: Make { id, kind, .. }, whereabouts, .. } in items.1 {
-            roster.repertoire.learn(&kind.give, kind.actions.iter().chain(&kind.spells));
-            if let Some(owner) = whereabouts.owner() {
-                roster.belongings[owner.index()].insert(*id);
-            }
+        roster.creatures.extend(creatures);
+        for profile in items {
+            roster.items.push(profile);
+            roster.file(ItemId::new(roster.items.len() - 1));
         }
+        roster.learn_the_zones();
         roster.count_the_living();
-        self.world.insert_resource(roster);
     }
 }
 
-fn repopulate<State>(
+/// Entities to use before any is spawned, each with the components that it has.
+type Spares<'a> = &'a mut dyn Iterator<Item = (Entity, u64)>;
+
+/// Gives each state an entity, and returns their profiles.
+fn embody<State, Profile>(
     world: &mut World,
-    entities: &mut Vec<Entity>,
-    (kept, states): (usize, &[State]),
-    restore: fn(&State, &mut EntityWorldMut),
-) {
-    for extra in entities.split_off((kept + states.len()).min(entities.len())) {
-        world.despawn(extra);
-    }
-    entities.resize_with(kept + states.len(), || world.spawn_empty().id());
-    for (state, &entity) in states.iter().zip(&entities[kept..]) {
-        restore(state, &mut world.entity_mut(entity));
+    (states, spares): (&[State], Spares),
+    restore: fn(&State, &mut EntityWorldMut, u64),
+    profile: fn(Entity, &State) -> Profile,
+) -> Vec<Profile> {
+    let embodied = states.iter().map(|state| {
+        let (entity, had) = spares.next().unwrap_or_else(|| (world.spawn_empty().id(), 0));
+        restore(state, &mut world.entity_mut(entity), had);
+        profile(entity, state)
+    });
+    embodied.collect()
+}
+
+/// Overwriting is much cheaper than inserting.
+fn put<R: Resource<Mutability = Mutable>>(world: &mut World, resource: R) {
+    match world.get_resource_mut() {
+        Some(mut old) => *old = resource,
+        None => world.insert_resource(resource),
     }
 }
 
-/// Inserts an optional component, or removes it.
-pub(super) fn set<C: Component>(entity: &mut EntityWorldMut, component: Option<C>) {
-    match component {
-        Some(component) => entity.insert(component),
-        // Looking is much cheaper than removing nothing.
-        None if entity.contains::<C>() => entity.remove::<C>(),
-        None => entity,
-    };
+/// Writes a component, or removes it.
+pub(super) fn set<C: Facet>(entity: &mut EntityWorldMut, component: Option<C>) {
+    match (entity.get_mut(), component) {
+        (Some(mut old), Some(new)) => *old = new,
+        (None, Some(new)) => _ = entity.insert(new),
+        (Some(_), None) => _ = entity.remove::<C>(),
+        (None, None) => {}
+    }
 }

@@ -18,8 +18,9 @@ pub struct Countdown {
 
 impl Countdown {
     /// Not counting the present one.
-    pub fn rounds_left(self, world: &World) -> u64 {
-        (self.ends - world.now()).0.div_ceil(world.rules().round().0).saturating_sub(1)
+    pub fn rounds_left<'w>(self, field: impl Lookup<'w>) -> u64 {
+        let field = field.field();
+        (self.ends - field.now()).0.div_ceil(field.rules().round().0).saturating_sub(1)
     }
 }
 

@@ -1,6 +1,8 @@
 //! What a creature's weapons are good for.
 
-use super::powers;
+use smallvec::SmallVec;
+
+use super::{looks, powers};
 use crate::{
     battle::{Cost, Creature, DamagePart},
     content::Property,
@@ -18,16 +20,21 @@ pub fn has_attacks(who: Creature) -> bool {
 
 /// Its best blow at the first of these foes that it can attack now, and what that is worth.
 pub fn best_attack(who: Creature, foes: &[Creature]) -> Option<(f32, Blow)> {
-    rules::bar(who, None).is_none().then_some(())?;
+    (has_attacks(who) && rules::bar(who, None).is_none()).then_some(())?;
     let armed =
-        || rules::weapons(who).filter(|&weapon| !is_variant(weapon) && rules::may_wield(who, weapon).is_ok());
+        rules::weapons(who).filter(|&weapon| !is_variant(weapon) && rules::may_wield(who, weapon).is_ok());
+    let armed: SmallVec<[_; 8]> = armed.collect();
     let budget = who.budget();
     let must_spread = budget.attacks_left > 0 && who.stats().multiattack.iter().any(|routine| routine.spread);
     foes.iter().filter(|foe| !must_spread || budget.last_target != Some(foe.id)).find_map(|&foe| {
-        let blows = armed().filter_map(|weapon| {
-            rules::aim(who, foe, weapon).ok().filter(|blow| !disarms(who, weapon, blow))
-        });
-        blows.map(|blow| (powers::worth_of_blow(foe, &blow), blow)).min_by(|a, b| b.0.total_cmp(&a.0))
+        let blows =
+            armed.iter().filter(|weapon| foe.is_within(weapon.longest_range(), who.space())).filter_map(
+                |&weapon| rules::aim(who, foe, weapon).ok().filter(|blow| !disarms(who, weapon, blow)),
+            );
+        blows
+            .map(Blow::at_middling_armor)
+            .map(|blow| (powers::worth_of_blow(who, foe, &blow), blow))
+            .min_by(|a, b| b.0.total_cmp(&a.0))
     })
 }
 
@@ -49,7 +56,7 @@ fn attacks(who: Creature) -> f32 {
 /// may be about to walk up to someone.
 pub fn usual_damage(who: Creature, foes: &[Creature]) -> f32 {
     const USUAL_CHANCE: f32 = 0.5;
-    let toughest = || foes.iter().map(|foe| foe.health().hp).max().unwrap_or_default() as f32;
+    let toughest = || foes.iter().map(|&foe| looks::hit_points(who, foe)).fold(0.0, f32::max);
     best_attack(who, foes)
         .map_or_else(|| USUAL_CHANCE * full_damage(who).min(toughest()), |(one, _)| attacks(who) * one)
 }

@@ -1,6 +1,6 @@
 //! Ground that a creature should keep off: harmful zones, and the reach of other artifacts if it carries one.
 
-use super::foes::is_hidden_from;
+use super::looks::is_hidden_from;
 use crate::{
     battle::{Creature, Item, Lookup, Space},
     grid::{Footprint, MapId, Template, Walker},
@@ -15,11 +15,14 @@ pub struct Hazards<'w> {
 
 impl<'w> Hazards<'w> {
     pub fn to(who: Creature<'w>) -> Self {
-        let (world, mut artifacts) = (who.world, Vec::new());
+        let (field, mut artifacts) = (who.field(), Vec::new());
         let holds_one = |body: Creature| body.items().any(Item::is_active);
-        if world.rules().artifacts && (holds_one(who) || who.rider().is_some_and(holds_one)) {
-            let is_apart = |owner| !who.is_with(owner) && !is_hidden_from(who, world.creature(owner));
-            let others = world
+        if field.census().artifacts
+            && field.rules().artifacts
+            && (holds_one(who) || who.rider().is_some_and(holds_one))
+        {
+            let is_apart = |owner| !who.is_with(owner) && !is_hidden_from(who, field.creature(owner));
+            let others = field
                 .items()
                 .filter(|item| item.is_active() && item.whereabouts().owner().is_none_or(is_apart));
             artifacts.extend(others.filter_map(Item::space));
@@ -31,10 +34,24 @@ impl<'w> Hazards<'w> {
         self.artifacts.is_empty() && self.zones.is_empty()
     }
 
+    pub fn has_zones(&self) -> bool {
+        !self.zones.is_empty()
+    }
+
+    /// A zone is worth crossing when there is no other way, but a discharge never is.
+    pub fn without_zones(self) -> Self {
+        Self { zones: Vec::new(), ..self }
+    }
+
+    #[inline]
     pub fn cover(&self, body: Footprint) -> bool {
-        let (world, space) = (self.who.world, || self.who.space().at(body.origin));
-        self.artifacts.iter().any(|&artifact| world.within(LINK_RANGE, space(), artifact))
-            || self.zones.iter().any(|&zone| rules::takes_in(world, zone, space()))
+        !self.is_empty() && self.lie_on(body)
+    }
+
+    fn lie_on(&self, body: Footprint) -> bool {
+        let (field, space) = (self.who.field(), || self.who.space().at(body.origin));
+        self.artifacts.iter().any(|&artifact| field.within(LINK_RANGE, space(), artifact))
+            || self.zones.iter().any(|&zone| rules::takes_in(field, zone, space()))
     }
 
     /// One who is already in harm's way may go anywhere, so as to get out.

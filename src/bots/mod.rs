@@ -5,6 +5,7 @@ mod arms;
 mod foes;
 mod footwork;
 mod hazards;
+mod looks;
 mod powers;
 mod rescue;
 #[cfg(test)]
@@ -15,9 +16,9 @@ use arms::LONGEST_REACH;
 use bevy_ecs::world::World;
 
 use crate::{
-    battle::{Creature, Incantation, Lookup, Squeezed, Stance},
+    battle::{Creature, Incantation, Lookup, Stance},
     command::{Act, Answer, Command, Question, Topic},
-    content::{Base, Condition, StatBlock},
+    content::{Condition, StatBlock},
     grid::Feet,
     rules,
 };
@@ -36,8 +37,9 @@ pub fn next_command(world: &World) -> Option<Command> {
 }
 
 pub fn next_command_by(world: &World, style_of: impl Fn(Creature) -> Style) -> Option<Command> {
-    let command = || rules::movers(world).find_map(|who| command_in(style_of(who), who));
-    world.fight().is_on().then(|| command().unwrap_or_else(|| rules::passing(world)))
+    let field = world.field();
+    let command = || rules::movers(field).find_map(|who| command_in(style_of(who), who));
+    field.fight().is_on().then(|| command().unwrap_or_else(|| rules::passing(field)))
 }
 
 /// A command that the rules allow a creature that has the turn, or one that shares it. None when it is done.
@@ -53,9 +55,10 @@ fn command_in(style: Style, who: Creature) -> Option<Command> {
 
 /// It takes every chance that it is offered, but gives up a shield or a hireling only to stay standing.
 pub fn answer(world: &World, question: &Question) -> Answer {
+    let field = world.field();
     match question.topic {
-        Topic::Legendary => powers::best_legendary(world.creature(question.who), &question.options),
-        Topic::Splinter | Topic::LookOut if question.at_stake < world.creature(question.who).health().hp => {
+        Topic::Legendary => powers::best_legendary(field.creature(question.who), &question.options),
+        Topic::Splinter | Topic::LookOut if question.at_stake < field.creature(question.who).health().hp => {
             Answer::No
         }
         _ => question.options[0],
@@ -73,8 +76,6 @@ fn next_act(style: Style, who: Creature) -> Option<Act> {
     if who.is(Condition::Fleeing) || who.health().hp == 0 {
         return approach::flee(who, &foes);
     }
-    let foes =
-        approach::obstacle(who, &foes, || arms::favourite_range(who)).map_or(foes, |fallen| vec![fallen]);
     match style {
         Style::Shrewd => fight_shrewdly(who, foes),
         Style::Plain if is_spent(who) => offhand(who, &foes),
@@ -112,30 +113,33 @@ fn fight_shrewdly(who: Creature, mut foes: Vec<Creature>) -> Option<Act> {
 }
 
 fn close_in_and_hit(who: Creature, foes: &[Creature], range: Feet) -> Option<Act> {
-    let in_position = foes.iter().any(|foe| who.world.reaches(range, who.space(), foe.space()));
+    let in_position = foes.iter().any(|foe| who.field().reaches(range, who.space(), foe.space()));
     let must_walk = !in_position && is_free_to_walk(who);
-    let may_charge = must_walk && range <= LONGEST_REACH && who.world.rules().base == Base::OldSchool;
-    let charges = foes.iter().filter(|foe| may_charge && !rules::is_in_harms_way(who, foe.space()));
-    if let Some(charge) = charges.map(|foe| Act::Charge(foe.id)).find(|charge| is_allowed(who, charge)) {
+    if must_walk
+        && range <= LONGEST_REACH
+        && let Some(charge) = footwork::charges(who, foes).next()
+    {
         return Some(charge);
     }
     let advance = if must_walk { approach::advance(who, foes, range) } else { None };
-    if let Some(Advance::Now(act)) = advance.clone()
-        && (!who.is(Condition::Frightened) || is_allowed(who, &act))
-    {
+    if let Some(Advance::Now(act)) = advance {
         return Some(act);
     }
     if let Some((_, blow)) = arms::best_attack(who, foes) {
         return Some(Act::Attack { target: blow.target, weapon: Some(blow.weapon) });
     }
+    let is_stuck = !in_position && advance.is_none() && foes.iter().all(|&foe| foes::is_in_the_fight(foe));
+    if is_stuck && let Some(fallen) = approach::obstacle(who, foes, range) {
+        return close_in_and_hit(who, &[fallen], range);
+    }
     let stuck_short_of = foes.first().filter(|_| must_walk && advance.is_none());
-    let is_bulky = who.stats().size.squares() > 1 && who.get::<Squeezed>().is_none();
+    let is_bulky = who.stats().size.squares() > 1 && !who.is_squeezed();
     let last_resorts = [
         foes.is_empty().then_some(Act::Search).filter(|_| foes::are_hiding(who)),
         advance.filter(|_| !who.is(Condition::Frightened)).map(|_| Act::Dash(None)),
         stuck_short_of.map(|foe| approach::towards_height(who, foe.position().height)),
         stuck_short_of.filter(|_| is_bulky).map(|_| Act::Squeeze),
-        Some(Act::Escape),
+        Some(Act::Escape).filter(|_| !who.conditions().is_empty()),
     ];
     last_resorts.into_iter().flatten().find(|act| is_allowed(who, act))
 }
@@ -147,9 +151,11 @@ fn offhand(who: Creature, foes: &[Creature]) -> Option<Act> {
 
 /// It climbs on to a trained mount that stands beside it, unless it has a fight on its hands.
 fn mount(who: Creature) -> Option<Act> {
-    (who.world.rules().mounts && who.steed().is_none()).then_some(())?;
-    let steeds = who.world.living().filter(|steed| {
-        steed.space().adjoins(who.space()) && steed.stats().has_trait(StatBlock::TRAINED_MOUNT)
+    (who.field().rules().mounts && who.steed().is_none()).then_some(())?;
+    let steeds = who.field().living().filter(|steed| {
+        steed.stats().size > who.stats().size
+            && steed.space().adjoins(who.space())
+            && steed.stats().has_trait(StatBlock::TRAINED_MOUNT)
     });
     let is_a_rider = || who.items().next().is_some() && !rules::is_engaged(who);
     steeds.map(|steed| Act::Mount(steed.id)).find(|act| is_allowed(who, act) && is_a_rider())
@@ -177,5 +183,5 @@ fn is_free_to_walk(who: Creature) -> bool {
 }
 
 fn is_allowed(who: Creature, act: &Act) -> bool {
-    rules::check(who.world, &Command::Act(who.id, act.clone())).is_ok()
+    rules::check(who.field(), &Command::Act(who.id, act.clone())).is_ok()
 }

@@ -2,7 +2,10 @@
 
 use itertools::Itertools;
 
-use super::{arms, foes::is_hidden_from, is_allowed};
+use super::{
+    arms, is_allowed,
+    looks::{self, is_hidden_from},
+};
 use crate::{
     battle::{Concentrating, Creature, Life, Lookup},
     command::{Act, Answer, Call, Command, Target},
@@ -18,12 +21,12 @@ const WORTHWHILE: f32 = 1.0;
 /// Hurting an ally counts this many times over.
 const CARE: f32 = 2.0;
 
-pub fn worth_of_blow(target: Creature, blow: &Blow) -> f32 {
+pub fn worth_of_blow(who: Creature, target: Creature, blow: &Blow) -> f32 {
     const OUTRIGHT_KILL: f32 = 1000.0;
-    let damage = || rules::average_taken(target, &blow.full_damage(target.world), &blow.facts);
+    let damage = || rules::average_taken(target, &blow.full_damage(target.field()), &blow.facts);
     let riders = blow.working.iter().flat_map(|working| &working.power.effects).map(|effect| {
         effect.damage.iter().map(|damage| damage.amount.dice(Default::default()).average()).sum::<f32>()
-            + hindrance(effect, target)
+            + hindrance(who, effect, target)
     });
     blow.chance_to_hit()
         * blow.instead_of_damage.map_or_else(|| damage() + riders.sum::<f32>() / 2.0, |_| OUTRIGHT_KILL)
@@ -58,7 +61,7 @@ pub fn best(who: Creature, foes: &[Creature], attacking: impl Fn() -> f32) -> Op
                 .any(|(_, names)| names == std::slice::from_ref(known.name));
             let cost = if known.power.takes() == Takes::Action && !is_extra { attacking } else { 0.0 };
             aims(who, &working, foes).into_iter().filter_map(move |targets| {
-                let gain = worth(who, &working.forecast(who, &targets).ok()?, foes, attacking) - cost;
+                let gain = worth(who, &working.guess(who, &targets).ok()?, foes, attacking) - cost;
                 let call = Call { name: known.name.clone(), targets, slot: None };
                 (gain >= if known.least_slot().is_some() { WORTHWHILE } else { f32::EPSILON })
                     .then(|| (gain, call.into_act(known.power.level.is_some())))
@@ -84,9 +87,9 @@ fn is_limited(power: &Power) -> bool {
 
 pub fn best_legendary(who: Creature, options: &[Answer]) -> Answer {
     let worth = |&answer: &Answer| match rules::legendary_command(who, answer) {
-        Some(Command::Act(_, Act::Use(call))) => {
-            rules::forecast(who, &call, false).map_or(0.0, |forecast| worth(who, &forecast, &[], 0.0))
-        }
+        Some(Command::Act(_, Act::Use(call))) => rules::working(who, &call, false)
+            .and_then(|working| working.guess(who, &call.targets))
+            .map_or(0.0, |forecast| worth(who, &forecast, &[], 0.0)),
         _ => f32::EPSILON,
     };
     options
@@ -108,7 +111,7 @@ pub fn favourite_range(who: Creature) -> Option<Feet> {
 }
 
 fn aims(who: Creature, working: &Working, foes: &[Creature]) -> Vec<Vec<Target>> {
-    let allies = who.world.living().filter(|ally| ally.side() == who.side());
+    let allies = who.field().living().filter(|ally| ally.side() == who.side());
     let picked = match (working.power.aimed(), working.power.is_harmful()) {
         (Aimed::Nowhere, _) => return vec![Vec::new()],
         (_, true) => foes.iter().take(TRIED).copied().collect_vec(),
@@ -123,7 +126,7 @@ fn aims(who: Creature, working: &Working, foes: &[Creature]) -> Vec<Vec<Target>>
         .filter(|&most| most > 1 && !working.power.repeats && working.power.area.is_none());
     let together = most.map(|most| picked.iter().take(most).map(|each| each.id.into()).collect());
     // Under phases a foe may move before an area falls, and would bring it along.
-    let is_at_the_ground = who.world.fight().part.is_some()
+    let is_at_the_ground = who.field().fight().part.is_some()
         && working.power.aimed() == Aimed::AtSquare
         && working.power.area.is_some();
     let mark = |each: &Creature| {
@@ -134,28 +137,30 @@ fn aims(who: Creature, working: &Working, foes: &[Creature]) -> Vec<Vec<Target>>
 
 fn worth(who: Creature, forecast: &Forecast, foes: &[Creature], attacking: f32) -> f32 {
     let Working { power, origin, .. } = &forecast.working;
-    let is_engaged = || foes.iter().any(|foe| who.world.within(Feet(30), who.space(), foe.space()));
+    let is_engaged = || foes.iter().any(|foe| who.field().within(Feet(30), who.space(), foe.space()));
     // A pool of hit points takes the weakest first. It counts on an average roll, and fears the highest.
     let outlasts_the_pool = |target: Creature| {
         power.hp_pool.as_ref().is_some_and(|pool| {
             let dice = pool.dice(origin.figures);
             let highest = (dice.highest_faces() + i32::from(dice.bonus)) as f32;
-            let all = forecast.prospects.iter().map(|prospect| who.world.creature(prospect.who));
-            let weakest =
-                all.sorted_by_key(|each| each.health().hp).take_while_inclusive(|each| each.id != target.id);
-            let needed: f32 = weakest.map(|each| each.health().hp as f32).sum();
+            let all = forecast.prospects.iter().map(|prospect| who.field().creature(prospect.who));
+            let hit_points = |each| looks::hit_points(who, each);
+            let weakest = all
+                .sorted_by(|&a, &b| hit_points(a).total_cmp(&hit_points(b)))
+                .take_while_inclusive(|each| each.id != target.id);
+            let needed: f32 = weakest.map(hit_points).sum();
             needed > if target.side() == who.side() { highest } else { dice.average() }
         })
     };
     let of_one = |prospect: &Prospect| {
-        let target = who.world.creature(prospect.who);
-        let (hp, is_friend) = (target.health().hp as f32, target.side() == who.side());
+        let target = who.field().creature(prospect.who);
+        let (hp, is_friend) = (looks::hit_points(who, target), target.side() == who.side());
         if power.is_harmful() {
             let takes_hold =
                 if prospect.is_immune || outlasts_the_pool(target) { 0.0 } else { prospect.chance };
             let harm = prospect.damage.min(hp.max(1.0))
                 + takes_hold
-                    * power.effects.iter().map(|effect| hindrance(effect, target)).fold(0.0, f32::max);
+                    * power.effects.iter().map(|effect| hindrance(who, effect, target)).fold(0.0, f32::max);
             return match is_friend {
                 true if target.id == who.id && harm > 0.0 => f32::NEG_INFINITY,
                 true => -CARE * harm,
@@ -187,7 +192,7 @@ fn worth(who: Creature, forecast: &Forecast, foes: &[Creature], attacking: f32) 
         });
         help.sum()
     };
-    let is_known = |prospect: &&Prospect| !is_hidden_from(who, who.world.creature(prospect.who));
+    let is_known = |prospect: &&Prospect| !is_hidden_from(who, who.field().creature(prospect.who));
     forecast.prospects.iter().filter(is_known).map(of_one).sum()
 }
 
@@ -206,7 +211,7 @@ fn helps_in_a_fight(effect: &Effect) -> bool {
 }
 
 /// What the conditions that it would newly bring are worth against a target.
-fn hindrance(effect: &Effect, target: Creature) -> f32 {
+fn hindrance(who: Creature, effect: &Effect, target: Creature) -> f32 {
     let share = |condition| match condition {
         Condition::Paralyzed
         | Condition::Petrified
@@ -218,5 +223,5 @@ fn hindrance(effect: &Effect, target: Creature) -> f32 {
     };
     let fresh =
         effect.conditions().filter(|&condition| !target.is(condition) && !rules::is_incapacitated(target));
-    fresh.map(share).fold(0.0, f32::max) * target.health().hp.min(60) as f32
+    fresh.map(share).fold(0.0, f32::max) * looks::hit_points(who, target).min(60.0)
 }

@@ -14,7 +14,7 @@ use crate::{
 
 /// What it does for the dying, if that falls to it. With no act, it keeps its action until it can help.
 pub fn rescue(who: Creature) -> Option<Option<Act>> {
-    let allies = || who.world.living().filter(|ally| ally.side() == who.side());
+    let allies = || who.field().living().filter(|ally| ally.side() == who.side());
     let dying =
         || allies().filter(|ally| ally.health().life == Life::Dying && ally.get::<Countdown>().is_some());
     if let Some(bind) = dying().map(|ally| Act::Bind(ally.id)).find(|bind| is_allowed(who, bind)) {
@@ -22,10 +22,10 @@ pub fn rescue(who: Creature) -> Option<Option<Act>> {
     }
     let nearest_to = |patient: Creature| {
         let free = allies().filter(|&ally| is_free(ally) && ally.space().shares_map(patient.space()));
-        free.min_by_key(|ally| who.world.distance(ally.space(), patient.space())).map(|ally| ally.id)
+        free.min_by_key(|ally| who.field().distance(ally.space(), patient.space())).map(|ally| ally.id)
     };
     let patient = dying().find(|&patient| nearest_to(patient) == Some(who.id))?;
-    if who.world.reaches(Feet::SQUARE, who.space(), patient.space()) {
+    if who.field().reaches(Feet::SQUARE, who.space(), patient.space()) {
         return Some(powers::best(who, &[], || 0.0));
     }
     let act = match approach::advance(who, &[patient], Feet::SQUARE)? {
@@ -40,10 +40,10 @@ pub fn bring_healing(who: Creature) -> Option<Act> {
     let is_dying = |ally: &Creature| ally.health().life == Life::Dying && ally.side() == who.side();
     let reach = || rules::movement_left(who) + Feet::SQUARE;
     let patient = who
-        .world
+        .field()
         .living()
         .filter(is_dying)
-        .find(|ally| who.world.within(reach(), who.space(), ally.space()))?;
+        .find(|ally| who.field().within(reach(), who.space(), ally.space()))?;
     let must_go = !patient.space().adjoins(who.space()) && is_free(who) && powers::can_heal_another(who);
     match must_go.then(|| approach::advance(who, &[patient], Feet::SQUARE))?? {
         Advance::Now(act) => is_allowed(who, &act).then_some(act),

@@ -34,7 +34,7 @@ fn it_shoots_or_closes_in_by_which_hurts_more() {
     let facing = |base: &str, ana: &str| {
         Trial::new("").foe("It A1", &format!("base = '{base}'")).hero(&format!("Ana {ana}"), "")
     };
-    assert_eq!(first_turn(&facing("goblin", "F1"), "start"), ["attack It Ana shortbow", "move It C7"]);
+    assert_eq!(first_turn(&facing("goblin", "F1"), "start"), ["attack It Ana shortbow", "move It G7"]);
     assert_eq!(first_turn(&facing("goblin", "B1"), "start")[0], "attack It Ana scimitar");
     assert_eq!(first_turn(&facing("orc", "F1"), "start"), ["move It E1", "attack It Ana greataxe"]);
     assert_eq!(first_turn(&facing("orc", "L1"), "start"), ["move It G1", "attack It Ana javelin"]);

@@ -145,7 +145,7 @@ fn an_exported_map_is_shifted_clipped_and_cleaned() {
     assert_eq!((board.map().walls.len(), board.map().doors.len()), (2, 1));
     let across = |board: &Board, y| board.in_sight(Square::new(1, y).into(), Square::new(2, y).into());
     assert_eq!([0, 2].map(|y| across(&board, y)), [false, false]);
-    assert_eq!([0, 2].map(|y| across(&board.unlocked(), y)), [false, true]);
+    assert_eq!([0, 2].map(|y| across(board.unlocked(), y)), [false, true]);
 }
 
 #[test]

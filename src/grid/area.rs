@@ -97,6 +97,9 @@ impl Template {
 
     /// By shape alone, walls left aside.
     pub fn contains(self, cell: Cell) -> bool {
+        if self.source().steps_to(cell.square.into()) > (self.area.size + self.area.breadth).squares() {
+            return false;
+        }
         let [size, breadth] = [self.area.size, self.area.breadth].map(|feet| i128::from(feet.0));
         let [x, y, z] = self.origin.vector_to(cell).map(|squares| 5 * squares);
         let heading = self.towards.map_or([1, 0, 0], |towards| self.origin.vector_to(towards));

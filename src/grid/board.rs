@@ -5,7 +5,10 @@ use std::sync::Arc;
 use enumset::EnumSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Direction, DoorId, Footprint, Map, Point, Segment, Square, barriers::Barriers, doors::Doorway};
+use super::{
+    Direction, DoorId, Footprint, Map, Point, Segment, Square, barriers::Barriers, doors::Doorway,
+    homing::Homings, recall::Recall,
+};
 
 /// Cheap to clone: all but the doors' states is shared.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -16,14 +19,18 @@ pub struct Board {
     pub(super) barriers: Arc<Barriers>,
     pub(super) doorways: Arc<[Doorway]>,
     cells: Arc<Vec<Footing>>,
-    /// As they would be with every door open.
-    unlocked_cells: Arc<Vec<Footing>>,
+    /// As it would be with every door open, if it has doors.
+    unlocked: Option<Arc<Board>>,
+    pub(super) recall: Arc<Recall>,
+    pub(super) homings: Arc<Homings>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Footing {
     pub standable: bool,
     pub exits: EnumSet<Direction>,
+    /// The exits that stay on the map.
+    pub ways: EnumSet<Direction>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,19 +52,21 @@ impl Board {
             barriers: Arc::new(Barriers::of(&map)),
             doorways: Arc::default(),
             cells: Arc::default(),
-            unlocked_cells: Arc::default(),
+            unlocked: None,
+            recall: Arc::new(Recall::new(&map)),
+            homings: Arc::default(),
             map,
         };
         board.doorways = board.find_doorways().into();
         board.cells = Arc::new(board.map.squares().map(|square| board.cell_now(square)).collect());
         let mut unlocked = board.clone();
         (0..board.open.len()).for_each(|door| unlocked.set_open(DoorId::new(door), true));
-        Self { unlocked_cells: unlocked.cells, ..board }
+        Self { unlocked: (!board.open.is_empty()).then(|| unlocked.into()), ..board }
     }
 
     /// This board with every door open.
-    pub fn unlocked(&self) -> Self {
-        Self { open: vec![true; self.open.len()], cells: self.unlocked_cells.clone(), ..self.clone() }
+    pub fn unlocked(&self) -> &Self {
+        self.unlocked.as_deref().unwrap_or(self)
     }
 
     pub fn has_walls(&self) -> bool {
@@ -86,10 +95,33 @@ impl Board {
 
     /// Whether the whole block is on the map, with no wall through it.
     pub fn fits(&self, body: Footprint) -> bool {
+        use Direction::*;
+        let (first, last) =
+            (body.origin, Square::new(body.origin.x + body.side - 1, body.origin.y + body.side - 1));
+        let side = |is_the_edge: bool, ways| if is_the_edge { ways } else { EnumSet::new() };
         body.squares().all(|square| {
+            let outward = side(square.y == first.y, NorthWest | North | NorthEast)
+                | side(square.y == last.y, SouthWest | South | SouthEast)
+                | side(square.x == first.x, NorthWest | West | SouthWest)
+                | side(square.x == last.x, NorthEast | East | SouthEast);
             let cell = self.cell(square);
-            cell.standable && (!cell.exits).iter().all(|shut| !body.overlaps(square + shut))
+            cell.standable && cell.exits | outward == EnumSet::all()
         })
+    }
+
+    /// The steps that no wall is across, and that stay on the map. A wide body must also be [admitted](Self::admits).
+    #[inline]
+    pub(super) fn ways_from(&self, body: Footprint) -> EnumSet<Direction> {
+        match body.side {
+            1 => self.cell(body.origin).ways,
+            _ => body.squares().fold(EnumSet::all(), |ways, square| ways & self.cell(square).ways),
+        }
+    }
+
+    /// Whether a body that has a way here also fits.
+    #[inline]
+    pub(super) fn admits(&self, body: Footprint) -> bool {
+        body.side == 1 || self.fits(body)
     }
 
     pub fn step(&self, body: Footprint, direction: Direction) -> Step {
@@ -98,7 +130,7 @@ impl Board {
             Step::Blocked
         } else if !after.squares().all(|square| self.map.contains(square)) {
             Step::OffTheEdge
-        } else if body.side == 1 || self.fits(after) {
+        } else if self.admits(after) {
             Step::Clear
         } else {
             Step::Blocked
@@ -114,13 +146,14 @@ impl Board {
         let doorways = &self.doorways[self.doorways.partition_point(|each| each.from < square)..];
         let here = doorways.iter().take_while(|each| each.from == square);
         cell.exits.extend(here.filter(|each| self.is_open(each.door)).map(|each| each.direction));
+        cell.ways = cell.exits.iter().filter(|&way| self.map.contains(square + way)).collect();
         cell
     }
 
     /// Works out from the barriers alone what can be done on a square.
     pub(super) fn survey(&self, square: Square, is_open: impl Fn(DoorId) -> bool) -> Footing {
         let centre = Point::centre_of(square);
-        let mut cell = Footing { standable: true, exits: EnumSet::all() };
+        let mut cell = Footing { standable: true, exits: EnumSet::all(), ways: EnumSet::new() };
         let near = Footprint::from(square).grown(1).squares().flat_map(|each| self.barriers.touching(each));
         for wall in near.filter(|barrier| !barrier.door.is_some_and(&is_open)).map(|barrier| barrier.segment)
         {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Feet, Point, Segment, Square};
+use super::{Board, Feet, Point, Square};
 use crate::names::keywords;
 
 keywords! {
@@ -33,7 +33,7 @@ impl Lamp {
         };
         match (reaches(self.bright), reaches(self.dim)) {
             (false, false) => Light::Dark,
-            _ if !board.is_clear(Segment(self.at, centre)) => Light::Dark,
+            _ if !board.shines_on(self.at, square) => Light::Dark,
             (true, _) => Light::Bright,
             (false, true) => Light::Dim,
         }

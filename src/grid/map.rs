@@ -187,7 +187,7 @@ impl Map {
 
     /// A square's place in row-by-row tables, if it is on the map.
     pub fn index(&self, square: Square) -> Option<usize> {
-        let inside = (0..self.width).contains(&square.x) && (0..self.height).contains(&square.y);
+        let inside = (square.x as u32) < self.width as u32 && (square.y as u32) < self.height as u32;
         inside.then(|| (square.y * self.width + square.x) as usize)
     }
 

@@ -1,12 +1,6 @@
 //! The cheapest way from one square to another.
 
-use itertools::Itertools;
-use pathfinding::{
-    num_traits::Zero,
-    prelude::{astar, dijkstra_reach},
-};
-
-use super::{Board, Diagonals, Direction, Feet, Footprint, Square, Step, Stride};
+use super::{Board, Diagonals, Direction, Feet, Footprint, Homing, Square, Stride, search::Effort};
 
 /// One step of a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,12 +24,15 @@ pub struct Walker<'a, Toll> {
 
 impl<Toll: Fn(Footprint) -> Option<u32>> Walker<'_, Toll> {
     pub fn pace(&self, from: Square, stride: Stride, direction: Direction) -> Option<Pace> {
-        if self.board.step(self.body.at(from), direction) != Step::Clear {
-            return None;
-        }
-        let to = from + direction;
-        let (length, stride) = self.diagonals.step(direction, stride);
-        Some(Pace { to, cost: length * (self.toll)(self.body.at(to))?, stride })
+        self.board.ways_from(self.body.at(from)).contains(direction).then_some(())?;
+        let (to, (length, stride)) = (from + direction, self.diagonals.step(direction, stride));
+        Some(Pace { to, cost: self.price(to, length)?, stride })
+    }
+
+    /// Of a step that no wall is across.
+    pub(super) fn price(&self, to: Square, length: Feet) -> Option<Feet> {
+        let body = Some(self.body.at(to)).filter(|&body| self.board.admits(body))?;
+        Some(length * (self.toll)(body)?)
     }
 
     /// Among the cheapest paths, the one of fewest steps, and among those the straightest: the one
@@ -51,66 +48,29 @@ impl<Toll: Fn(Footprint) -> Option<u32>> Walker<'_, Toll> {
         within: Feet,
         arrived: impl Fn(Square) -> bool,
     ) -> Option<Vec<Pace>> {
-        let start = self.body.origin;
-        let (dx, dy) = (target.origin.x - start.x, target.origin.y - start.y);
-        let drift = |at: Square| u64::from(((at.x - start.x) * dy - (at.y - start.y) * dx).unsigned_abs());
-        let (nodes, _) = astar(
-            &(start, self.stride),
-            |&(from, stride)| {
-                let effort = move |pace: &Pace| Effort {
-                    cost: pace.cost,
-                    steps: 1,
-                    diagonals: u32::from(pace.to.x != from.x && pace.to.y != from.y),
-                    drift: drift(pace.to),
-                };
-                self.paces(from, stride).map(move |pace| ((pace.to, pace.stride), effort(&pace)))
-            },
-            |&(square, _)| {
-                let body = self.body.at(square);
-                let steps = (body.steps_to(target) - within.squares()).max(0) as u32;
-                let (dx, dy) = body.offset_to(target);
-                let diagonals = (dx.abs().min(dy.abs()) - within.squares()).max(0) as u32;
-                Effort { cost: self.diagonals.distance(body, target) - within, steps, diagonals, drift: 0 }
-            },
-            |&(square, _)| arrived(square),
-        )?;
-        let pace = |((from, stride), (to, _)): ((Square, Stride), (Square, Stride))| {
-            self.pace(from, stride, from.direction_to(to)?)
+        let rank = |square, so_far| {
+            let body = self.body.at(square);
+            let steps = (body.steps_to(target) - within.squares()).max(0) as u32;
+            let (dx, dy) = body.offset_to(target);
+            let diagonals = (dx.abs().min(dy.abs()) - within.squares()).max(0) as u32;
+            Some(so_far + Effort::new(self.diagonals.distance(body, target) - within, steps, diagonals, 0))
         };
-        nodes.into_iter().tuple_windows().map(pace).collect()
+        self.search(target.origin, rank, arrived)
     }
 
-    /// Every square it can get to and the cost, cheapest first, starting with its own.
-    pub fn reachable(&self) -> impl Iterator<Item = (Square, Feet)> {
-        let next = |&(from, stride): &(Square, Stride)| {
-            self.paces(from, stride).map(|pace| ((pace.to, pace.stride), pace.cost.0))
+    /// A cheapest path to a square where `arrived` holds, which one of the homings must lead to. It leans
+    /// towards `mark`, and takes the first such path that it finds.
+    pub fn path_home(
+        &self,
+        homings: &[Homing],
+        mark: Footprint,
+        arrived: impl Fn(Square) -> bool,
+    ) -> Option<Vec<Pace>> {
+        let steps = |square| homings.iter().filter_map(|homing| homing.steps_from(square)).min();
+        let rank = |square, so_far: Effort| {
+            let (steps, (dx, dy)) = (steps(square)?, self.body.at(square).offset_to(mark));
+            Some(Effort::new(so_far.cost() + Feet::SQUARE * steps, steps, 0, (dx * dx + dy * dy) as u32))
         };
-        dijkstra_reach(&(self.body.origin, self.stride), next)
-            .map(|reached| (reached.node.0, Feet(reached.total_cost)))
-            .unique_by(|&(square, _)| square)
-    }
-
-    fn paces(&self, from: Square, stride: Stride) -> impl Iterator<Item = Pace> {
-        Direction::ALL.iter().filter_map(move |&direction| self.pace(from, stride, direction))
-    }
-}
-
-/// What paths are compared by, in order.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, derive_more::Add)]
-struct Effort {
-    cost: Feet,
-    steps: u32,
-    diagonals: u32,
-    /// How far its squares lie from the straight line, summed.
-    drift: u64,
-}
-
-impl Zero for Effort {
-    fn zero() -> Self {
-        Self::default()
-    }
-
-    fn is_zero(&self) -> bool {
-        *self == Self::default()
+        self.search(mark.origin, rank, |square| steps(square) == Some(0) && arrived(square))
     }
 }

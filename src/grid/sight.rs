@@ -1,13 +1,14 @@
 //! What can be seen, and so reached by a blow or a blast, past walls and closed doors.
 
 use fixedbitset::FixedBitSet;
-use itertools::{Itertools, iproduct};
+use itertools::Itertools;
 
-use super::{Board, Direction, DoorId, Footprint, Point, Segment, Square, barriers::Barrier};
+use super::{
+    Board, Direction, DoorId, Footprint, Point, Segment, Square,
+    lines::{BULK, Lines},
+    recall::{Key, Matter},
+};
 use crate::names::keywords;
-
-/// How far from its square's centre a body shows, along each axis.
-const BULK: i32 = Point::SQUARE * 2 / 5;
 
 keywords! {
     pub enum Cover as "cover" { None, Half, ThreeQuarters, Total }
@@ -39,35 +40,35 @@ impl Board {
         if self.barriers.is_empty() {
             return Cover::None;
         }
-        if !self.in_sight(viewer, target) {
-            return Cover::Total;
-        }
-        let middle = Point::centre_of(viewer);
-        let corners = middle.corners((viewer.side - 1) * Point::SQUARE / 2 + BULK);
-        let eyes = [middle]
-            .into_iter()
-            .chain(corners.into_iter().filter(|&eye| self.is_clear(Segment(middle, eye))));
-        let hidden = iproduct!(eyes, target.squares()).map(|(eye, square)| {
-            let heart = Point::centre_of(square);
-            let hides = |&corner: &Point| {
-                !self.is_clear(Segment(eye, corner)) && self.is_clear(Segment(heart, corner))
-            };
-            heart.corners(BULK).into_iter().filter(hides).count()
-        });
-        match hidden.take_while_inclusive(|&count| count > 0).min() {
-            Some(0) => Cover::None,
-            Some(1 | 2) => Cover::Half,
-            _ => Cover::ThreeQuarters,
-        }
+        Cover::ALL[usize::from(
+            self.recall(Matter::Cover, viewer, target, |lines| lines.cover(viewer, target) as u8),
+        )]
     }
 
     /// False when either body has total cover from the other. Always the same both ways.
     pub fn in_sight(&self, a: Footprint, b: Footprint) -> bool {
-        let shows = |a, b| {
-            let wall = self.obstacle(Segment::between(a, b), |door| self.is_open(door));
-            wall.is_none_or(|wall| self.glimpses(a, b, wall) || self.glimpses(b, a, wall))
-        };
-        self.barriers.is_empty() || a.squares().any(|a| b.squares().any(|b| shows(a, b)))
+        self.barriers.is_empty() || self.recall(Matter::Sight, a, b, |lines| lines.in_sight(a, b).into()) > 0
+    }
+
+    /// Whether nothing is between a point and a square's centre.
+    pub(super) fn shines_on(&self, from: Point, square: Square) -> bool {
+        let line = Segment(from, Point::centre_of(square));
+        match from == Point::centre_of(from.square()) && self.has_walls() {
+            true => {
+                self.recall(Matter::CentreLine, from.square().into(), square.into(), |lines| {
+                    lines.is_clear(line).into()
+                }) > 0
+            }
+            false => self.is_clear(line),
+        }
+    }
+
+    #[inline]
+    fn recall(&self, matter: Matter, from: Footprint, to: Footprint, trace: impl Fn(Lines) -> u8) -> u8 {
+        let is_open = |door| self.is_open(door);
+        let work_out = |is_open: &dyn Fn(DoorId) -> bool| trace(Lines { barriers: &self.barriers, is_open });
+        let Some(key) = Key::new(self.map(), matter, from, to) else { return work_out(&is_open) };
+        self.recall.find(key, is_open).unwrap_or_else(|| self.recall.learn(key, is_open, work_out))
     }
 
     /// The squares in sight of a body, row by row. It spreads from the body, so that the cost
@@ -111,26 +112,6 @@ impl Board {
     }
 
     pub(super) fn is_clear_if(&self, line: Segment, is_open: impl Fn(DoorId) -> bool) -> bool {
-        self.obstacle(line, is_open).is_none()
-    }
-
-    /// A wall or closed door that the line touches.
-    fn obstacle(&self, line: Segment, is_open: impl Fn(DoorId) -> bool) -> Option<Segment> {
-        let blocks = |barrier: &&Barrier| {
-            barrier.segment.touches(line) && !barrier.is_a_window && !barrier.door.is_some_and(&is_open)
-        };
-        let barrier = line.squares().find_map(|square| self.barriers.touching(square).iter().find(blocks))?;
-        Some(barrier.segment)
-    }
-
-    /// Whether a corner of the target shows. One that a wall cuts off is no part of the body.
-    /// The `wall` that hides its middle most often hides the rest, so that is tried before any search.
-    fn glimpses(&self, viewer: Square, target: Square, wall: Segment) -> bool {
-        let (eye, heart) = (Point::centre_of(viewer), Point::centre_of(target));
-        let shows = |corner| {
-            let line = Segment(eye, corner);
-            !wall.touches(line) && self.is_clear(line) && self.is_clear(Segment(heart, corner))
-        };
-        heart.corners(BULK).into_iter().any(shows)
+        Lines { barriers: &self.barriers, is_open: &is_open }.is_clear(line)
     }
 }

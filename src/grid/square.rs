@@ -1,6 +1,6 @@
 //! Squares, the eight directions between them, and the block of squares that a body covers.
 
-use std::{fmt, ops::Add, str::FromStr};
+use std::{fmt, iter, ops::Add, str::FromStr};
 
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
@@ -76,7 +76,9 @@ keywords! {
 
 impl Direction {
     pub const fn offset(self) -> (i32, i32) {
-        [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)][self as usize]
+        const OFFSETS: &[(i32, i32); 8] =
+            &[(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
+        OFFSETS[self as usize]
     }
 
     pub fn of(dx: i32, dy: i32) -> Option<Self> {
@@ -113,12 +115,23 @@ impl Footprint {
         Self::new(Square::new(self.origin.x - squares, self.origin.y - squares), self.side + 2 * squares)
     }
 
+    /// Row by row.
+    #[inline]
     pub fn squares(self) -> impl Iterator<Item = Square> + Clone {
-        let Square { x, y } = self.origin;
-        (y..y + self.side).flat_map(move |y| (x..x + self.side).map(move |x| Square::new(x, y)))
+        let (Square { x: left, y: top }, mut next) = (self.origin, self.origin);
+        iter::from_fn(move || {
+            let square = Some(next).filter(|square| square.y < top + self.side)?;
+            next = if square.x + 1 < left + self.side {
+                Square::new(square.x + 1, square.y)
+            } else {
+                Square::new(left, square.y + 1)
+            };
+            Some(square)
+        })
     }
 
     /// Columns and rows from this block's nearest square to the other's, with their signs.
+    #[inline]
     pub fn offset_to(self, other: Self) -> (i32, i32) {
         let along =
             |from: i32, to: i32| (to - (from + self.side - 1)).max(0) + (to + other.side - 1 - from).min(0);
@@ -126,11 +139,13 @@ impl Footprint {
     }
 
     /// King's moves between the nearest squares: 0 when they overlap, 1 when adjacent.
+    #[inline]
     pub fn steps_to(self, other: Self) -> i32 {
         let (dx, dy) = self.offset_to(other);
         dx.abs().max(dy.abs())
     }
 
+    #[inline]
     pub fn overlaps(self, other: impl Into<Self>) -> bool {
         self.steps_to(other.into()) == 0
     }

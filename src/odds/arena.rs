@@ -16,8 +16,8 @@ use crate::{
     table::Table,
 };
 
-pub struct Arena<'a> {
-    opening: &'a Snapshot,
+pub struct Arena {
+    opening: Snapshot,
     referee: Referee,
     /// The side whose fortunes make a fight good or bad.
     home: SideId,
@@ -25,6 +25,7 @@ pub struct Arena<'a> {
     events: Vec<Event>,
     /// Those who have dropped in this fight.
     fallen: Vec<CreatureId>,
+    turns: u64,
 }
 
 /// Rolls and answers at once, as a table with bots in every seat does.
@@ -40,14 +41,20 @@ impl Answers for Unattended {
     }
 }
 
-impl<'a> Arena<'a> {
-    pub fn new(opening: &'a Snapshot) -> Self {
-        let referee = Referee::new(opening);
+impl Arena {
+    pub fn new(opening: &Snapshot) -> Self {
+        let opening = opening.unshared();
+        let referee = Referee::new(&opening);
         let everyone = || referee.world().creatures();
         let home = everyone().min_by_key(|who| !who.identity().hero).map(Creature::side).unwrap_or_default();
         let powers = everyone().flat_map(rules::known).filter(is_scarce);
         let scarce = powers.map(|known| (known.owner.id, known.name.clone())).collect();
-        Self { opening, referee, home, scarce, events: Vec::new(), fallen: Vec::new() }
+        Self { opening, referee, home, scarce, events: Vec::new(), fallen: Vec::new(), turns: 0 }
+    }
+
+    /// How many have been played, in all its fights.
+    pub fn turns(&self) -> u64 {
+        self.turns
     }
 
     /// Plays one fight, and adds it to the tally.
@@ -57,7 +64,7 @@ impl<'a> Arena<'a> {
 
     /// The same with other players than the default bots.
     pub fn fight_with(&mut self, players: impl Fn(&World) -> Option<Command>, seed: u64, tally: &mut Tally) {
-        self.referee.restore(self.opening);
+        self.referee.restore(&self.opening);
         self.fallen.clear();
         self.fallen.extend(self.referee.world().creatures().filter(is_down).map(|who| who.id));
         let mut answers = Unattended(Generator::new(seed));
@@ -77,6 +84,7 @@ impl<'a> Arena<'a> {
     fn count_events(&mut self, tally: &mut Tally) {
         for event in &self.events {
             match event {
+                Event::TurnBegan { .. } => self.turns += 1,
                 Event::LifeChanged { who, life, .. } if *life != Life::Up && !self.fallen.contains(who) => {
                     self.fallen.push(*who);
                     let who = self.referee.world().creature(*who);
@@ -92,7 +100,7 @@ impl<'a> Arena<'a> {
     }
 
     fn count_ending(&self, seed: u64, tally: &mut Tally) {
-        let (world, fight) = (self.referee.world(), self.referee.world().fight());
+        let (world, fight) = (self.referee.world().field(), self.referee.world().fight());
         tally.fights += 1;
         add(&mut tally.endings, [(fight.winner(), 1)]);
         add(&mut tally.rounds, [(fight.round.min(Table::ROUND_LIMIT), 1)]);

@@ -8,7 +8,7 @@ use super::{
     powers::triggers::Chain,
 };
 use crate::{
-    battle::{Battle, Creature, Event, Lookup},
+    battle::{Battle, Battlefield, Creature, Event, Lookup},
     command::{Answer, CreatureId, Purpose, Question, Roll, Roller, Topic},
     dice::{D20Roll, D20Test, Dice, ExtraDice, Faces, Label},
     names::Name,
@@ -41,12 +41,12 @@ pub(super) struct Ctx<'a> {
 }
 
 impl Ctx<'_> {
-    pub fn world(&self) -> &World {
-        self.battle.world()
+    pub fn field(&self) -> Battlefield<'_> {
+        self.battle.field()
     }
 
     pub fn creature(&self, who: CreatureId) -> Creature<'_> {
-        self.world().creature(who)
+        self.field().creature(who)
     }
 
     /// Takes effect at once.
@@ -70,7 +70,7 @@ impl Ctx<'_> {
     }
 
     pub fn notify<News: Copy>(&mut self, listeners: fn(&Hooks) -> &Listeners<News>, news: News) -> Flow {
-        let listeners = SmallVec::<[_; 8]>::from_slice(listeners(Hooks::of(self.world())));
+        let listeners = SmallVec::<[_; 8]>::from_slice(listeners(Hooks::of(self.field())));
         listeners.iter().try_for_each(|listener| listener(self, news))
     }
 
@@ -116,9 +116,14 @@ impl Ctx<'_> {
     /// inside such a rule, which then waits until its own resolution has finished.
     pub fn settle(&mut self) -> Flow {
         while !self.is_settled {
-            let world = self.battle.world();
-            let mut idle = self.standing.iter_mut().enumerate().filter(|(_, rule)| !rule.resolving);
-            let Some((index, resolve)) = idle.find_map(|(index, rule)| Some((index, (rule.due)(world)?)))
+            let field = self.battle.field();
+            let census = &field.census();
+            let mut idle = self
+                .standing
+                .iter_mut()
+                .enumerate()
+                .filter(|(_, rule)| !rule.resolving && (rule.applies)(census));
+            let Some((index, resolve)) = idle.find_map(|(index, rule)| Some((index, (rule.due)(field)?)))
             else {
                 self.is_settled = self.standing.iter().all(|rule| !rule.resolving);
                 break;

@@ -14,12 +14,15 @@ use super::{
     },
 };
 use crate::{
-    battle::{Creature, DamagePart, Lookup},
+    battle::{Creature, DamagePart},
     command::{Call, CreatureId, Target},
     content::Effect,
     dice::Label,
     grid::{MapId, Template},
 };
+
+/// How often a middling creature fails a save.
+const MIDDLING_FAILURE: f32 = 0.55;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Forecast {
@@ -57,17 +60,35 @@ pub fn forecast(who: Creature, call: &Call, as_spell: bool) -> Result<Forecast, 
 
 impl Working {
     pub fn forecast(&self, who: Creature, named: &[Target]) -> Result<Forecast, Refusal> {
+        self.foresee(who, named, |_| true)
+    }
+
+    /// The same for one who does not know its foes' armour or saves, and takes them to be middling.
+    pub fn guess(&self, who: Creature, named: &[Target]) -> Result<Forecast, Refusal> {
+        self.foresee(who, named, |target| target.side() == who.side())
+    }
+
+    fn foresee(
+        &self,
+        who: Creature,
+        named: &[Target],
+        knows: impl Fn(Creature) -> bool,
+    ) -> Result<Forecast, Refusal> {
         let Targets { creatures, area, point } = targets::aim(who, self, named)?;
         let working = Self { point, ..self.clone() };
-        let counted =
-            creatures.iter().unique().map(|&id| (id, creatures.iter().filter(|&&other| other == id).count()));
-        let prospects = counted.map(|(id, times)| working.prospect(who.world.creature(id), times)).collect();
+        let firsts = creatures.iter().enumerate().filter(|&(index, id)| !creatures[..index].contains(id));
+        let prospects = firsts.map(|(_, &id)| {
+            let (target, times) = (who.other(id), creatures.iter().filter(|&&other| other == id).count());
+            working.prospect(target, times, knows(target))
+        });
+        let prospects = prospects.collect();
         Ok(Forecast { working, area, prospects })
     }
 
-    fn prospect(&self, target: Creature, times: usize) -> Prospect {
+    fn prospect(&self, target: Creature, times: usize, is_known: bool) -> Prospect {
         let facts = Facts::of(&self.origin);
         let blow = self.power.to_hit.as_ref().and_then(|_| self.blow(target).ok());
+        let blow = if is_known { blow } else { blow.map(Blow::at_middling_armor) };
         let hit = blow.as_ref().map_or(1.0, Blow::chance_to_hit);
         let mut prospect = Prospect {
             who: target.id,
@@ -80,7 +101,7 @@ impl Working {
         };
         prospect.damage = blow
             .as_ref()
-            .map_or(0.0, |blow| hit * average_taken(target, &blow.full_damage(target.world), &blow.facts));
+            .map_or(0.0, |blow| hit * average_taken(target, &blow.full_damage(target.field()), &blow.facts));
         // What a zone does comes on the target's turn, but is as good as done.
         let in_the_zone = self
             .power
@@ -98,9 +119,10 @@ impl Working {
             .filter(concerned)
         {
             let throw = effects::saving_throw(self, effect, target, &facts);
-            let fails = throw
-                .as_ref()
-                .map_or(1.0, |throw| 1.0 - throw.test.chance(|_, total| total >= throw.need.number));
+            let fails = throw.as_ref().map_or(1.0, |throw| match is_known {
+                true => 1.0 - throw.test.chance(|_, total| total >= throw.need.number),
+                false => MIDDLING_FAILURE,
+            });
             let share = |saved| effects::halves(effect, target, saved) as f32 / 2.0;
             let whole = average_taken(
                 target,

@@ -14,7 +14,7 @@ use super::{
     powers::{self},
 };
 use crate::{
-    battle::{Battle, Creature, Displacement, Lookup, Space},
+    battle::{Battle, Battlefield, Census, Creature, Displacement, Lookup, Space},
     command::{Act, Activity, Command, CreatureId, Rest, Topic},
     content::{Ability, Seconds, Takes},
     dice::D20Test,
@@ -34,11 +34,11 @@ pub(super) type Listeners<News> = Vec<fn(&mut Ctx, News) -> Flow>;
 type Averter = fn(&mut Ctx, &Blow, u32) -> Flow<bool>;
 
 /// Each list runs in the order in which the rules were installed.
-#[derive(Resource, Default)]
+#[derive(Default)]
 pub(super) struct Hooks {
     /// Judges a command, an activity or an act that the rule brings.
-    pub commands: Vec<fn(&World, &Command) -> Option<Verdict>>,
-    pub activities: Vec<fn(&World, &Activity) -> Option<Verdict>>,
+    pub commands: Vec<fn(Battlefield, &Command) -> Option<Verdict>>,
+    pub activities: Vec<fn(Battlefield, &Activity) -> Option<Verdict>>,
     pub acts: Vec<fn(Creature, &Act) -> Option<Verdict>>,
     /// Forbids an act. With no act, the question is whether it can fight at all.
     pub bars: Vec<Bar>,
@@ -47,7 +47,7 @@ pub(super) struct Hooks {
     pub offers: Vec<fn(Creature, &mut Vec<Offer>)>,
     /// What the rule may ask a creature about.
     pub topics: Vec<fn(Creature) -> Option<Topic>>,
-    /// The creature on whose turn this one acts.
+    /// The creature on whose turn this one acts. Only one that is ridden or warged into is asked about.
     pub leaders: Vec<fn(Creature) -> Option<CreatureId>>,
 
     /// What is taken off Speed.
@@ -57,20 +57,20 @@ pub(super) struct Hooks {
     /// Extra feet spent for each foot moved.
     pub burdens: Vec<fn(Creature) -> u32>,
     /// Pairs of squares on different maps that are one step apart.
-    pub gates: Vec<fn(&World) -> Vec<Gate>>,
+    pub gates: Vec<fn(Battlefield) -> Vec<Gate>>,
     /// Changes any d20 test, or an attack, before it is rolled or previewed.
     pub testing: Vec<fn(Creature, Tested, &mut D20Test)>,
-    pub aiming: Vec<fn(&World, &mut Blow)>,
+    pub aiming: Vec<fn(Battlefield, &mut Blow)>,
     /// The same for a save against a threat, and for an attack on someone who is leaving.
     pub resisting: Vec<fn(Creature, Ability, &Facts, &mut D20Test)>,
     pub parting: Vec<fn(&mut Blow)>,
     /// Has the last word on a test, once all its circumstances are known.
     pub weighing: Vec<fn(&mut D20Test)>,
     /// The times at which a wait must stop for the rule.
-    pub deadlines: Vec<fn(&World) -> Vec<Seconds>>,
+    pub deadlines: Vec<fn(Battlefield) -> Vec<Seconds>>,
 
     /// The lights that the rule sets on a map.
-    pub lamps: Vec<fn(&World, MapId) -> Vec<Lamp>>,
+    pub lamps: Vec<fn(Battlefield, MapId) -> Vec<Lamp>>,
     pub fight_began: Listeners<()>,
     pub round_began: Listeners<()>,
     pub round_ended: Listeners<()>,
@@ -109,7 +109,7 @@ pub(super) struct Hooks {
     pub handling: HandlingPolicy,
     pub casting: CastingPolicy,
     /// Who still gets a turn once the fighting is over.
-    pub last_turns: Option<fn(&World) -> Vec<CreatureId>>,
+    pub last_turns: Option<fn(Battlefield) -> Vec<CreatureId>>,
 }
 
 type Gate = [Place; 2];
@@ -117,8 +117,8 @@ type Softener = fn(&mut Ctx, &Blow, &mut [Dealt]) -> Flow;
 type Bar = fn(Creature, Option<&Act>) -> Option<Refusal>;
 
 impl Hooks {
-    pub fn of(world: &World) -> &Self {
-        world.resource()
+    pub fn of(field: Battlefield<'_>) -> &Self {
+        field.constant()
     }
 }
 
@@ -126,10 +126,18 @@ impl Hooks {
 pub(super) struct Standing {
     rank: Rank,
     pub due: Box<Watch>,
+    pub applies: fn(&Census) -> bool,
     pub resolving: bool,
 }
 
-type Watch = dyn FnMut(&World) -> Option<Resolution> + Send + Sync;
+impl Standing {
+    /// Spares running its system in a battle that has nothing for it to find.
+    pub fn only_if(&mut self, applies: fn(&Census) -> bool) {
+        self.applies = applies;
+    }
+}
+
+type Watch = dyn FnMut(Battlefield) -> Option<Resolution> + Send + Sync;
 
 /// When several standing rules are due, the first of these goes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -165,7 +173,7 @@ pub(super) struct Rulebook<'a> {
 impl Rulebook<'_> {
     /// Installs the hooks of the battle's rule set, and returns its standing rules in order.
     pub fn compile(battle: &mut Battle) -> Vec<Standing> {
-        let rules = battle.world().rules().clone();
+        let rules = battle.field().rules().clone();
         let mut book = Rulebook { battle, hooks: Hooks::default(), standing: Vec::new() };
         base::install(&mut book);
         old_school::install(&mut book, &rules);
@@ -182,14 +190,14 @@ impl Rulebook<'_> {
     pub fn stand<Due: 'static, Marker>(
         &mut self,
         rank: Rank,
-        watch: impl IntoSystem<(), Option<Due>, Marker, System: ReadOnlySystem>,
+        watch: impl IntoSystem<Battlefield<'static>, Option<Due>, Marker, System: ReadOnlySystem>,
         resolve: fn(&mut Ctx, Due) -> Flow,
-    ) {
+    ) -> &mut Standing {
         let mut system = self.battle.prepare(watch);
-        let due = move |world: &World| -> Option<Resolution> {
-            let due = system.run_readonly((), world).expect("a battle always has its resources")?;
+        let due = move |field: Battlefield| -> Option<Resolution> {
+            let due = system.run_readonly(field, field.world).expect("a battle always has its resources")?;
             Some(Box::new(move |ctx| resolve(ctx, due)))
         };
-        self.standing.push(Standing { rank, due: Box::new(due), resolving: false });
+        self.standing.push_mut(Standing { rank, due: Box::new(due), applies: |_| true, resolving: false })
     }
 }

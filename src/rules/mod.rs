@@ -34,9 +34,8 @@ pub use base::{
     routes::{Crowd, gates, walker, way_back},
     sight::{Eyes, sees, unseen_because},
     turns::{followers, has_a_choice, has_the_turn, leader, movers, passing, result},
-    weapons::{Weapon, longest as longest_reach, weapons},
+    weapons::{Weapon, bound_on_reach, longest as longest_reach, weapons},
 };
-use bevy_ecs::world::World;
 pub use ctx::{Answers, Pending};
 use ctx::{Ctx, Flow};
 pub use forecast::{Forecast, Prospect, average_taken, forecast, working};
@@ -68,7 +67,7 @@ use refusal::require;
 pub use rehearsal::Rehearsal;
 
 use crate::{
-    battle::{Creature, Event, Lookup, Purse, Stance},
+    battle::{Battlefield, Creature, Event, Lookup, Purse, Stance},
     command::{Act, Activity, Command, Thing},
 };
 
@@ -81,63 +80,65 @@ fn then(resolve: impl FnOnce(&mut Ctx) -> Flow + 'static) -> Verdict {
 }
 
 /// Whether the rules allow a command now. Nothing is rolled or changed.
-pub fn check(world: &World, command: &Command) -> Result<(), Refusal> {
-    judge(world, command).map(drop)
+pub fn check<'w>(field: impl Lookup<'w>, command: &Command) -> Result<(), Refusal> {
+    let field = field.field();
+    judge(field, command).map(drop)
 }
 
 /// The attack that a command would roll, if it is one.
-pub fn intended_blow(world: &World, command: &Command) -> Option<Blow> {
+pub fn intended_blow<'w>(field: impl Lookup<'w>, command: &Command) -> Option<Blow> {
+    let field = field.field();
     let Command::Act(who, act) = command else { return None };
-    let who = world.creature(*who);
+    let who = field.creature(*who);
     match act {
         Act::Attack { target, weapon } => {
-            base::attack::aim_action(who, world.creature(*target), weapon.as_ref()).ok()
+            base::attack::aim_action(who, field.creature(*target), weapon.as_ref()).ok()
         }
-        Act::Offhand(target) => house::two_weapon_fighting::aim(who, world.creature(*target)).ok(),
-        Act::Grapple(target) => house::grappling::aim(who, world.creature(*target)),
+        Act::Offhand(target) => house::two_weapon_fighting::aim(who, field.creature(*target)).ok(),
+        Act::Grapple(target) => house::grappling::aim(who, field.creature(*target)),
         _ => None,
     }
 }
 
-fn judge(world: &World, command: &Command) -> Verdict {
+fn judge(field: Battlefield, command: &Command) -> Verdict {
     use base::*;
 
-    if let Some(verdict) = Hooks::of(world).commands.iter().find_map(|judge| judge(world, command)) {
+    if let Some(verdict) = Hooks::of(field).commands.iter().find_map(|judge| judge(field, command)) {
         return verdict;
     }
     match command {
-        Command::Start(start) if start.openers.is_empty() => turns::start(world, start.grouped),
+        Command::Start(start) if start.openers.is_empty() => turns::start(field, start.grouped),
         Command::Start(_) => Err(Refusal::SwitchedOff("opening-turns")),
-        Command::End => turns::end(world),
-        Command::Activity(activity) => judge_activity(world, activity),
-        Command::Next => turns::next(world),
-        Command::Rest(rest) => rests::rest(world, *rest),
+        Command::End => turns::end(field),
+        Command::Activity(activity) => judge_activity(field, activity),
+        Command::Next => turns::next(field),
+        Command::Rest(rest) => rests::rest(field, *rest),
         Command::Roll(_) => unreachable!("every rule set hears this"),
         Command::Morale(_) => Err(Refusal::SwitchedOff("morale")),
         Command::Combine(..) => Err(Refusal::SwitchedOff("checks = \"roll-under\"")),
         Command::Formation(_) | Command::March(.., Some(_)) => Err(Refusal::SwitchedOff("marching-orders")),
-        Command::Stop => turns::stop(world),
-        Command::Until(moment) => turns::until(world, *moment),
-        Command::Wait(time) => time::wait(world, *time),
-        Command::Light(map, light) => gm::set_light(world, *map, *light),
-        Command::Door(place) => gm::work_door(world, *place),
-        Command::Brush(brush) => gm::brush(world, brush),
-        Command::Secret(command) => gm::in_secret(world, command),
-        Command::Together(commands) => gm::together(world, commands),
-        Command::March(leader, through, None) => marching::march(world.creature(*leader), through),
-        Command::Add(arrival) => arrivals::add(world, arrival),
-        Command::Check(who, check) => rolls::called_check(world.creature(*who), check),
+        Command::Stop => turns::stop(field),
+        Command::Until(moment) => turns::until(field, *moment),
+        Command::Wait(time) => time::wait(field, *time),
+        Command::Light(map, light) => gm::set_light(field, *map, *light),
+        Command::Door(place) => gm::work_door(field, *place),
+        Command::Brush(brush) => gm::brush(field, brush),
+        Command::Secret(command) => gm::in_secret(field, command),
+        Command::Together(commands) => gm::together(field, commands),
+        Command::March(leader, through, None) => marching::march(field.creature(*leader), through),
+        Command::Add(arrival) => arrivals::add(field, arrival),
+        Command::Check(who, check) => rolls::called_check(field.creature(*who), check),
         Command::Force(who, act) => {
             let (line, resolve) =
-                (command.print(world), judge_act(world.creature(*who).forced_if(true), act)?);
+                (command.print(field.world), judge_act(field.creature(*who).forced_if(true), act)?);
             then(|ctx| {
                 ctx.emit(Event::Edited { line });
                 resolve(ctx)
             })
         }
-        Command::Edit(who, edit) => gm::edit(world.creature(*who), edit),
+        Command::Edit(who, edit) => gm::edit(field.creature(*who), edit),
         Command::Act(who, act) => {
-            let who = world.creature(*who);
+            let who = field.creature(*who);
             let roams = || {
                 matches!(act, Act::Move(_) | Act::Fly(_)) && who.budget().stances.contains(Stance::Roaming)
             };
@@ -149,14 +150,14 @@ fn judge(world: &World, command: &Command) -> Verdict {
     }
 }
 
-fn judge_activity(world: &World, activity: &Activity) -> Verdict {
-    if let Some(verdict) = Hooks::of(world).activities.iter().find_map(|judge| judge(world, activity)) {
+fn judge_activity(field: Battlefield, activity: &Activity) -> Verdict {
+    if let Some(verdict) = Hooks::of(field).activities.iter().find_map(|judge| judge(field, activity)) {
         return verdict;
     }
     Err(Refusal::SwitchedOff(match *activity {
         Activity::Gold(gold) => {
             return base::gm::decree(
-                Command::Activity(activity.clone()).print(world),
+                Command::Activity(activity.clone()).print(field.world),
                 Event::PurseSet(Purse(gold)),
             );
         }
@@ -172,9 +173,9 @@ fn judge_activity(world: &World, activity: &Activity) -> Verdict {
 fn judge_act(who: Creature, act: &Act) -> Verdict {
     use base::*;
 
-    let world = who.world;
+    let field = who.field();
     bar(who, Some(act)).map_or(Ok(()), Err)?;
-    if let Some(verdict) = Hooks::of(world).acts.iter().find_map(|judge| judge(who, act)) {
+    if let Some(verdict) = Hooks::of(field).acts.iter().find_map(|judge| judge(who, act)) {
         return verdict;
     }
     let switched_off = |switch| Err(Refusal::SwitchedOff(switch));
@@ -182,10 +183,10 @@ fn judge_act(who: Creature, act: &Act) -> Verdict {
         Act::Move(through) => movement::walk(who, through),
         Act::Fly(height) => flying::fly(who, *height),
         Act::Squeeze => squeezing::toggle(who),
-        Act::Shove(target, how) => shoving::shove(who, world.creature(*target), *how),
-        Act::Release(held) => holds::let_go(who, world.creature(*held)),
+        Act::Shove(target, how) => shoving::shove(who, field.creature(*target), *how),
+        Act::Release(held) => holds::let_go(who, field.creature(*held)),
         Act::Escape => holds::escape(who),
-        Act::Free(victim) => powers::recovery::free(who, world.creature(*victim)),
+        Act::Free(victim) => powers::recovery::free(who, field.creature(*victim)),
         Act::Use(call) => powers::perform::call(who, call, false),
         Act::Cast(call) => powers::perform::call(who, call, true),
         Act::Dismiss(spell) => powers::upkeep::dismiss(who, spell.as_ref()),
@@ -193,14 +194,14 @@ fn judge_act(who: Creature, act: &Act) -> Verdict {
         Act::Search => hiding::search(who),
         Act::Stand => movement::stand(who),
         Act::Attack { target, weapon } => {
-            powers::perform::attack_or_follow_up(who, world.creature(*target), weapon.as_ref())
+            powers::perform::attack_or_follow_up(who, field.creature(*target), weapon.as_ref())
         }
         Act::Dash(to) => stances::dash(who, *to),
         Act::Disengage => stances::take(who, Stance::Disengaging),
-        Act::Dodge if !world.rules().has_action(world.rules().dodge) => switched_off("dodge"),
+        Act::Dodge if !field.rules().has_action(field.rules().dodge) => switched_off("dodge"),
         Act::Dodge => stances::take(who, Stance::Dodging),
-        Act::Bind(patient) => dying::bind(who, world.creature(*patient)),
-        Act::Wake(sleeper) => conditions::shake(who, world.creature(*sleeper)),
+        Act::Bind(patient) => dying::bind(who, field.creature(*patient)),
+        Act::Wake(sleeper) => conditions::shake(who, field.creature(*sleeper)),
         Act::Interact(Thing::Door(place)) => objects::work_door(who, *place),
         Act::Interact(Thing::Other(thing)) => objects::interact(who, thing),
         Act::Swap { held, stowed } => hands::swap(who, held, stowed),

@@ -116,7 +116,7 @@ impl Aiming {
 
 impl Offer {
     pub(super) fn act(who: Creature, label: impl Into<String>, act: Act) -> Self {
-        let refusal = check(who.world, &Command::Act(who.id, act.clone())).err();
+        let refusal = check(who.field(), &Command::Act(who.id, act.clone())).err();
         Self { label: label.into(), choice: Choice::Act(act), refusal }
     }
 
@@ -147,11 +147,11 @@ pub fn offers(who: Creature) -> Vec<Offer> {
     if who.is(Condition::Prone) {
         offers.insert(0, Offer::act(who, "Stand up", Act::Stand));
     }
-    for add in &Hooks::of(who.world).offers {
+    for add in &Hooks::of(who.field()).offers {
         add(who, &mut offers);
     }
     for fallen in who
-        .world
+        .field()
         .living()
         .filter(|other| other.is(Condition::Unconscious) && other.space().adjoins(who.space()))
     {
@@ -163,7 +163,7 @@ pub fn offers(who: Creature) -> Vec<Offer> {
             Life::Stable | Life::Dead => {}
         }
     }
-    let (rules, has_phases) = (who.world.rules(), who.world.rules().initiative == TurnOrder::Phased);
+    let (rules, has_phases) = (who.field().rules(), who.field().rules().initiative == TurnOrder::Phased);
     offers.extend((!has_phases).then(|| Offer::act(who, "Dash", Act::Dash(None))));
     offers.push(Offer::act(
         who,
@@ -184,7 +184,7 @@ pub fn offers(who: Creature) -> Vec<Offer> {
     }
     if flying::can_fly(who) {
         let refusal =
-            check(who.world, &Command::Act(who.id, Act::Fly(who.position().height + Feet::SQUARE))).err();
+            check(who.field(), &Command::Act(who.id, Act::Fly(who.position().height + Feet::SQUARE))).err();
         offers.push(Offer { label: "Fly".into(), choice: Choice::Form(Form::Fly), refusal });
     }
     if who.stats().size.squares() > 1 {
@@ -194,7 +194,7 @@ pub fn offers(who: Creature) -> Vec<Offer> {
             Act::Squeeze,
         ));
     }
-    for victim in who.world.living().filter(|&other| {
+    for victim in who.field().living().filter(|&other| {
         recovery::snare(other).is_some()
             && !other.is(Condition::Unconscious)
             && other.space().adjoins(who.space())
@@ -235,7 +235,7 @@ pub fn topics(who: Creature<'_>) -> impl Iterator<Item = Topic> {
     others
         .into_iter()
         .flatten()
-        .chain(Hooks::of(who.world).topics.iter().filter_map(move |topic| topic(who)))
+        .chain(Hooks::of(who.field()).topics.iter().filter_map(move |topic| topic(who)))
         .chain(asked.unique_by(|known| known.name.folded()).map(|known| Topic::Use(known.name.clone())))
 }
 
@@ -244,7 +244,7 @@ fn offer_powers(who: Creature, offers: &mut Vec<Offer>) {
         known::callable(who).partition(|known| known.power.level.is_some());
     let is_for_now = |known: &Known| {
         matches!(known.power.takes(), Takes::Legendary(_))
-            != (turns::has_the_turn(who) || !who.world.fight().is_on())
+            != (turns::has_the_turn(who) || !who.field().fight().is_on())
     };
     let others = others.into_iter().filter(|known| {
         is_for_now(known)

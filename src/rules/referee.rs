@@ -79,7 +79,7 @@ impl Referee {
         answers: &mut dyn Answers,
         events: &mut Vec<Event>,
     ) -> Result<(), Stop> {
-        let resolve = judge(self.world(), command)?;
+        let resolve = judge(self.battle.field(), command)?;
         let ctx = &mut self.ctx(answers, events);
         resolve(ctx)?;
         ctx.settle()?;

@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use bevy_ecs::world::World;
 use itertools::Itertools;
 
 use super::{routes, turns};
 use crate::{
     battle::{
-        Creature, CreatureState, Event, Hand, Identity, ItemId, ItemState, Lookup, Make, Position, Sides,
-        Snapshot, Space, Stats, Whereabouts,
+        Battlefield, Creature, CreatureState, Event, Hand, Identity, ItemId, ItemState, Lookup, Make,
+        Position, Sides, Snapshot, Space, Stats, Whereabouts,
     },
     command::{Arrival, Cast, Command, CreatureId, Mould, SideId},
     content::{ItemKind, Library, StatBlock},
@@ -30,21 +29,24 @@ struct Pattern {
 }
 
 /// Where each would stand.
-pub fn posts_for(world: &World, arrival: &Arrival) -> Result<Vec<Space>, Refusal> {
-    let side = Pattern::of(world, &arrival.base)?.stats.size.squares();
-    posts(world, arrival.at, side, arrival.count.into())
+pub fn posts_for<'w>(field: impl Lookup<'w>, arrival: &Arrival) -> Result<Vec<Space>, Refusal> {
+    let field = field.field();
+    let side = Pattern::of(field, &arrival.base)?.stats.size.squares();
+    posts(field, arrival.at, side, arrival.count.into())
 }
 
-pub fn add(world: &World, arrival: &Arrival) -> Verdict {
-    let (pattern, count) = (Pattern::of(world, &arrival.base)?, usize::from(arrival.count));
+pub fn add(field: Battlefield, arrival: &Arrival) -> Verdict {
+    let (pattern, count) = (Pattern::of(field, &arrival.base)?, usize::from(arrival.count));
     Refusal::unless((1..=MOST_AT_ONCE).contains(&arrival.count), || Refusal::AddsBetween(MOST_AT_ONCE))?;
-    let has_room = world.names().count() + count <= Snapshot::MOST_CREATURES
-        && world.items().count() + count * pattern.gear.len() <= Snapshot::MOST_ITEMS;
+    let has_room = field.world.names().count() + count <= Snapshot::MOST_CREATURES
+        && field.items().count() + count * pattern.gear.len() <= Snapshot::MOST_ITEMS;
     Refusal::unless(has_room, || Refusal::SceneFull)?;
-    let posts = posts(world, arrival.at, pattern.stats.size.squares(), count)?;
-    let names = free_names(world, &pattern.name, count);
-    let (side, line) =
-        (arrival.side.clone().unwrap_or(pattern.side.clone()), Command::Add(arrival.clone()).print(world));
+    let posts = posts(field, arrival.at, pattern.stats.size.squares(), count)?;
+    let names = free_names(field, &pattern.name, count);
+    let (side, line) = (
+        arrival.side.clone().unwrap_or(pattern.side.clone()),
+        Command::Add(arrival.clone()).print(field.world),
+    );
     then(move |ctx| {
         ctx.emit(Event::Edited { line });
         let side = enlist(ctx, side);
@@ -55,15 +57,15 @@ pub fn add(world: &World, arrival: &Arrival) -> Verdict {
 }
 
 impl Pattern {
-    fn of(world: &World, base: &Mould) -> Result<Self, Refusal> {
+    fn of(field: Battlefield, base: &Mould) -> Result<Self, Refusal> {
         match base {
-            Mould::Bestiary(name) => Self::named(world, name),
-            Mould::Copy(original) => Ok(Self::like(world.creature(*original))),
+            Mould::Bestiary(name) => Self::named(field, name),
+            Mould::Copy(original) => Ok(Self::like(field.creature(*original))),
         }
     }
 
-    fn named(world: &World, base: &Name) -> Result<Self, Refusal> {
-        let library = Library::on(world.rules().base);
+    fn named(field: Battlefield, base: &Name) -> Result<Self, Refusal> {
+        let library = Library::on(field.rules().base);
         let mut stats = Arc::unwrap_or_clone(library.monster(base.as_str()).map_err(Refusal::NoSuch)?);
         const TESTED: &str = "the tests read every built-in asset";
         library.complete(&mut stats).expect(TESTED);
@@ -76,11 +78,11 @@ impl Pattern {
         });
         let (gear, hero) = (gear.collect(), stats.is_a_hero());
         let is_of_the_party = hero || stats.has_trait(StatBlock::HIRELING);
-        let kin = world.creatures().find(|other| {
+        let kin = field.creatures().find(|other| {
             (other.identity().hero || other.stats().has_trait(StatBlock::HIRELING)) == is_of_the_party
         });
         let side = kin.map_or(Name::new(if is_of_the_party { "party" } else { "foes" }), |kin| {
-            world.side_name(kin.side()).clone()
+            field.side_name(kin.side()).clone()
         });
         Ok(Self { name: Name::new(&base.title()), stats: Arc::new(stats), hero, side, gear })
     }
@@ -101,15 +103,15 @@ impl Pattern {
             name: Name::new(stem),
             stats: original.get::<Stats>().map(|stats| stats.0.clone()).unwrap_or_default(),
             hero: original.identity().hero,
-            side: original.world.side_name(original.side()).clone(),
+            side: original.field().side_name(original.side()).clone(),
             gear: gear.collect(),
         }
     }
 
     fn bring_in(&self, ctx: &mut Ctx, name: Name, side: SideId, at: Position) -> CreatureId {
-        let by = CreatureId::new(ctx.world().names().count());
+        let by = CreatureId::new(ctx.field().world.names().count());
         let items =
-            (ctx.world().items().count()..).zip(self.gear.clone()).map(|(index, (name, kind, hand))| {
+            (ctx.field().items().count()..).zip(self.gear.clone()).map(|(index, (name, kind, hand))| {
                 let whereabouts =
                     hand.map_or(Whereabouts::Stowed { by }, |hand| Whereabouts::Held { by, hand });
                 ItemState::fresh(Make { id: ItemId::new(index), name, kind }, whereabouts)
@@ -122,7 +124,7 @@ impl Pattern {
 }
 
 fn enlist(ctx: &mut Ctx, name: Name) -> SideId {
-    let sides = ctx.world().resource::<Sides>();
+    let sides = ctx.field().world.resource::<Sides>();
     let (place, count) = (sides.iter().position(|side| *side == name), sides.len());
     if place.is_none() {
         ctx.emit(Event::SideJoined { name });
@@ -131,8 +133,8 @@ fn enlist(ctx: &mut Ctx, name: Name) -> SideId {
 }
 
 /// Numbered, unless it is the first and only one.
-fn free_names(world: &World, stem: &Name, count: usize) -> Vec<Name> {
-    let is_free = |name: &Name| world.names().all(|(taken, _)| taken != name);
+fn free_names(field: Battlefield, stem: &Name, count: usize) -> Vec<Name> {
+    let is_free = |name: &Name| field.world.names().all(|(taken, _)| taken != name);
     let numbered = |number: u32| Name::new(&format!("{stem} {number}"));
     match (is_free(stem), is_free(&numbered(1))) {
         (true, true) if count == 1 => vec![stem.clone()],
@@ -142,22 +144,22 @@ fn free_names(world: &World, stem: &Name, count: usize) -> Vec<Name> {
     }
 }
 
-fn posts(world: &World, at: Place, side: i32, count: usize) -> Result<Vec<Space>, Refusal> {
-    free_posts(world, &world.living().map(Creature::space).collect_vec(), at, side, count)
+fn posts(field: Battlefield, at: Place, side: i32, count: usize) -> Result<Vec<Space>, Refusal> {
+    free_posts(field, &field.living().map(Creature::space).collect_vec(), at, side, count)
 }
 
 /// The places nearest to `at` that can be walked to from it, and are not taken.
-pub fn free_posts(
-    world: &World,
+pub fn free_posts<'w>(
+    field: impl Lookup<'w>,
     taken: &[Space],
     at: Place,
     side: i32,
     count: usize,
 ) -> Result<Vec<Space>, Refusal> {
-    let board = world.board(at.map);
+    let (field, board) = (field.field(), field.board(at.map));
     Refusal::unless(board.map().contains(at.square), || Refusal::OffTheMap(at.square))?;
     let mut posts = Vec::<Space>::new();
-    let walker = routes::through_anyone(world, at.into());
+    let walker = routes::through_anyone(field, at.into());
     for (square, _) in walker.reachable().take_while(|_| board.fits(at.square.into())) {
         let space = Space { side, ..at.at(square).into() };
         if board.fits(space.footprint()) && !taken.iter().chain(&posts).any(|other| other.overlaps(space)) {

@@ -135,11 +135,11 @@ pub fn strike_with(
         damage::hurt(ctx, target, &damage::halved(&dealt), &strike.blow.facts)?;
     }
     if let Some(item) =
-        strike.blow.item.filter(|&item| ranged && ctx.world().item(item).kind().has(Property::Thrown))
+        strike.blow.item.filter(|&item| ranged && ctx.field().item(item).kind().has(Property::Thrown))
     {
         hands::put(ctx, item, Whereabouts::Dropped { at: ctx.creature(target).position().grounded() });
     }
-    for listener in Hooks::of(ctx.world()).struck.clone() {
+    for listener in Hooks::of(ctx.field()).struck.clone() {
         listener(ctx, &strike)?;
     }
     ctx.settle()
@@ -178,7 +178,7 @@ fn foil(ctx: &mut Ctx, blow: &Blow, total: i32, outcome: Outcome) -> Flow<Option
     if decoys::draw(ctx, blow, total)? {
         return Ok(Some(format!("{} is untouched", ctx.name(blow.target))));
     }
-    if outcome == Outcome::Miss || !ctx.world().repertoire().cues.contains(Cue::Threatened) {
+    if outcome == Outcome::Miss || !ctx.field().repertoire().cues.contains(Cue::Threatened) {
         return Ok(None);
     }
     let own_armor = |ctx: &Ctx| {
@@ -209,7 +209,7 @@ pub(super) fn added_damage<'a>(
 }
 
 fn wound(ctx: &mut Ctx, strike: &Strike) -> Flow {
-    for replacement in Hooks::of(ctx.world()).instead_of_damage.clone() {
+    for replacement in Hooks::of(ctx.field()).instead_of_damage.clone() {
         if replacement(ctx, strike)? {
             return Ok(());
         }
@@ -234,7 +234,7 @@ fn wound(ctx: &mut Ctx, strike: &Strike) -> Flow {
     for id in used_up.into_iter().filter(|_| !riders.is_empty()) {
         statuses::end(ctx, *who, id, "it is used up")?;
     }
-    let of_the_item = blow.item.and_then(|item| ctx.world().item(item).kind().note.clone());
+    let of_the_item = blow.item.and_then(|item| ctx.field().item(item).kind().note.clone());
     if let Some(note) = of_the_item
         .or_else(|| blow.working.as_ref().filter(|working| working.power.is_weapon())?.power.note.clone())
     {
@@ -262,9 +262,9 @@ fn deal(
     if parts.is_empty() {
         return Ok(Some(SmallVec::new()));
     }
-    let rule = (*outcome == Outcome::Critical).then(|| Hooks::of(ctx.world()).critical.explanation.clone());
+    let rule = (*outcome == Outcome::Critical).then(|| Hooks::of(ctx.field()).critical.explanation.clone());
     if rule.is_some() {
-        blow.worsen(ctx.world(), &mut parts);
+        blow.worsen(ctx.field(), &mut parts);
     }
     let mut dealt = damage::roll(ctx, blow.who, parts, rule)?;
     let uses_strength =
@@ -279,10 +279,10 @@ fn deal(
         ctx.note(format!("{rule}: the damage is doubled"));
         dealt.iter_mut().for_each(|(_, points)| *points = points.saturating_mul(2));
     }
-    for soften in Hooks::of(ctx.world()).softening.clone() {
+    for soften in Hooks::of(ctx.field()).softening.clone() {
         soften(ctx, blow, &mut dealt)?;
     }
-    for avert in Hooks::of(ctx.world()).averting.clone() {
+    for avert in Hooks::of(ctx.field()).averting.clone() {
         let harm = dealt
             .iter()
             .map(|&each| damage::defend(ctx.creature(blow.target), each, &blow.facts))

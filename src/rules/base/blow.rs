@@ -1,6 +1,5 @@
 //! An attack worked out up to its dice. Rolls, previews and bots all start from this.
 
-use bevy_ecs::world::World;
 use smallvec::SmallVec;
 
 use super::{
@@ -10,7 +9,7 @@ use super::{
     weapons::Weapon,
 };
 use crate::{
-    battle::{Armor, Creature, DamagePart, ItemId, Lookup, Outcome, Space},
+    battle::{Armor, Battlefield, Creature, DamagePart, ItemId, Lookup, Outcome, Space},
     command::CreatureId,
     content::{Ability, Cue, Knack, Mark, Property, Rating, Size, Stat},
     dice::{D20Test, Edge, Face},
@@ -72,14 +71,21 @@ impl Blow {
         self.test.chance(|kept, total| self.outcome(kept, total) != Outcome::Miss)
     }
 
+    /// As it seems to one who cannot know the target's AC.
+    pub fn at_middling_armor(self) -> Self {
+        const MIDDLING_AC: i32 = 14;
+        Self { armor: Armor { base: MIDDLING_AC, modifiers: Default::default() }, ..self }
+    }
+
     /// What a weapon adds to a hit, it adds only to its own.
     pub(super) fn carries(&self, vessel: Vessel) -> bool {
         !matches!(vessel, Vessel::Item(item) if self.other_weapons.contains(&item))
     }
 
     /// With all that a hit would add unasked, such as a Sneak Attack.
-    pub fn full_damage(&self, world: &World) -> SmallVec<[DamagePart; 1]> {
-        let who = world.creature(self.who);
+    pub fn full_damage<'w>(&self, field: impl Lookup<'w>) -> SmallVec<[DamagePart; 1]> {
+        let field = field.field();
+        let who = field.creature(self.who);
         let riders = triggers::waiting(who, Cue::Hit, Some(who.other(self.target)), &self.facts);
         let mut damage = self.damage.clone();
         for rider in riders.filter(|known| known.power.is_automatic() && self.carries(known.vessel)) {
@@ -90,18 +96,19 @@ impl Blow {
         damage
     }
 
-    pub fn critical_damage(&self, world: &World) -> SmallVec<[DamagePart; 1]> {
-        let mut damage = self.full_damage(world);
-        self.worsen(world, &mut damage);
+    pub fn critical_damage<'w>(&self, field: impl Lookup<'w>) -> SmallVec<[DamagePart; 1]> {
+        let field = field.field();
+        let mut damage = self.full_damage(field);
+        self.worsen(field, &mut damage);
         damage
     }
 
     /// Makes damage critical.
-    pub(super) fn worsen(&self, world: &World, damage: &mut [DamagePart]) {
+    pub(super) fn worsen(&self, field: Battlefield, damage: &mut [DamagePart]) {
         let once_more = u16::from(self.working.as_ref().is_some_and(|working| working.power.triple_critical));
         for part in damage {
             let usual = part.dice.count;
-            (Hooks::of(world).critical.worsen)(part);
+            (Hooks::of(field).critical.worsen)(part);
             part.dice.count += once_more * usual;
         }
     }
@@ -144,7 +151,7 @@ pub fn aim(who: Creature, target: Creature, weapon: Weapon) -> Result<Blow, Refu
 
 /// Whether this is a moment for a ranged attack, or a melee one.
 pub fn may_strike(who: Creature, ranged: bool) -> Result<(), Refusal> {
-    Hooks::of(who.world)
+    Hooks::of(who.field())
         .strikes
         .iter()
         .filter(|_| !who.is_forced)
@@ -159,7 +166,7 @@ pub fn aim_from(
     weapon: Weapon,
     working: Option<Working>,
 ) -> Result<Blow, Refusal> {
-    let (world, (distance, ranged)) = (who.world, reach(who, from, target, weapon)?);
+    let (field, (distance, ranged)) = (who.field(), reach(who, from, target, weapon)?);
     conditions::may_harm(who, target)?;
     working.iter().try_for_each(|working| targets::must_be_fit(working, target))?;
     let mut test = D20Test { modifiers: weapon.to_hit(who, ranged), ..D20Test::default() };
@@ -222,12 +229,12 @@ pub fn aim_from(
             .map(|other| other.id)
             .collect(),
     };
-    for hook in &Hooks::of(world).aiming {
-        hook(world, &mut blow);
+    for hook in &Hooks::of(field).aiming {
+        hook(field, &mut blow);
     }
     blow.facts.mark(Mark::Advantage, blow.test.edge() == Edge::Advantage);
     blow.facts.mark(Mark::Disadvantage, blow.test.edge() == Edge::Disadvantage);
-    blow.test = rolls::weigh(world, blow.test);
+    blow.test = rolls::weigh(field, blow.test);
     Ok(blow)
 }
 
@@ -244,7 +251,7 @@ fn reach(who: Creature, from: Space, target: Creature, weapon: Weapon) -> Result
         !ranged || who.is_forced || weapon.range().is_some_and(|range| distance <= range.long),
         out_of_reach,
     )?;
-    let has_a_line = from.position.inside == Some(target.id) || who.world.in_sight(from, target.space());
+    let has_a_line = from.position.inside == Some(target.id) || who.field().in_sight(from, target.space());
     Refusal::unless(has_a_line, || Refusal::TotalCover(target.name().clone()))?;
     Ok((distance, ranged))
 }

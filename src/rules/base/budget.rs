@@ -25,7 +25,7 @@ pub fn must_be_alive(who: Creature) -> Result<(), Refusal> {
 
 pub fn must_have_the_turn(who: Creature) -> Result<(), Refusal> {
     must_be_alive(who)?;
-    Refusal::unless(!who.world.fight().is_on() || turns::has_the_turn(who), || {
+    Refusal::unless(!who.field().fight().is_on() || turns::has_the_turn(who), || {
         Refusal::NotItsTurn(who.name().clone())
     })
 }
@@ -38,7 +38,7 @@ pub fn bar(who: Creature, act: Option<&Act>) -> Option<Refusal> {
             .filter(|&condition| condition != Condition::Incapacitated || !only_moves);
         barring.map(|condition| Refusal::Is(who.name().clone(), condition))
     };
-    let barred = || incapacity().or_else(|| Hooks::of(who.world).bars.iter().find_map(|bar| bar(who, act)));
+    let barred = || incapacity().or_else(|| Hooks::of(who.field()).bars.iter().find_map(|bar| bar(who, act)));
     must_be_alive(who).err().or_else(|| barred().filter(|_| !who.is_forced))
 }
 
@@ -51,10 +51,10 @@ pub fn can_walk(who: Creature) -> bool {
 pub fn must_reach(who: Creature, other: Creature, feet: Feet) -> Result<(), Refusal> {
     Refusal::unless(who.id != other.id, || Refusal::SelfTarget(who.name().clone()))?;
     must_be_alive(other)?;
-    Refusal::unless(who.is_forced || who.world.within(feet, who.space(), other.space()), || {
+    Refusal::unless(who.is_forced || who.field().within(feet, who.space(), other.space()), || {
         Refusal::Beyond(other.name().clone(), feet)
     })?;
-    Refusal::unless(who.world.in_sight(who.space(), other.space()), || {
+    Refusal::unless(who.field().in_sight(who.space(), other.space()), || {
         Refusal::TotalCover(other.name().clone())
     })
 }
@@ -65,7 +65,7 @@ pub fn afford(who: Creature, cost: Cost) -> Result<Cost, Refusal> {
     }
     let (spent, name) = (who.budget().spent, || who.name().clone());
     Refusal::unless(!spent.contains(cost), || Refusal::Spent(name(), cost))?;
-    Refusal::unless(!(who.is(Condition::Surprised) && who.world.fight().is_on()), || {
+    Refusal::unless(!(who.is(Condition::Surprised) && who.field().fight().is_on()), || {
         Refusal::Is(name(), Condition::Surprised)
     })?;
     let one_or_the_other = |other| spent.contains(other).then_some(Knack::ActionOrBonus);
@@ -91,7 +91,7 @@ pub fn is_out_of_action(who: Creature) -> bool {
 }
 
 pub fn afford_interaction(who: Creature) -> Result<Cost, Refusal> {
-    let costs = Hooks::of(who.world).handling.interaction.iter().map(|&cost| afford(who, cost));
+    let costs = Hooks::of(who.field()).handling.interaction.iter().map(|&cost| afford(who, cost));
     costs.find_or_last(Result::is_ok).unwrap_or(Ok(Cost::Interaction))
 }
 
@@ -120,7 +120,7 @@ fn hindered(who: Creature, base: Feet) -> Feet {
         || influence::has(who, Knack::NoSpeed);
     let added = influence::additions(who, Stat::Speed, None, &Facts::default()).total();
     let full = Feet(base.0.saturating_add_signed(added))
-        - Hooks::of(who.world).slowing.iter().map(|slowing| slowing(who)).sum();
+        - Hooks::of(who.field()).slowing.iter().map(|slowing| slowing(who)).sum();
     let full = full * (1 + u32::from(influence::has(who, Knack::DoubleSpeed)))
         / (1 + u32::from(influence::has(who, Knack::HalfSpeed)));
     match who.exhaustion() {
@@ -140,13 +140,13 @@ pub fn afford_half_speed(who: Creature) -> Result<Feet, Refusal> {
 pub fn movement_left(who: Creature) -> Feet {
     let (budget, speed) = (who.budget(), top_speed(who));
     let whole = speed * (1 + u32::from(budget.dashes)) + budget.extra_movement;
-    Hooks::of(who.world).leashes.iter().filter_map(|leash| leash(who, speed)).fold(whole, Feet::min)
+    Hooks::of(who.field()).leashes.iter().filter_map(|leash| leash(who, speed)).fold(whole, Feet::min)
         - budget.moved
 }
 
 pub fn afford_movement(who: Creature, cost: Feet, left: Feet) -> Result<(), Refusal> {
     Refusal::unless(speed(who) > Feet::ZERO || who.is_forced, || Refusal::Immobile(who.name().clone()))?;
-    Refusal::unless(cost <= left || who.is_forced || !who.world.fight().is_on(), || Refusal::TooFar {
+    Refusal::unless(cost <= left || who.is_forced || !who.field().fight().is_on(), || Refusal::TooFar {
         who: who.name().clone(),
         cost,
         left,
@@ -156,7 +156,7 @@ pub fn afford_movement(who: Creature, cost: Feet, left: Feet) -> Result<(), Refu
 impl Ctx<'_> {
     /// Emits an entry in a turn's accounts, which are kept only in a fight.
     pub fn account(&mut self, event: Event) {
-        if self.world().fight().is_on() {
+        if self.field().fight().is_on() {
             self.emit(event);
         }
     }

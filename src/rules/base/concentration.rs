@@ -8,7 +8,7 @@ use super::{
     rolls,
 };
 use crate::{
-    battle::{Concentrating, Creature, Event, Focus, Identity, Lookup},
+    battle::{Battlefield, Census, Concentrating, Creature, Event, Focus, Identity, Lookup},
     command::CreatureId,
     content::{Ability, Knack},
     rules::{
@@ -23,7 +23,8 @@ pub(super) fn install(book: &mut Rulebook) {
     book.stand(Rank::Concentration, senseless, |ctx, who| {
         lose(ctx, who);
         Ok(())
-    });
+    })
+    .only_if(Census::has::<Concentrating>);
 }
 
 pub fn is_on(who: Creature, focus: Focus) -> bool {
@@ -50,8 +51,8 @@ fn can_concentrate(who: Creature) -> bool {
     who.is_alive() && !conditions::is_incapacitated(who) && !influence::has(who, Knack::NoSpells)
 }
 
-fn senseless(casters: Query<&Identity, With<Concentrating>>, world: &World) -> Option<CreatureId> {
-    casters.iter().map(|caster| caster.id).filter(|&who| !can_concentrate(world.creature(who))).min()
+fn senseless(field: Battlefield, casters: Query<&Identity, With<Concentrating>>) -> Option<CreatureId> {
+    casters.iter().map(|caster| caster.id).filter(|&who| !can_concentrate(field.creature(who))).min()
 }
 
 fn test(ctx: &mut Ctx, wound: Wound) -> Flow {

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use super::{budget, dying, rolls::Tested, sight};
 use crate::{
     battle::{
-        Conditions, Cost, Countdown, Creature, Deadline, Event, Identity, Life, Lookup, Status, Stealth,
-        Until,
+        Battlefield, Conditions, Cost, Countdown, Creature, Deadline, Event, Identity, Life, Lookup, Status,
+        Stealth, Until,
     },
     command::{Act, CreatureId},
     content::{Ability, Change, Condition, Ending, Seconds, Stat},
@@ -32,7 +32,7 @@ pub(super) fn install(book: &mut Rulebook) {
     book.hooks.testing.push(affect_test);
     book.hooks.aiming.push(affect_attack);
     book.hooks.deadlines.push(deadlines);
-    book.stand(Rank::Expiry, expired, expire);
+    book.stand(Rank::Expiry, expired, expire).only_if(|census| census.timed_conditions);
 }
 
 /// It can neither act nor move.
@@ -77,7 +77,7 @@ pub fn may_harm(who: Creature, target: Creature) -> Result<(), Refusal> {
 pub fn terrors(who: Creature<'_>) -> impl Iterator<Item = Creature<'_>> {
     sources(who, Condition::Frightened)
         .flatten()
-        .map(move |source| who.world.creature(source))
+        .map(move |source| who.field().creature(source))
         .filter(|source| source.is_alive())
 }
 
@@ -98,7 +98,7 @@ pub fn give(ctx: &mut Ctx, who: CreatureId, condition: Condition, until: Until) 
 }
 
 pub fn give_for(ctx: &mut Ctx, who: CreatureId, condition: Condition, duration: Seconds) {
-    give(ctx, who, condition, Until::Time(Deadline::after(ctx.world(), duration)));
+    give(ctx, who, condition, Until::Time(Deadline::after(ctx.field(), duration)));
 }
 
 /// Whatever caused it.
@@ -163,16 +163,16 @@ fn timed(conditions: &Conditions) -> impl Iterator<Item = (Condition, Deadline)>
     })
 }
 
-fn deadlines(world: &World) -> Vec<Seconds> {
-    world.creatures().filter_map(Creature::get).flat_map(timed).map(|(_, deadline)| deadline.at).collect()
+fn deadlines(field: Battlefield) -> Vec<Seconds> {
+    field.creatures().filter_map(Creature::get).flat_map(timed).map(|(_, deadline)| deadline.at).collect()
 }
 
 type Expired = (CreatureId, Condition, Deadline);
 
-fn expired(creatures: Query<(&Identity, &Conditions)>, world: &World) -> Option<Expired> {
+fn expired(field: Battlefield, creatures: Query<(&Identity, &Conditions)>) -> Option<Expired> {
     let due = creatures.iter().filter_map(|(identity, conditions)| {
         timed(conditions)
-            .find(|(_, deadline)| deadline.has_come(world))
+            .find(|(_, deadline)| deadline.has_come(field))
             .map(|(condition, deadline)| (identity.id, condition, deadline))
     });
     due.min_by_key(|&(who, ..)| who)
@@ -211,7 +211,7 @@ pub fn refresh_for_revival(ctx: &mut Ctx, who: CreatureId) {
 
 pub fn shrugs_off(who: Creature, condition: Condition, cause: &Facts) -> bool {
     let is_guarded = || {
-        influence::changes(who, cause.by.map(|by| who.world.creature(by)), cause, |change| {
+        influence::changes(who, cause.by.map(|by| who.field().creature(by)), cause, |change| {
             change == Change::Never(condition)
         })
         .next()
@@ -255,7 +255,7 @@ fn affect_test(who: Creature, tested: Tested, test: &mut D20Test) {
     }
     let is_in_view = |source: Option<CreatureId>| {
         source.is_none_or(|source| {
-            sight::sees(who, who.world.creature(source)) && who.world.creature(source).is_alive()
+            sight::sees(who, who.field().creature(source)) && who.field().creature(source).is_alive()
         })
     };
     test.disadvantage_if(is_deliberate && sources(who, Condition::Frightened).any(is_in_view), "frightened");
@@ -272,8 +272,8 @@ fn affect_test(who: Creature, tested: Tested, test: &mut D20Test) {
     }
 }
 
-fn affect_attack(world: &World, blow: &mut Blow) {
-    let who = world.creature(blow.who);
+fn affect_attack(field: Battlefield, blow: &mut Blow) {
+    let who = field.creature(blow.who);
     let (own, target) = (who.conditions(), who.other(blow.target).conditions());
     let close = blow.distance <= Feet::SQUARE;
     blow.test.disadvantage_if(own.contains(Condition::Prone), "prone");

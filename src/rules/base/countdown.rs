@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use itertools::Itertools;
 
 use crate::{
-    battle::{Countdown, Creature, Event, Identity, Life, Lookup, Until},
+    battle::{Battlefield, Census, Countdown, Creature, Event, Identity, Life, Lookup, Until},
     command::{Act, CreatureId},
     content::Condition,
     rules::{
@@ -18,10 +18,10 @@ pub(super) fn install(book: &mut Rulebook) {
     let hooks = &mut book.hooks;
     hooks.bars.push(only_crawls);
     hooks.round_ended.push(tick);
-    hooks.deadlines.push(|world| {
-        world.living().filter_map(Creature::get::<Countdown>).map(|count| count.ends).collect()
+    hooks.deadlines.push(|field| {
+        field.living().filter_map(Creature::get::<Countdown>).map(|count| count.ends).collect()
     });
-    book.stand(Rank::Expiry, run_out, finish);
+    book.stand(Rank::Expiry, run_out, finish).only_if(Census::has::<Countdown>);
 }
 
 pub fn begin(ctx: &mut Ctx, who: CreatureId, countdown: Countdown) {
@@ -30,8 +30,8 @@ pub fn begin(ctx: &mut Ctx, who: CreatureId, countdown: Countdown) {
 }
 
 /// It ends with the last of so many rounds after this one.
-pub fn of_later_rounds(world: &World, rounds: u64) -> Countdown {
-    Countdown { ends: world.now() + world.rules().round() * (rounds + 1), rallies: false }
+pub fn of_later_rounds(field: Battlefield, rounds: u64) -> Countdown {
+    Countdown { ends: field.now() + field.rules().round() * (rounds + 1), rallies: false }
 }
 
 /// Wakes it at once, if it has one.
@@ -42,16 +42,16 @@ pub fn cut_short(ctx: &mut Ctx, who: CreatureId) {
     }
 }
 
-fn run_out(fallen: Query<(&Identity, &Countdown)>, world: &World) -> Option<CreatureId> {
-    let due = fallen.iter().filter(|(_, count)| count.ends <= world.now()).map(|(identity, _)| identity.id);
-    due.filter(|&who| world.creature(who).is_alive()).min()
+fn run_out(field: Battlefield, fallen: Query<(&Identity, &Countdown)>) -> Option<CreatureId> {
+    let due = fallen.iter().filter(|(_, count)| count.ends <= field.now()).map(|(identity, _)| identity.id);
+    due.filter(|&who| field.creature(who).is_alive()).min()
 }
 
 /// The clock moves only as the next round begins, which is too late for the log.
 fn tick(ctx: &mut Ctx, (): ()) -> Flow {
-    let world = ctx.world();
-    let is_due = |who: &Creature| who.get::<Countdown>().is_some_and(|count| count.rounds_left(world) == 0);
-    world
+    let field = ctx.field();
+    let is_due = |who: &Creature| who.get::<Countdown>().is_some_and(|count| count.rounds_left(field) == 0);
+    field
         .living()
         .filter(is_due)
         .map(|who| who.id)

@@ -1,23 +1,21 @@
 //! Cover, from walls and from whoever stands in the way. Only the best counts.
 
-use bevy_ecs::world::World;
-
 use crate::{
-    battle::{Creature, Lookup, Space},
+    battle::{Battlefield, Creature, Lookup, Space},
     content::Condition,
     grid::{Cover, Feet, Square},
 };
 
-pub fn of_walls(world: &World, from: Space, target: Space) -> Cover {
+pub fn of_walls(field: Battlefield, from: Space, target: Space) -> Cover {
     match from.shares_map(target) && !from.overlaps(target) {
-        true => world.board(from.position.map).cover(from.footprint(), target.footprint()),
+        true => field.board(from.position.map).cover(from.footprint(), target.footprint()),
         false => Cover::None,
     }
 }
 
 /// What `target` has against `who`.
 pub fn between(who: Creature, target: Creature) -> Cover {
-    match of_walls(who.world, who.space(), target.space()) {
+    match of_walls(who.field(), who.space(), target.space()) {
         Cover::None if is_screened(who, target) => Cover::Half,
         cover => cover,
     }

@@ -79,8 +79,8 @@ pub fn hurt_together(
         wounds.extend((wound.taken > 0).then_some(wound));
         all.push(facts.taken);
     }
-    for index in 0..Hooks::of(ctx.world()).wounded.len() {
-        let listener = Hooks::of(ctx.world()).wounded[index];
+    for index in 0..Hooks::of(ctx.field()).wounded.len() {
+        let listener = Hooks::of(ctx.field()).wounded[index];
         wounds.iter().try_for_each(|&wound| listener(ctx, wound))?;
     }
     Ok(all)
@@ -151,7 +151,7 @@ pub fn defences(who: Creature, kind: DamageType, cause: &Facts) -> EnumSet<Defen
         innate.into_iter().filter_map(|(defence, has)| has.then_some(defence)).collect();
     if who.repertoire().defences {
         let (by, guards) = (
-            cause.by.map(|by| who.world.creature(by)),
+            cause.by.map(|by| who.field().creature(by)),
             |change| matches!(change, Change::Defend(_, kinds) if kinds.contains(kind)),
         );
         defences.extend(influence::changes(who, by, cause, guards).filter_map(|(_, change)| {

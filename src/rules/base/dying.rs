@@ -39,7 +39,7 @@ pub struct Fall {
 }
 
 pub fn drop_to_zero(ctx: &mut Ctx, who: CreatureId, excess: u32, cause: &Facts) -> Flow {
-    if Hooks::of(ctx.world()).instead_of_dying.clone().into_iter().any(|spare| spare(ctx, who, cause)) {
+    if Hooks::of(ctx.field()).instead_of_dying.clone().into_iter().any(|spare| spare(ctx, who, cause)) {
         return Ok(());
     }
     let victim = ctx.creature(who);
@@ -54,7 +54,7 @@ pub fn drop_to_zero(ctx: &mut Ctx, who: CreatureId, excess: u32, cause: &Facts) 
             conditions::give(ctx, who, Condition::Unconscious, Until::Cleared);
         }
     } else if victim.identity().hero {
-        (Hooks::of(ctx.world()).dying.fall)(
+        (Hooks::of(ctx.field()).dying.fall)(
             ctx,
             who,
             Fall { excess, critical: cause.marks.contains(Mark::Critical) },
@@ -140,7 +140,7 @@ pub fn bind(who: Creature, patient: Creature) -> Verdict {
     budget::must_reach(who, patient, Feet::SQUARE)?;
     require(patient.health().life == Life::Dying, patient, "is not dying")?;
     let (cost, aid) =
-        (budget::afford(who, Cost::Action)?, (Hooks::of(who.world).dying.bind)(who, patient.id)?);
+        (budget::afford(who, Cost::Action)?, (Hooks::of(who.field()).dying.bind)(who, patient.id)?);
     let (who, patient) = (who.id, patient.id);
     then(move |ctx| {
         ctx.spend(who, cost);
@@ -174,7 +174,7 @@ pub fn treat(ctx: &mut Ctx, who: CreatureId, points: u32, cause: impl Into<Label
         ctx.note(format!("{} cannot regain hit points ({curse})", ctx.name(who)));
         return Ok(());
     }
-    (Hooks::of(ctx.world()).dying.magic)(ctx, who, points, cause.into());
+    (Hooks::of(ctx.field()).dying.magic)(ctx, who, points, cause.into());
     statuses::befall(ctx, who, Ending::Healed)
 }
 

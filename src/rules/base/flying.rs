@@ -7,7 +7,9 @@ use super::{
     routes::{self, Leg},
 };
 use crate::{
-    battle::{Creature, DamagePart, Displacement, Event, Grappled, Identity, Lookup, Position, Until},
+    battle::{
+        Battlefield, Creature, DamagePart, Displacement, Event, Grappled, Identity, Lookup, Position, Until,
+    },
     command::{CreatureId, Roller},
     content::{Condition, Cue, DamageType, Knack, Rating},
     dice::Dice,
@@ -24,7 +26,7 @@ pub const CEILING: Feet = Feet(1000);
 const MOST_DICE: u32 = 20;
 
 pub(super) fn install(book: &mut Rulebook) {
-    book.stand(Rank::Falling, unsupported, fall);
+    book.stand(Rank::Falling, unsupported, fall).only_if(|census| census.flight);
 }
 
 pub fn can_fly(who: Creature) -> bool {
@@ -56,7 +58,7 @@ fn stays_aloft(who: Creature) -> bool {
         || who.position().inside.is_some()
         || who
             .get::<Grappled>()
-            .is_some_and(|hold| who.world.creature(hold.by).position().height > Feet::ZERO);
+            .is_some_and(|hold| who.field().creature(hold.by).position().height > Feet::ZERO);
     let is_winging = || {
         !who.is(Condition::Prone)
             && budget::speed(who) > Feet::ZERO
@@ -65,11 +67,11 @@ fn stays_aloft(who: Creature) -> bool {
     is_carried || who.is_alive() && can_fly(who) && (influence::has(who, Knack::Hover) || is_winging())
 }
 
-fn unsupported(creatures: Query<(&Identity, &Position)>, world: &World) -> Option<CreatureId> {
+fn unsupported(field: Battlefield, creatures: Query<(&Identity, &Position)>) -> Option<CreatureId> {
     let aloft = creatures
         .iter()
         .filter(|(_, position)| position.height > Feet::ZERO)
-        .map(|(identity, _)| world.creature(identity.id));
+        .map(|(identity, _)| field.creature(identity.id));
     aloft.filter(|&who| who.is_present() && !stays_aloft(who)).map(|who| who.id).min()
 }
 

@@ -12,7 +12,7 @@ use crate::{
 fn flight(who: Creature, heading: Heading, distance: Feet) -> Flight {
     match who.position().away {
         Some(away) => Flight { squares: Vec::new(), end: FlightEnd::OffTheEdge { left: away + distance } },
-        None => who.board().flight(who.space().footprint(), heading, distance, who.world.rules().diagonals),
+        None => who.board().flight(who.space().footprint(), heading, distance, who.field().rules().diagonals),
     }
 }
 

@@ -1,10 +1,11 @@
 //! What the GM can do to a creature at any time.
 
-use bevy_ecs::world::World;
-
 use super::{budget, conditions, damage, dying, flying, forced, hands, objects, rolls, routes, turns};
 use crate::{
-    battle::{Creature, Displacement, Event, Life, Lookup, Position, Slots, Snapshot, Until, Whereabouts},
+    battle::{
+        Battlefield, Creature, Displacement, Event, Life, Lookup, Position, Slots, Snapshot, Until,
+        Whereabouts,
+    },
     command::{Ailment, Brush, Command, CreatureId, Edit},
     content::{Base, Condition},
     grid::{Light, MapId, Place},
@@ -54,16 +55,16 @@ fn check(who: Creature, edit: &Edit) -> Result<(), Refusal> {
             Refusal::unless((1..=most).contains(&hp), || Refusal::HitPointsBetween(name, most))
         }
         Edit::Initiative(_) => {
-            Refusal::unless(who.world.fight().is_on(), || Refusal::NoFight)?;
-            Refusal::unless(who.world.fight().order.contains(&who.id), || Refusal::NotInOrder(name))
+            Refusal::unless(who.field().fight().is_on(), || Refusal::NoFight)?;
+            Refusal::unless(who.field().fight().order.contains(&who.id), || Refusal::NotInOrder(name))
         }
         Edit::Grant(ref item) => {
-            Refusal::unless(who.world.items().count() < Snapshot::MOST_ITEMS, || Refusal::SceneFull)?;
-            downtime::ware(who.world, item).map(drop)
+            Refusal::unless(who.field().items().count() < Snapshot::MOST_ITEMS, || Refusal::SceneFull)?;
+            downtime::ware(who.field(), item).map(drop)
         }
         Edit::Strip(ref item) => hands::find(who, item).map(drop),
         Edit::Sway(_) => Err(Refusal::SwitchedOff("advantage")),
-        Edit::Resist(_) if who.world.rules().base != Base::OldSchool => {
+        Edit::Resist(_) if who.field().rules().base != Base::OldSchool => {
             Err(Refusal::SwitchedOff("base = \"old-school\""))
         }
         Edit::Trigger => Err(Refusal::Because(name, "has nothing readied")),
@@ -101,7 +102,7 @@ fn resolve(ctx: &mut Ctx, who: CreatureId, edit: Edit) -> Flow {
         Edit::Hp(hp) => ctx.emit(Event::HitPointsSet { who, hp, cause: CAUSE.into() }),
         Edit::Initiative(count) => turns::set_initiative(ctx, who, count.into()),
         Edit::Grant(name) => {
-            let (name, kind) = downtime::ware(ctx.world(), &name).expect("it has been checked");
+            let (name, kind) = downtime::ware(ctx.field(), &name).expect("it has been checked");
             downtime::produce(ctx, who, name, kind);
         }
         Edit::Strip(name) => {
@@ -149,19 +150,19 @@ fn resolve(ctx: &mut Ctx, who: CreatureId, edit: Edit) -> Flow {
     Ok(())
 }
 
-pub fn set_light(world: &World, map: MapId, light: Light) -> Verdict {
-    decree(Command::Light(map, light).print(world), Event::LightSet { map, light })
+pub fn set_light(field: Battlefield, map: MapId, light: Light) -> Verdict {
+    decree(Command::Light(map, light).print(field.world), Event::LightSet { map, light })
 }
 
-pub fn work_door(world: &World, place: Place) -> Verdict {
-    decree(Command::Door(place).print(world), objects::swing(world, None, place)?)
+pub fn work_door(field: Battlefield, place: Place) -> Verdict {
+    decree(Command::Door(place).print(field.world), objects::swing(field, None, place)?)
 }
 
-pub fn brush(world: &World, brush: &Brush) -> Verdict {
-    let stray = brush.blocks.iter().flatten().find(|&&corner| !world.board(brush.map).map().contains(corner));
+pub fn brush(field: Battlefield, brush: &Brush) -> Verdict {
+    let stray = brush.blocks.iter().flatten().find(|&&corner| !field.board(brush.map).map().contains(corner));
     stray.map_or(Ok(()), |&corner| Err(Refusal::OffTheMap(corner)))?;
     let line = match brush.blocks.len() {
-        ..=3 => Command::Brush(brush.clone()).print(world),
+        ..=3 => Command::Brush(brush.clone()).print(field.world),
         _ => format!("{} part of the map", if brush.reveals { "reveal" } else { "conceal" }),
     };
     decree(line, Event::Brushed(brush.clone()))
@@ -175,8 +176,8 @@ pub fn decree(line: String, event: Event) -> Verdict {
     })
 }
 
-pub fn in_secret(world: &World, command: &Command) -> Verdict {
-    let resolve = judge(world, command)?;
+pub fn in_secret(field: Battlefield, command: &Command) -> Verdict {
+    let resolve = judge(field, command)?;
     then(|ctx| {
         ctx.emit(Event::Hushed {});
         resolve(ctx)
@@ -184,12 +185,12 @@ pub fn in_secret(world: &World, command: &Command) -> Verdict {
 }
 
 /// One that an earlier one has made impossible is passed over.
-pub fn together(world: &World, commands: &[Command]) -> Verdict {
-    commands.iter().try_for_each(|command| judge(world, command).map(drop))?;
+pub fn together(field: Battlefield, commands: &[Command]) -> Verdict {
+    commands.iter().try_for_each(|command| judge(field, command).map(drop))?;
     let commands = commands.to_vec();
     then(move |ctx| {
         commands.iter().try_for_each(|command| {
-            judge(ctx.world(), command).map_or(Ok(()), |resolve| resolve(ctx))?;
+            judge(ctx.field(), command).map_or(Ok(()), |resolve| resolve(ctx))?;
             ctx.settle()
         })
     })

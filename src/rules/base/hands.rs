@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::budget;
 use crate::{
-    battle::{Cost, Creature, Event, Hand, Item, ItemId, Life, Lookup, Make, Whereabouts},
+    battle::{Battlefield, Cost, Creature, Event, Hand, Item, ItemId, Life, Lookup, Make, Whereabouts},
     command::CreatureId,
     content::{Condition, ItemKind, Property},
     grid::Feet,
@@ -19,20 +19,21 @@ use crate::{
 };
 
 pub(super) fn install(book: &mut Rulebook) {
-    book.stand(Rank::Grip, slack_grip, let_fall);
+    book.stand(Rank::Grip, slack_grip, let_fall)
+        .only_if(|census| census.conditions.contains(Condition::Unconscious));
 }
 
 /// The unconscious drop what they hold.
-fn slack_grip(items: Query<(&Make, &Whereabouts)>, world: &World) -> Option<ItemId> {
+fn slack_grip(field: Battlefield, items: Query<(&Make, &Whereabouts)>) -> Option<ItemId> {
     let slips = |(make, whereabouts): &(&Make, &Whereabouts)| {
-        matches!(**whereabouts, Whereabouts::Held { by, .. } if world.creature(by).is(Condition::Unconscious))
+        matches!(**whereabouts, Whereabouts::Held { by, .. } if field.creature(by).is(Condition::Unconscious))
             && !make.kind.has(Property::Strapped)
     };
     items.iter().filter(slips).map(|(make, _)| make.id).min()
 }
 
 pub fn let_fall(ctx: &mut Ctx, item: ItemId) -> Flow {
-    if let Some(space) = ctx.world().item(item).space() {
+    if let Some(space) = ctx.field().item(item).space() {
         put(ctx, item, Whereabouts::Dropped { at: space.position.grounded() });
     }
     Ok(())
@@ -41,7 +42,7 @@ pub fn let_fall(ctx: &mut Ctx, item: ItemId) -> Flow {
 /// Whatever `survives` falls to the ground, and the rest is gone.
 pub fn drop_all(ctx: &mut Ctx, who: CreatureId, survives: fn(&ItemKind) -> bool) -> Flow {
     for item in ctx.creature(who).items().map(|item| item.id).collect_vec() {
-        if survives(ctx.world().item(item).kind()) {
+        if survives(ctx.field().item(item).kind()) {
             let_fall(ctx, item)?
         } else {
             put(ctx, item, Whereabouts::Gone)
@@ -51,7 +52,7 @@ pub fn drop_all(ctx: &mut Ctx, who: CreatureId, survives: fn(&ItemKind) -> bool)
 }
 
 pub fn put(ctx: &mut Ctx, item: ItemId, to: Whereabouts) {
-    ctx.emit(Event::ItemMoved { item, from: ctx.world().item(item).whereabouts(), to });
+    ctx.emit(Event::ItemMoved { item, from: ctx.field().item(item).whereabouts(), to });
 }
 
 /// An item of that name, one in hand for choice.
@@ -71,7 +72,7 @@ pub fn free_hand(who: Creature) -> Result<Hand, Refusal> {
 /// What it costs to draw a weapon on the way to an attack, which needs the action for itself.
 pub fn drawing_cost(who: Creature) -> Result<Option<Cost>, Refusal> {
     free_hand(who)?;
-    if Hooks::of(who.world).handling.empty_hands_draw_freely && who.hands().iter().all(Option::is_none) {
+    if Hooks::of(who.field()).handling.empty_hands_draw_freely && who.hands().iter().all(Option::is_none) {
         return Ok(None);
     }
     let cost = budget::afford_interaction(who).ok().filter(|&cost| cost != Cost::Action);
@@ -86,10 +87,10 @@ pub fn draw(ctx: &mut Ctx, who: CreatureId, item: ItemId) {
 
 /// Spends what handling something costs, and says so under it in the log.
 pub fn pay(ctx: &mut Ctx, who: CreatureId, costs: &[Cost]) {
-    if ctx.world().fight().is_on() && !costs.is_empty() {
+    if ctx.field().fight().is_on() && !costs.is_empty() {
         costs.iter().for_each(|&cost| ctx.spend(who, cost));
         let nouns = costs.iter().map(|cost| cost.noun()).join(" and the ");
-        ctx.note(format!("{}: takes the {nouns}", Hooks::of(ctx.world()).handling.name));
+        ctx.note(format!("{}: takes the {nouns}", Hooks::of(ctx.field()).handling.name));
     }
 }
 
@@ -122,7 +123,7 @@ pub fn swap(who: Creature, held: &Name, stowed: &Name) -> Verdict {
     let stowed =
         who.items().find(|item| item.name() == stowed && !item.whereabouts().is_held()).ok_or(already)?.id;
     let costs: Vec<_> =
-        Hooks::of(who.world).handling.swap.iter().map(|&cost| budget::afford(who, cost)).try_collect()?;
+        Hooks::of(who.field()).handling.swap.iter().map(|&cost| budget::afford(who, cost)).try_collect()?;
     let held = held.id;
     then(move |ctx| {
         put(ctx, held, Whereabouts::Stowed { by });
@@ -159,10 +160,10 @@ pub fn drop(who: Creature, name: &Name) -> Verdict {
 
 /// What lies on the ground nearby, or on a body.
 pub fn within_reach(who: Creature<'_>) -> impl Iterator<Item = Item<'_>> {
-    let world = who.world;
-    world.items().filter(move |item| {
-        item.whereabouts().owner().is_none_or(|owner| world.creature(owner).health().life == Life::Dead)
-            && item.space().is_some_and(|space| world.reaches(Feet::SQUARE, who.space(), space))
+    let field = who.field();
+    field.items().filter(move |item| {
+        item.whereabouts().owner().is_none_or(|owner| field.creature(owner).health().life == Life::Dead)
+            && item.space().is_some_and(|space| field.reaches(Feet::SQUARE, who.space(), space))
     })
 }
 

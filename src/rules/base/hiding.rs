@@ -10,7 +10,7 @@ use super::{
     sight, stances,
 };
 use crate::{
-    battle::{Conditions, Cost, Creature, Event, Identity, Lookup, Stealth, Until},
+    battle::{Battlefield, Census, Conditions, Cost, Creature, Event, Identity, Lookup, Stealth, Until},
     command::CreatureId,
     content::{Aptitude, Condition, Knack, Skill},
     dice::Edge,
@@ -30,7 +30,8 @@ pub(super) fn install(book: &mut Rulebook) {
         ctx.note(format!("{} has a clear view of {}", ctx.name(foe), ctx.name(who)));
         reveal(ctx, who, "");
         Ok(())
-    });
+    })
+    .only_if(Census::has::<Stealth>);
 }
 
 /// 10 and its modifiers, with 5 more or less for advantage or disadvantage.
@@ -51,7 +52,7 @@ fn stealth(who: Creature) -> i32 {
 /// A foe that can see it, with less than this much cover from walls.
 fn watcher(who: Creature<'_>, enough: Cover) -> Option<Creature<'_>> {
     who.foes().find(|&foe| {
-        sight::view(foe, who).is_ok() && cover::of_walls(who.world, foe.space(), who.space()) < enough
+        sight::view(foe, who).is_ok() && cover::of_walls(who.field(), foe.space(), who.space()) < enough
     })
 }
 
@@ -135,13 +136,16 @@ pub fn reveal(ctx: &mut Ctx, who: CreatureId, cause: &str) {
 }
 
 /// Once hidden, any cover at all will keep it so. Out of combat nobody is on the watch.
-fn exposed(creatures: Query<(&Identity, &Conditions)>, world: &World) -> Option<(CreatureId, CreatureId)> {
+fn exposed(
+    field: Battlefield,
+    creatures: Query<(&Identity, &Conditions)>,
+) -> Option<(CreatureId, CreatureId)> {
     let hidden = creatures
         .iter()
         .filter(|(_, conditions)| conditions.iter().any(|cause| cause.0 == Condition::Hidden));
     let stirring = hidden
-        .map(|(identity, _)| world.creature(identity.id))
-        .filter(|who| world.fight().is_on() && who.is_alive() && who.get::<Stealth>().is_some());
+        .map(|(identity, _)| field.creature(identity.id))
+        .filter(|who| field.fight().is_on() && who.is_alive() && who.get::<Stealth>().is_some());
     stirring.filter_map(|who| Some((who.id, watcher(who, Cover::Half)?.id))).min()
 }
 

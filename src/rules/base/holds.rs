@@ -4,7 +4,10 @@ use bevy_ecs::prelude::*;
 
 use super::{budget, conditions, forced, rolls};
 use crate::{
-    battle::{Cost, Creature, Displacement, Event, Grappled, Identity, Lookup, Position, Space, Until},
+    battle::{
+        Battlefield, Census, Cost, Creature, Displacement, Event, Grappled, Identity, Lookup, Position,
+        Space, Until,
+    },
     command::{Act, CreatureId},
     content::{Aptitude, Condition, Skill},
     grid::{Feet, Point},
@@ -26,7 +29,8 @@ pub(super) fn install(book: &mut Rulebook) {
     book.hooks.stepped.push(drag);
     book.hooks.walked.push(set_down);
     book.hooks.uprooted.push(tear_loose);
-    book.stand(Rank::Grapples, broken_hold, |ctx, (held, cause)| release(ctx, held, cause));
+    book.stand(Rank::Grapples, broken_hold, |ctx, (held, cause)| release(ctx, held, cause))
+        .only_if(Census::has::<Grappled>);
 }
 
 fn offer(who: Creature, offers: &mut Vec<Offer>) {
@@ -96,9 +100,12 @@ pub fn escape(who: Creature) -> Verdict {
     })
 }
 
-fn broken_hold(holds: Query<(&Identity, &Grappled)>, world: &World) -> Option<(CreatureId, &'static str)> {
+fn broken_hold(
+    field: Battlefield,
+    holds: Query<(&Identity, &Grappled)>,
+) -> Option<(CreatureId, &'static str)> {
     let broken = holds.iter().filter_map(|(identity, hold)| {
-        let (held, grappler) = (world.creature(identity.id), world.creature(hold.by));
+        let (held, grappler) = (field.creature(identity.id), field.creature(hold.by));
         let cause = if !grappler.is_alive() || conditions::is_incapacitated(grappler) {
             "with the grappler out of action"
         } else if !held.is(Condition::Grappled) || !held.is_alive() {
@@ -133,10 +140,10 @@ fn drag(ctx: &mut Ctx, (who, left_behind): (CreatureId, Space)) -> Flow {
 }
 
 fn trailing_place(held: Creature, grappler: Space, left_behind: Space) -> Option<Position> {
-    let (world, body) = (held.world, held.on_foot());
+    let (field, body) = (held.field(), held.on_foot());
     if !grappler.shares_map(left_behind) {
         // Through a portal or over the edge it goes on the grappler's heels, to be set down later.
-        let fits = world.board(grappler.position.map).fits(body.footprint().at(grappler.position.square));
+        let fits = field.board(grappler.position.map).fits(body.footprint().at(grappler.position.square));
         return fits.then_some(grappler.position);
     }
     let near =
@@ -144,7 +151,7 @@ fn trailing_place(held: Creature, grappler: Space, left_behind: Space) -> Option
     let trailing = near.map(|position| body.moved_to(position)).filter(|space| {
         space.overlaps(left_behind)
             && space.adjoins(grappler)
-            && world.board(space.position.map).fits(space.footprint())
+            && field.board(space.position.map).fits(space.footprint())
     });
     trailing
         .min_by_key(|space| {

@@ -29,7 +29,7 @@ pub fn lead(
     note: Option<String>,
     follow: impl Fn(&mut Ctx, &[Place]) -> Flow + 'static,
 ) -> Verdict {
-    Refusal::unless(!leader.world.fight().is_on(), || Refusal::AlreadyFighting)?;
+    Refusal::unless(!leader.field().fight().is_on(), || Refusal::AlreadyFighting)?;
     drop(judge_act(leader, &Act::Move(through.to_vec()))?);
     let way = routes::route(leader, through)?.iter().map(|leg| leg.to.place()).collect_vec();
     let (known, leader) = (foes_in_view(leader), leader.id);
@@ -60,37 +60,37 @@ pub fn lead(
 pub fn is_with_the_group(who: Creature, other: Creature) -> bool {
     other.side() == who.side()
         && who.space().shares_map(other.space())
-        && who.world.within(STRAGGLE, who.space(), other.space())
+        && who.field().within(STRAGGLE, who.space(), other.space())
         && budget::can_walk(other)
 }
 
 /// Those who will follow, each the nearest to the one before.
 fn file_behind(leader: Creature) -> Vec<CreatureId> {
     let is_company = |&other: &Creature| !leader.is_with(other.id) && is_with_the_group(leader, other);
-    let mut rest = leader.world.living().filter(is_company).collect_vec();
+    let mut rest = leader.field().living().filter(is_company).collect_vec();
     let file = std::iter::successors(Some(leader), |last| {
         let place =
-            rest.iter().position_min_by_key(|other| last.world.distance(last.space(), other.space()))?;
+            rest.iter().position_min_by_key(|other| last.field().distance(last.space(), other.space()))?;
         Some(rest.remove(place))
     });
     file.skip(1).map(|who| who.id).collect()
 }
 
 fn foes_in_view(leader: Creature) -> Vec<CreatureId> {
-    let side = || leader.world.living().filter(|who| who.side() == leader.side());
+    let side = || leader.field().living().filter(|who| who.side() == leader.side());
     leader.foes().filter(|&foe| side().any(|who| sight::sees(who, foe))).map(|foe| foe.id).collect()
 }
 
 /// To the nearest free square beside the one ahead, by way of a portal if that has gone through one.
 /// False if there is none.
 pub fn close_up(ctx: &mut Ctx, who: CreatureId, ahead: CreatureId) -> Flow<bool> {
-    let (follower, world) = (ctx.creature(who), ctx.world());
-    let goal = world.creature(ahead).space();
+    let (follower, field) = (ctx.creature(who), ctx.field());
+    let goal = field.creature(ahead).space();
     let is_beside = |place: Place| {
         let space = follower.space().moved_to(follower.position().over(place));
         space.shares_map(goal)
             && space.footprint().steps_to(goal.footprint()) == 1
-            && world.in_sight(space, goal)
+            && field.in_sight(space, goal)
             && routes::must_have_room(follower, space).is_ok()
     };
     let (here, there) = (follower.position().place(), goal.position.place());

@@ -18,7 +18,7 @@ pub fn walk(who: Creature, through: &[Place]) -> Verdict {
 
 pub fn walk_within(who: Creature, through: &[Place], left: Feet) -> Verdict {
     let (position, id, way_back) = (who.position(), who.id, routes::way_back(who));
-    if let Some(way_back) = way_back.filter(|&way_back| way_back > left && who.world.fight().is_on()) {
+    if let Some(way_back) = way_back.filter(|&way_back| way_back > left && who.field().fight().is_on()) {
         // Too far off to return this turn, it comes as near as it can.
         let gained = left / routes::gait(who);
         budget::afford_movement(who, if gained > Feet::ZERO { left } else { way_back }, left)?;
@@ -39,7 +39,7 @@ pub fn travel(who: Creature, legs: Vec<Leg>, left: Feet) -> Verdict {
     Refusal::unless(!legs.is_empty(), || Refusal::AlreadyThere(who.name().clone()))?;
     budget::afford_movement(who, legs.iter().map(|leg| leg.cost).sum(), left)?;
     for terror in conditions::terrors(who) {
-        let gap = |at: Position| who.world.distance(who.space().moved_to(at), terror.space());
+        let gap = |at: Position| who.field().distance(who.space().moved_to(at), terror.space());
         let nears =
             legs.iter().any(|leg| gap(leg.to).zip(gap(position)).is_some_and(|(then, now)| then < now));
         Refusal::unless(!nears || is_forced, || Refusal::Afraid(who.name().clone(), terror.name().clone()))?;
@@ -66,7 +66,7 @@ fn follow(ctx: &mut Ctx, who: CreatureId, mut at: Position, legs: &[Leg], is_for
             && walker.position() == at
             && unhindered
     };
-    let is_counted = ctx.world().fight().is_on() && !is_forced;
+    let is_counted = ctx.field().fight().is_on() && !is_forced;
     for leg in legs {
         let next = leg.to;
         if can_go_on(ctx.creature(who), at) {
@@ -93,7 +93,7 @@ fn follow(ctx: &mut Ctx, who: CreatureId, mut at: Position, legs: &[Leg], is_for
 fn is_still_open(walker: Creature, next: Position) -> bool {
     let at = walker.position();
     match at.square.direction_to(next.square) {
-        _ if at.map != next.map => routes::gates(walker.world).any(|[_, exit]| exit == next.place()),
+        _ if at.map != next.map => routes::gates(walker.field()).any(|[_, exit]| exit == next.place()),
         Some(direction) => walker.board().step(walker.space().footprint(), direction) == Step::Clear,
         None => true,
     }

@@ -1,10 +1,8 @@
 //! Doors, levers and other things to handle in passing.
 
-use bevy_ecs::world::World;
-
 use super::{budget, hands};
 use crate::{
-    battle::{Creature, Event, Lookup},
+    battle::{Battlefield, Creature, Event, Lookup},
     command::CreatureId,
     grid::{DoorId, Place},
     names::Name,
@@ -13,24 +11,24 @@ use crate::{
 
 /// Opens a closed door, or closes an open one that nobody is standing in.
 pub fn work_door(who: Creature, place: Place) -> Verdict {
-    let (door, space) = (door_at(who.world, place)?, who.space());
+    let (door, space) = (door_at(who.field(), place)?, who.space());
     let reaches = space.shares_map(place.into()) && who.board().reaches_door(space.footprint(), door);
     Refusal::unless(reaches, || Refusal::DoorOutOfReach(who.name().clone()))?;
-    handle(who, swing(who.world, Some(who.id), place)?)
+    handle(who, swing(who.field(), Some(who.id), place)?)
 }
 
-fn door_at(world: &World, Place { map, square }: Place) -> Result<DoorId, Refusal> {
-    let board = world.board(map);
+fn door_at(field: Battlefield, Place { map, square }: Place) -> Result<DoorId, Refusal> {
+    let board = field.board(map);
     board.door_at(square).filter(|_| board.map().contains(square)).ok_or(Refusal::NoDoor(square))
 }
 
-pub fn swing(world: &World, who: Option<CreatureId>, place: Place) -> Result<Event, Refusal> {
-    let (door, board) = (door_at(world, place)?, world.board(place.map));
+pub fn swing(field: Battlefield, who: Option<CreatureId>, place: Place) -> Result<Event, Refusal> {
+    let (door, board) = (door_at(field, place)?, field.board(place.map));
     let open = !board.is_open(door);
     if !open {
         let mut closed = board.clone();
         closed.set_open(door, false);
-        let mut here = world.living().filter(|other| other.space().shares_map(place.into()));
+        let mut here = field.living().filter(|other| other.space().shares_map(place.into()));
         if let Some(other) = here.find(|other| !closed.fits(other.space().footprint())) {
             return Err(Refusal::Occupied(other.name().clone()));
         }

@@ -14,7 +14,7 @@ use crate::{
 
 /// Offers an attack to each foe whose reach the mover is about to leave, in turn order.
 pub fn provoke(ctx: &mut Ctx, mover: CreatureId, to: Position) -> Flow {
-    let (leaving, fight) = (ctx.creature(mover), ctx.world().fight());
+    let (leaving, fight) = (ctx.creature(mover), ctx.field().fight());
     if !fight.is_on()
         || leaving.budget().stances.contains(Stance::Disengaging)
         || influence::has(leaving, Knack::Flyby)
@@ -51,7 +51,7 @@ fn exposed(mover: Creature<'_>) -> impl Iterator<Item = Creature<'_>> {
 /// The attack that an opportunity would give.
 pub fn parting_blow(foe: Creature, target: Creature) -> Option<Blow> {
     let mut blow = melee_blow(foe, target)?;
-    Hooks::of(foe.world).parting.iter().for_each(|hook| hook(&mut blow));
+    Hooks::of(foe.field()).parting.iter().for_each(|hook| hook(&mut blow));
     Some(blow)
 }
 
@@ -71,7 +71,7 @@ fn leaves_reach(foe: Creature, mover: Creature, to: Position) -> bool {
             .chain([foe])
             .any(|body| body.get::<Grappled>().is_some_and(|hold| hold.by == mover.id))
     };
-    if foe.side() == mover.side() {
+    if foe.side() == mover.side() || !foe.is_within(weapons::bound_on_reach(foe), mover.space()) {
         return false;
     }
     let reach = weapons::longest(foe);

@@ -1,10 +1,9 @@
 //! Short and long rests, which everyone in the scene takes together.
 
-use bevy_ecs::world::World;
 use itertools::Itertools;
 
 use crate::{
-    battle::{Event, Lookup, Regained, Slots},
+    battle::{Battlefield, Event, Lookup, Regained, Slots},
     command::{CreatureId, Rest},
     rules::{
         Ctx, Refusal, Verdict,
@@ -14,12 +13,12 @@ use crate::{
     },
 };
 
-pub fn rest(world: &World, rest: Rest) -> Verdict {
-    Refusal::unless(!world.fight().is_on(), || Refusal::Rule("nobody rests in a fight"))?;
+pub fn rest(field: Battlefield, rest: Rest) -> Verdict {
+    Refusal::unless(!field.fight().is_on(), || Refusal::Rule("nobody rests in a fight"))?;
     then(move |ctx| {
         ctx.emit(Event::Rested { rest });
         time::let_pass(ctx, rest.length())?;
-        for who in ctx.world().living().filter(|who| who.health().hp > 0).map(|who| who.id).collect_vec() {
+        for who in ctx.field().living().filter(|who| who.health().hp > 0).map(|who| who.id).collect_vec() {
             recover(ctx, who, rest);
             ctx.notify(|hooks| &hooks.rested, (who, rest))?;
         }

@@ -1,10 +1,8 @@
 //! Ability checks and saving throws.
 
-use bevy_ecs::world::World;
-
 use super::{budget, stances};
 use crate::{
-    battle::{Creature, Event, LastCheck, Lookup},
+    battle::{Battlefield, Creature, Event, LastCheck, Lookup},
     command::{Check, CreatureId, Purpose, Sway},
     content::{Ability, Aptitude, Cue, Ending, Skill, Stat},
     dice::{D20Roll, D20Test, Label, Modifiers},
@@ -78,7 +76,7 @@ impl Default for CheckingPolicy {
 /// What a creature adds to a check or save by its own figures.
 pub fn bonus(who: Creature, tested: Tested) -> Modifiers {
     let (mut modifiers, mind) = (Modifiers::default(), who.mind());
-    if matches!(tested, Tested::Save(_)) && !Hooks::of(who.world).saving.adds_own_bonus {
+    if matches!(tested, Tested::Save(_)) && !Hooks::of(who.field()).saving.adds_own_bonus {
         return modifiers;
     }
     if let Some(ability) = tested.ability() {
@@ -106,7 +104,7 @@ pub fn better_of(who: Creature, a: Skill, b: Skill) -> Aptitude {
 }
 
 pub fn test(who: Creature, tested: Tested) -> D20Test {
-    weigh(who.world, test_against(who, tested, &Facts::default()))
+    weigh(who.field(), test_against(who, tested, &Facts::default()))
 }
 
 fn test_against(who: Creature, tested: Tested, threat: &Facts) -> D20Test {
@@ -120,15 +118,15 @@ fn test_against(who: Creature, tested: Tested, threat: &Facts) -> D20Test {
     };
     let (stat, by) = (
         if tested.is_check() { Stat::Checks } else { Stat::Saves },
-        threat.by.map(|by| who.world.creature(by)),
+        threat.by.map(|by| who.field().creature(by)),
     );
     influence::affect(who, stat, by, &Facts { aptitude, ..threat.clone() }, &mut test);
     test
 }
 
 /// The rule set's last word on a test.
-pub fn weigh(world: &World, mut test: D20Test) -> D20Test {
-    Hooks::of(world).weighing.iter().for_each(|weigh| weigh(&mut test));
+pub fn weigh(field: Battlefield, mut test: D20Test) -> D20Test {
+    Hooks::of(field).weighing.iter().for_each(|weigh| weigh(&mut test));
     test
 }
 
@@ -140,14 +138,14 @@ pub fn saving_throw(
     threat: &Facts,
     circumstances: impl FnOnce(&mut D20Test),
 ) -> SavingThrow {
-    let (hooks, mut test) = (Hooks::of(who.world), test_against(who, Tested::Save(ability), threat));
+    let (hooks, mut test) = (Hooks::of(who.field()), test_against(who, Tested::Save(ability), threat));
     hooks.resisting.iter().for_each(|hook| hook(who, ability, threat, &mut test));
     circumstances(&mut test);
-    SavingThrow { test: weigh(who.world, test), need: (hooks.saving.needs)(who, ability, dc, threat) }
+    SavingThrow { test: weigh(who.field(), test), need: (hooks.saving.needs)(who, ability, dc, threat) }
 }
 
 pub fn adjust(who: Creature, tested: Tested, test: &mut D20Test) {
-    for hook in &Hooks::of(who.world).testing {
+    for hook in &Hooks::of(who.field()).testing {
         hook(who, tested, test);
     }
 }
@@ -193,8 +191,8 @@ pub fn roll_check(
     dc: Option<i32>,
     test: D20Test,
 ) -> Flow<D20Roll> {
-    let mut test = weigh(ctx.world(), test);
-    (Hooks::of(ctx.world()).checking.frame)(ctx.creature(who), aptitude, &mut test);
+    let mut test = weigh(ctx.field(), test);
+    (Hooks::of(ctx.field()).checking.frame)(ctx.creature(who), aptitude, &mut test);
     let dc = dc.or(test.under.map(|_| D20Roll::PAR));
     let roll = ctx.roll_d20(who, Purpose::Check, test)?;
     let result = LastCheck { dc, success: dc.map(|dc| roll.meets(dc)), ..LastCheck::default() };
@@ -221,16 +219,16 @@ pub fn contest(
 /// A check that the GM calls for. It costs nothing, and need not be on the creature's turn.
 pub fn called_check(who: Creature, called: &Check) -> Verdict {
     budget::must_be_alive(who)?;
-    let (rules, mut test) = (who.world.rules(), test(who, Tested::Check(called.aptitude)));
+    let (rules, mut test) = (who.field().rules(), test(who, Tested::Check(called.aptitude)));
     Refusal::unless(called.sway.is_none() || rules.has_action(rules.advantage), || {
         Refusal::SwitchedOff("advantage")
     })?;
     test.advantage_if(called.sway == Some(Sway::Advantage), GMS_WORD);
     test.disadvantage_if(called.sway == Some(Sway::Disadvantage), GMS_WORD);
-    if let Some(helper) = called.helper.map(|helper| who.world.creature(helper)) {
+    if let Some(helper) = called.helper.map(|helper| who.field().creature(helper)) {
         require(helper.id != who.id, helper, "cannot be its own helper")?;
         budget::bar(helper, None).map_or(Ok(()), Err)?;
-        (Hooks::of(who.world).checking.help)(&mut test, format!("help from {}", helper.name()).into());
+        (Hooks::of(who.field()).checking.help)(&mut test, format!("help from {}", helper.name()).into());
     }
     let (who, Check { aptitude, dc, task, .. }) = (who.id, called.clone());
     then(move |ctx| {

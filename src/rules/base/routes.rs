@@ -1,10 +1,8 @@
 //! Where a creature can stand and the ways that it can go, as things are.
 
-use bevy_ecs::world::World;
-
 use super::{flying, squeezing};
 use crate::{
-    battle::{Creature, Lookup, Position, Space},
+    battle::{Battlefield, Creature, Lookup, Position, Space},
     content::{Condition, Knack, Rating},
     grid::{Board, Feet, Footprint, MapId, Place, Square, Stride, Terrain, Walker},
     rules::{
@@ -37,9 +35,15 @@ impl<'w> Crowd<'w> {
     }
 
     pub fn on(map: MapId, who: Creature<'w>) -> Self {
-        let board = who.world.board(map);
+        Self::of_those(map, who, |_| true)
+    }
+
+    /// Of only some of those who are there.
+    pub fn of_those(map: MapId, who: Creature<'w>, counts: impl Fn(Creature) -> bool) -> Self {
+        let board = who.field().board(map);
         let mut squares = vec![Presence::Nobody; board.map().terrain.len()];
-        let here = |other: &Creature| other.position().map == map && other.position().is_on_map();
+        let here =
+            |other: &Creature| other.position().map == map && other.position().is_on_map() && counts(*other);
         for other in
             who.living().filter(|other| !who.is_with(other.id) && other.steed().is_none()).filter(here)
         {
@@ -70,9 +74,11 @@ impl<'w> Crowd<'w> {
         self.presence(body) == Presence::Nobody
     }
 
+    #[inline]
     fn presence(&self, body: Footprint) -> Presence {
-        let indices = body.squares().filter_map(|square| self.board.map().index(square));
-        indices.map(|index| self.squares[index]).max().unwrap_or(Presence::Nobody)
+        let on =
+            |square| self.board.map().index(square).map_or(Presence::Nobody, |index| self.squares[index]);
+        if body.side == 1 { on(body.origin) } else { body.squares().map(on).fold(Presence::Nobody, Ord::max) }
     }
 }
 
@@ -105,7 +111,7 @@ pub fn walker<'a>(
     };
     Walker {
         board,
-        diagonals: who.world.rules().diagonals,
+        diagonals: who.field().rules().diagonals,
         body: who.space().footprint(),
         stride: who.budget().stride,
         toll,
@@ -115,7 +121,7 @@ pub fn walker<'a>(
 /// Feet spent for each foot of clear ground.
 pub fn gait(who: Creature) -> u32 {
     1 + u32::from(who.is(Condition::Prone))
-        + Hooks::of(who.world).burdens.iter().map(|burden| burden(who)).sum::<u32>()
+        + Hooks::of(who.field()).burdens.iter().map(|burden| burden(who)).sum::<u32>()
 }
 
 /// What it costs a creature that is away to regain the map.
@@ -124,8 +130,9 @@ pub fn way_back(who: Creature) -> Option<Feet> {
 }
 
 /// Each way from one map to another, as its entrance and its exit.
-pub fn gates(world: &World) -> impl Iterator<Item = [Place; 2]> {
-    Hooks::of(world).gates.iter().flat_map(move |gates| gates(world)).flat_map(|[a, b]| [[a, b], [b, a]])
+pub fn gates<'w>(field: impl Lookup<'w>) -> impl Iterator<Item = [Place; 2]> {
+    let field = field.field();
+    Hooks::of(field).gates.iter().flat_map(move |gates| gates(field)).flat_map(|[a, b]| [[a, b], [b, a]])
 }
 
 /// One step of a route.
@@ -149,7 +156,7 @@ pub fn route(who: Creature, through: &[Place]) -> Result<Vec<Leg>, Refusal> {
         let onward = if from.to.map == goal.map {
             across(who, from, goal, |square| square == goal.square)
         } else {
-            let usable = gates(who.world)
+            let usable = gates(who.field())
                 .filter(|[entrance, exit]| (entrance.map, exit.map) == (from.to.map, goal.map));
             usable
                 .filter_map(|gate| by_gate(who, from, gate, goal))
@@ -192,7 +199,7 @@ fn by_gate(who: Creature, from: Leg, [entrance, exit]: [Place; 2], goal: Place) 
 }
 
 fn must_fit(who: Creature, space: Space) -> Result<(), Refusal> {
-    let (board, square) = (who.world.board(space.position.map), space.position.square);
+    let (board, square) = (who.field().board(space.position.map), space.position.square);
     Refusal::unless(board.map().contains(square), || Refusal::OffTheMap(square))?;
     Refusal::unless(board.fits(space.footprint()), || Refusal::DoesNotFit(who.name().clone(), square))
 }
@@ -206,14 +213,14 @@ pub fn must_have_room(who: Creature, space: Space) -> Result<(), Refusal> {
 /// Someone in a space other than `who` and its rider.
 pub fn occupant(who: Creature<'_>, space: Space) -> Option<Creature<'_>> {
     let rider = who.rider().map(|rider| rider.id);
-    who.world
+    who.field()
         .living()
         .find(|other| other.id != who.id && Some(other.id) != rider && other.space().overlaps(space))
 }
 
 /// A walker that only walls hinder.
-pub fn through_anyone(world: &World, from: Space) -> Walker<'_, impl Fn(Footprint) -> Option<u32>> {
-    let (board, diagonals) = (world.board(from.position.map), world.rules().diagonals);
+pub fn through_anyone(field: Battlefield<'_>, from: Space) -> Walker<'_, impl Fn(Footprint) -> Option<u32>> {
+    let (board, diagonals) = (field.board(from.position.map), field.rules().diagonals);
     Walker { board, diagonals, body: from.footprint(), stride: Stride::Short, toll: |_| Some(1) }
 }
 
@@ -224,7 +231,7 @@ pub fn nearest_room(who: Creature) -> Position {
     if position.away.is_some() {
         return position;
     }
-    let walker = through_anyone(who.world, space);
+    let walker = through_anyone(who.field(), space);
     // A door closed on a corpse leaves it nowhere to step to.
     let found = walker
         .reachable()

@@ -2,11 +2,9 @@
 
 use std::cell::OnceCell;
 
-use bevy_ecs::world::World;
-
 use super::{conditions, light};
 use crate::{
-    battle::{Creature, Lookup, Space},
+    battle::{Battlefield, Creature, Lookup, Space},
     content::{Condition, Knack, Rating},
     grid::{Feet, Footprint, Lamp, Light, Segment, Square},
     rules::powers::{influence, zones},
@@ -21,19 +19,34 @@ pub fn sees(who: Creature, other: Creature) -> bool {
 /// Why one creature cannot see another, if it cannot.
 pub fn unseen_because(who: Creature, other: Creature) -> Option<&'static str> {
     let is_hidden = other.is(Condition::Hidden) && who.side() != other.side();
-    view(who, other).err().or(is_hidden.then_some("hidden"))
+    look(who, other, || light_enough(who, other.space())).err().or(is_hidden.then_some("hidden"))
 }
 
 /// How well lit the other looks to it, if it is not for hiding that it is unseen.
 pub fn view(who: Creature, other: Creature) -> Result<Light, &'static str> {
+    look(who, other, || light::light_on(who.field(), other.space()))
+}
+
+fn look(who: Creature, other: Creature, light: impl FnOnce() -> Light) -> Result<Light, &'static str> {
     if who.id == other.id {
         return Ok(Light::Bright);
     }
-    look(who, other.space(), other.is(Condition::Invisible) && !influence::has(other, Knack::Outlined))
+    let is_invisible = other.is(Condition::Invisible) && !influence::has(other, Knack::Outlined);
+    look_into(who, other.space(), is_invisible, light)
+}
+
+/// For asking only whether it sees. Darkvision does in any light, which spares finding the lamps.
+fn light_enough(who: Creature, space: Space) -> Light {
+    let is_dark = who.field().region(space.position.map).light == Light::Dark;
+    if is_dark && senses(who, Rating::Darkvision, space) {
+        Light::Bright
+    } else {
+        light::light_on(who.field(), space)
+    }
 }
 
 pub fn sees_into(who: Creature, space: Space) -> bool {
-    look(who, space, false).is_ok()
+    look_into(who, space, false, || light_enough(who, space)).is_ok()
 }
 
 /// For asking of many squares whether one creature can make them out, walls left aside.
@@ -49,21 +62,21 @@ impl<'w> Eyes<'w> {
 
     /// Whether nothing but walls limits it.
     pub fn are_unhindered(&self) -> bool {
-        let (who, world) = (self.who, self.who.world);
+        let (who, field) = (self.who, self.who.field());
         let map = who.position().map;
-        world.region(map).light > Light::Dark
+        field.region(map).light > Light::Dark
             && who.conditions().is_disjoint(conditions::UNAWARE | Condition::Blinded)
             && !influence::has(who, Knack::Eyeless)
             && [Knack::Fog, Knack::Darkness]
                 .into_iter()
-                .all(|veil| zones::with(world, map, veil).next().is_none())
+                .all(|veil| zones::with(field, map, veil).next().is_none())
     }
 
     pub fn make_out(&self, square: Square) -> bool {
-        let (world, place) = (self.who.world, self.who.position().place().at(square));
+        let (field, place) = (self.who.field(), self.who.position().place().at(square));
         let light = || {
-            light::light_among(world, place.into(), || {
-                self.lamps.get_or_init(|| light::lamps(world, place.map))
+            light::light_among(field, place.into(), || {
+                self.lamps.get_or_init(|| light::lamps(field, place.map))
             })
         };
         self.who.conditions().is_disjoint(conditions::UNAWARE)
@@ -71,11 +84,16 @@ impl<'w> Eyes<'w> {
     }
 }
 
-fn look(who: Creature, space: Space, at_the_invisible: bool) -> Result<Light, &'static str> {
+fn look_into(
+    who: Creature,
+    space: Space,
+    at_the_invisible: bool,
+    light: impl FnOnce() -> Light,
+) -> Result<Light, &'static str> {
     match () {
         _ if !who.conditions().is_disjoint(conditions::UNAWARE) => Err(UNAWARE),
-        _ if !who.world.in_sight(who.space(), space) => Err("out of sight"),
-        _ => discern(who, space, at_the_invisible, || light::light_on(who.world, space)),
+        _ if !who.field().in_sight(who.space(), space) => Err("out of sight"),
+        _ => discern(who, space, at_the_invisible, light),
     }
 }
 
@@ -85,9 +103,9 @@ fn discern(
     at_the_invisible: bool,
     light: impl FnOnce() -> Light,
 ) -> Result<Light, &'static str> {
-    let (world, own, from) = (who.world, who.conditions(), who.space());
+    let (field, own, from) = (who.field(), who.conditions(), who.space());
     let has = |sense| senses(who, sense, space);
-    let is_veiled = |veil| who.repertoire().knacks.contains(veil) && is_behind(world, veil, from, space);
+    let is_veiled = |veil| who.repertoire().knacks.contains(veil) && is_behind(field, veil, from, space);
     match () {
         _ if has(Rating::Blindsight) || has(Rating::Tremorsense) && space.position.height == Feet::ZERO => {
             return Ok(Light::Bright);
@@ -114,11 +132,11 @@ fn discern(
 }
 
 /// Whether every line between them crosses a zone of this kind.
-fn is_behind(world: &World, veil: Knack, from: Space, to: Space) -> bool {
-    let (map, board) = (from.position.map, world.board(from.position.map));
+fn is_behind(field: Battlefield, veil: Knack, from: Space, to: Space) -> bool {
+    let (map, board) = (from.position.map, field.board(from.position.map));
     let levels = from.levels().start.min(to.levels().start)..from.levels().end.max(to.levels().end);
     let is_thick = |square: Square| {
-        zones::with(world, map, veil).any(|(_, template)| template.covers(board, square, levels.clone()))
+        zones::with(field, map, veil).any(|(_, template)| template.covers(board, square, levels.clone()))
     };
     let mut lines = itertools::iproduct!(from.footprint().squares(), to.footprint().squares());
     lines.all(|(a, b)| {

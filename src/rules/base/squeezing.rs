@@ -17,8 +17,8 @@ pub(super) fn install(book: &mut Rulebook) {
             "squeezing",
         );
     });
-    book.hooks.aiming.push(|world, blow| {
-        blow.test.advantage_if(world.creature(blow.target).is_squeezed(), "target squeezing")
+    book.hooks.aiming.push(|field, blow| {
+        blow.test.advantage_if(field.creature(blow.target).is_squeezed(), "target squeezing")
     });
     book.hooks.walked.push(spread_out);
 }

@@ -1,10 +1,8 @@
 //! Dash, Disengage and Dodge.
 
-use bevy_ecs::world::World;
-
 use super::{budget, conditions, movement, sight};
 use crate::{
-    battle::{Cost, Creature, Event, Lookup, Stance},
+    battle::{Battlefield, Cost, Creature, Event, Lookup, Stance},
     command::CreatureId,
     content::Knack,
     grid::{Feet, Place},
@@ -62,8 +60,8 @@ pub fn is_dodging(who: Creature) -> bool {
         && budget::speed(who) > Feet::ZERO
 }
 
-fn dodge(world: &World, blow: &mut Blow) {
-    let target = world.creature(blow.target);
+fn dodge(field: Battlefield, blow: &mut Blow) {
+    let target = field.creature(blow.target);
     blow.test
         .disadvantage_if(is_dodging(target) && sight::sees(target, target.other(blow.who)), TARGET_DODGING);
 }

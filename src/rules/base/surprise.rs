@@ -12,7 +12,7 @@ use crate::{
 
 pub(super) fn install(book: &mut Rulebook) {
     book.hooks.bars.push(|who, act| {
-        (act.is_some() && who.is(Condition::Surprised) && who.world.fight().is_on())
+        (act.is_some() && who.is(Condition::Surprised) && who.field().fight().is_on())
             .then(|| Refusal::Is(who.name().clone(), Condition::Surprised))
     });
     book.hooks.fight_began.push(ambush);
@@ -29,11 +29,11 @@ pub(super) fn install(book: &mut Rulebook) {
 }
 
 fn ambush(ctx: &mut Ctx, (): ()) -> Flow {
-    if !ctx.world().living().any(|who| who.is(Condition::Hidden)) {
+    if !ctx.field().living().any(|who| who.is(Condition::Hidden)) {
         return Ok(());
     }
     let unwary = ctx
-        .world()
+        .field()
         .living()
         .filter(|who| who.foes().next().is_some() && who.foes().all(|foe| foe.is(Condition::Hidden)));
     for who in unwary.map(|who| who.id).collect_vec() {

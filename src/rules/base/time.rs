@@ -1,17 +1,16 @@
 //! Time passing: by the round in a fight, and from deadline to deadline outside one.
 
-use bevy_ecs::world::World;
 use itertools::Itertools;
 
 use super::dying;
 use crate::{
-    battle::{Event, Lookup},
+    battle::{Battlefield, Event, Lookup},
     content::Seconds,
     rules::{Ctx, Flow, Hooks, Refusal, Verdict, base::downtime, then},
 };
 
-pub fn wait(world: &World, time: Seconds) -> Verdict {
-    Refusal::unless(!world.fight().is_on(), || Refusal::Rule("in a fight, time passes by the round"))?;
+pub fn wait(field: Battlefield, time: Seconds) -> Verdict {
+    Refusal::unless(!field.fight().is_on(), || Refusal::Rule("in a fight, time passes by the round"))?;
     then(move |ctx| {
         ctx.emit(Event::Waited { time });
         downtime::spend_time(ctx, time)
@@ -20,14 +19,14 @@ pub fn wait(world: &World, time: Seconds) -> Verdict {
 
 /// Out of combat, stopping wherever something is due.
 pub fn let_pass(ctx: &mut Ctx, time: Seconds) -> Flow {
-    let end = ctx.world().now() + time;
-    while ctx.world().now() < end {
-        let (world, now) = (ctx.world(), ctx.world().now());
+    let end = ctx.field().now() + time;
+    while ctx.field().now() < end {
+        let (field, now) = (ctx.field(), ctx.field().now());
         let dying =
-            world.living().filter(|who| dying::makes_death_saves(*who)).map(|who| who.id).collect_vec();
-        let round = world.rules().round();
+            field.living().filter(|who| dying::makes_death_saves(*who)).map(|who| who.id).collect_vec();
+        let round = field.rules().round();
         let next_round = Seconds(now.0 - now.0 % round.0) + round;
-        let deadlines = Hooks::of(world).deadlines.iter().flat_map(|deadlines| deadlines(world));
+        let deadlines = Hooks::of(field).deadlines.iter().flat_map(|deadlines| deadlines(field));
         let stop = deadlines
             .chain((!dying.is_empty()).then_some(next_round))
             .filter(|&at| at > now)
@@ -41,7 +40,7 @@ pub fn let_pass(ctx: &mut Ctx, time: Seconds) -> Flow {
 }
 
 pub fn pass(ctx: &mut Ctx, time: Seconds) -> Flow {
-    ctx.emit(Event::ClockMoved { to: ctx.world().now() + time });
+    ctx.emit(Event::ClockMoved { to: ctx.field().now() + time });
     ctx.settle()
 }
 

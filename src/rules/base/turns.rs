@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use bevy_ecs::world::World;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
@@ -12,7 +11,10 @@ use super::{
     time,
 };
 use crate::{
-    battle::{Budget, Creature, Event, Fight, Initiative, InitiativeRoll, Life, Lookup},
+    battle::{
+        Battlefield, Budget, Census, Creature, Event, Fight, Initiative, InitiativeRoll, Life, Lookup,
+        Ridden, Warged,
+    },
     command::{Command, CreatureId, Moment, Phase, Purpose, SideId},
     content::{Ability, Condition, Knack},
     rules::{
@@ -30,7 +32,7 @@ const LONGEST_SKIP: u32 = 1000;
 
 pub(super) fn install(book: &mut Rulebook) {
     if !book.hooks.leaders.is_empty() {
-        book.stand(Rank::SharedTurns, stale_follower, refresh);
+        book.stand(Rank::SharedTurns, stale_follower, refresh).only_if(has_followers);
     }
 }
 
@@ -46,27 +48,30 @@ impl Default for TurnPolicy {
 }
 
 /// Those who have the turn: the acting creature, or all of the side whose part of a phase it is.
-pub fn movers(world: &World) -> impl Iterator<Item = Creature<'_>> {
-    let Fight { acting, part, .. } = *world.fight();
-    let side = part.map(|_| world.living().filter(|&who| has_the_turn(who)));
-    acting.map(|who| world.creature(who)).into_iter().chain(side.into_iter().flatten())
+pub fn movers<'w>(field: impl Lookup<'w>) -> impl Iterator<Item = Creature<'w>> {
+    let field = field.field();
+    let Fight { acting, part, .. } = *field.fight();
+    let side = part.map(|_| field.living().filter(|&who| has_the_turn(who)));
+    acting.map(|who| field.creature(who)).into_iter().chain(side.into_iter().flatten())
 }
 
 /// Whether one who has the turn has anything to decide.
 pub fn has_a_choice(who: Creature) -> bool {
-    (Hooks::of(who.world).turns.has_a_choice)(who)
+    (Hooks::of(who.field()).turns.has_a_choice)(who)
 }
 
 /// The command that moves on from those who have the turn.
-pub fn passing(world: &World) -> Command {
-    if world.fight().part.is_some() { Command::Next } else { Command::End }
+pub fn passing<'w>(field: impl Lookup<'w>) -> Command {
+    let field = field.field();
+    if field.fight().part.is_some() { Command::Next } else { Command::End }
 }
 
 /// The creature on whose turn this one acts, if not its own.
 pub fn leader(who: Creature<'_>) -> Option<Creature<'_>> {
-    let leaders = &Hooks::of(who.world).leaders;
+    (who.has::<Ridden>() || who.has::<Warged>()).then_some(())?;
+    let leaders = &Hooks::of(who.field()).leaders;
     let direct = |who: Creature| leaders.iter().find_map(|leader| leader(who));
-    let mut seen = vec![];
+    let mut seen = SmallVec::<[_; 4]>::new();
     let mut top = who;
     // A leader may have a leader of its own. Two that lead each other keep their own turns.
     while let Some(next) = direct(top) {
@@ -74,47 +79,51 @@ pub fn leader(who: Creature<'_>) -> Option<Creature<'_>> {
             return None;
         }
         seen.push(next);
-        top = who.world.creature(next);
+        top = who.field().creature(next);
     }
     (top.id != who.id).then_some(top)
 }
 
 /// Those who act on this creature's turn.
 pub fn followers(who: Creature<'_>) -> impl Iterator<Item = Creature<'_>> {
-    let possible = if Hooks::of(who.world).leaders.is_empty() { 0 } else { usize::MAX };
+    let possible = if has_followers(&who.field().census()) { usize::MAX } else { 0 };
     who.living().take(possible).filter(move |&other| leader(other).is_some_and(|leader| leader.id == who.id))
 }
 
-fn stale_follower(world: &World) -> Option<CreatureId> {
-    followers(world.acting()?)
-        .find(|follower| follower.budget().lap != world.fight().lap)
+fn has_followers(census: &Census) -> bool {
+    census.has::<Ridden>() || census.has::<Warged>()
+}
+
+fn stale_follower(field: Battlefield) -> Option<CreatureId> {
+    followers(field.acting()?)
+        .find(|follower| follower.budget().lap != field.fight().lap)
         .map(|follower| follower.id)
 }
 
-pub fn start(world: &World, grouped: bool) -> Verdict {
-    may_start(world)?;
+pub fn start(field: Battlefield, grouped: bool) -> Verdict {
+    may_start(field)?;
     then(move |ctx| {
         let order = begin_fight(ctx, grouped)?;
         begin_round(ctx, 1, order)
     })
 }
 
-pub fn may_start(world: &World) -> Result<(), Refusal> {
-    Refusal::unless(!world.fight().is_on(), || Refusal::AlreadyFighting)?;
-    Refusal::unless(world.living().next().is_some(), || Refusal::NobodyToFight)
+pub fn may_start(field: Battlefield) -> Result<(), Refusal> {
+    Refusal::unless(!field.fight().is_on(), || Refusal::AlreadyFighting)?;
+    Refusal::unless(field.living().next().is_some(), || Refusal::NobodyToFight)
 }
 
 /// Returns the order of turns.
 pub fn begin_fight(ctx: &mut Ctx, grouped: bool) -> Flow<Vec<CreatureId>> {
     ctx.emit(Event::FightBegan { grouped });
-    (Hooks::of(ctx.world()).turns.open_fight)(ctx)?;
+    (Hooks::of(ctx.field()).turns.open_fight)(ctx)?;
     ctx.notify(|hooks| &hooks.fight_began, ())?;
-    Ok(ctx.world().fight().order.clone())
+    Ok(ctx.field().fight().order.clone())
 }
 
 pub fn roll_initiative(ctx: &mut Ctx) -> Flow {
-    let grouped = ctx.world().fight().grouped;
-    let everyone = ctx.world().living().map(|creature| creature.id).collect_vec();
+    let grouped = ctx.field().fight().grouped;
+    let everyone = ctx.field().living().map(|creature| creature.id).collect_vec();
     let mut order = Vec::<InitiativeRoll>::with_capacity(everyone.len());
     for who in everyone {
         let shared =
@@ -127,46 +136,46 @@ pub fn roll_initiative(ctx: &mut Ctx) -> Flow {
     Ok(())
 }
 
-pub fn end(world: &World) -> Verdict {
-    Refusal::unless(world.fight().is_on(), || Refusal::NoFight)?;
+pub fn end(field: Battlefield) -> Verdict {
+    Refusal::unless(field.fight().is_on(), || Refusal::NoFight)?;
     then(move_on)
 }
 
 fn move_on(ctx: &mut Ctx) -> Flow {
-    (Hooks::of(ctx.world()).turns.end)(ctx)?;
+    (Hooks::of(ctx.field()).turns.end)(ctx)?;
     pass_empty_turns(ctx)
 }
 
 /// It never passes over more than the rest of this round and the next.
-pub fn next(world: &World) -> Verdict {
-    Refusal::unless(world.fight().is_on(), || Refusal::NoFight)?;
-    let last_round = world.fight().round.saturating_add(1);
-    let is_idle = move |world: &World| {
-        let is_last = world.fight().round >= last_round
-            && world.fight().part.is_none_or(|part| part.phase == Phase::Morale);
-        world.fight().is_on() && !is_last && !movers(world).any(has_a_choice)
+pub fn next(field: Battlefield) -> Verdict {
+    Refusal::unless(field.fight().is_on(), || Refusal::NoFight)?;
+    let last_round = field.fight().round.saturating_add(1);
+    let is_idle = move |field: Battlefield| {
+        let is_last = field.fight().round >= last_round
+            && field.fight().part.is_none_or(|part| part.phase == Phase::Morale);
+        field.fight().is_on() && !is_last && !movers(field).any(has_a_choice)
     };
     then(move |ctx| {
         move_on(ctx)?;
-        while is_idle(ctx.world()) {
+        while is_idle(ctx.field()) {
             move_on(ctx)?;
         }
         Ok(())
     })
 }
 
-pub fn stop(world: &World) -> Verdict {
-    Refusal::unless(world.fight().is_on(), || Refusal::NoFight)?;
-    let winner = result(world).flatten();
+pub fn stop(field: Battlefield) -> Verdict {
+    Refusal::unless(field.fight().is_on(), || Refusal::NoFight)?;
+    let winner = result(field).flatten();
     then(move |ctx| end_fight(ctx, winner))
 }
 
-pub fn until(world: &World, moment: Moment) -> Verdict {
-    let fight = world.fight();
+pub fn until(field: Battlefield, moment: Moment) -> Verdict {
+    let fight = field.fight();
     Refusal::unless(fight.is_on(), || Refusal::NoFight)?;
     match moment {
         Moment::Turn(who) => {
-            let who = world.creature(who);
+            let who = field.creature(who);
             Refusal::unless(
                 who.is_alive() && (fight.order.contains(&who.id) || fight.part.is_some()),
                 || Refusal::NotInOrder(who.name().clone()),
@@ -174,32 +183,32 @@ pub fn until(world: &World, moment: Moment) -> Verdict {
         }
         Moment::Part(part) => {
             Refusal::unless(fight.part.is_some(), || Refusal::SwitchedOff("initiative = \"phased\""))?;
-            Refusal::unless(is_manned(world, part.side), || Refusal::Rule("that side has nobody left"))?;
+            Refusal::unless(is_manned(field, part.side), || Refusal::Rule("that side has nobody left"))?;
         }
         Moment::Round(round) => {
             Refusal::unless(round >= fight.round, || Refusal::RoundPast(round))?;
             Refusal::unless(round - fight.round <= LONGEST_SKIP, || Refusal::TooFarAhead(LONGEST_SKIP))?;
         }
     }
-    let still_to_come = move |world: &World| match moment {
-        Moment::Turn(who) => world.creature(who).is_alive() && !has_the_turn(world.creature(who)),
-        Moment::Round(round) => world.fight().round < round,
-        Moment::Part(part) => world.fight().part != Some(part) && is_manned(world, part.side),
+    let still_to_come = move |field: Battlefield| match moment {
+        Moment::Turn(who) => field.creature(who).is_alive() && !has_the_turn(field.creature(who)),
+        Moment::Round(round) => field.fight().round < round,
+        Moment::Part(part) => field.fight().part != Some(part) && is_manned(field, part.side),
     };
     then(move |ctx| {
-        while ctx.world().fight().is_on() && still_to_come(ctx.world()) {
+        while ctx.field().fight().is_on() && still_to_come(ctx.field()) {
             move_on(ctx)?;
         }
         Ok(())
     })
 }
 
-fn is_manned(world: &World, side: SideId) -> bool {
-    world.living().any(|who| who.side() == side)
+fn is_manned(field: Battlefield, side: SideId) -> bool {
+    field.living().any(|who| who.side() == side)
 }
 
 pub fn has_the_turn(who: Creature) -> bool {
-    let Fight { acting, part, .. } = *who.world.fight();
+    let Fight { acting, part, .. } = *who.field().fight();
     match part {
         Some(part) => leader(who).unwrap_or(who).side() == part.side,
         None => acting == Some(who.id) || leader(who).is_some_and(|leader| acting == Some(leader.id)),
@@ -208,7 +217,7 @@ pub fn has_the_turn(who: Creature) -> bool {
 
 /// Gives a turn to someone who was dead when the fight began.
 pub fn join(ctx: &mut Ctx, who: CreatureId) -> Flow {
-    let fight = ctx.world().fight();
+    let fight = ctx.field().fight();
     if fight.is_on() && fight.part.is_none() && !fight.order.contains(&who) {
         let mut others = fight.order.iter().map(|&other| ctx.creature(other));
         let kin =
@@ -222,7 +231,7 @@ pub fn join(ctx: &mut Ctx, who: CreatureId) -> Flow {
 /// Puts a creature in the order after all of equal count. It waits for a turn in this lap if its
 /// place has not been passed.
 pub fn reorder(ctx: &mut Ctx, entry: InitiativeRoll) {
-    let fight = ctx.world().fight();
+    let fight = ctx.field().fight();
     let yet_to_come =
         !fight.closing && fight.acting.is_some_and(|acting| goes_first(ctx.creature(acting), &entry));
     seat(ctx, entry, yet_to_come);
@@ -230,7 +239,7 @@ pub fn reorder(ctx: &mut Ctx, entry: InitiativeRoll) {
 
 /// The GM's change, by which nobody gains or loses a turn in this lap.
 pub fn set_initiative(ctx: &mut Ctx, who: CreatureId, count: i32) {
-    seat(ctx, InitiativeRoll { who, count, roll: None }, ctx.world().fight().waiting.contains(&who));
+    seat(ctx, InitiativeRoll { who, count, roll: None }, ctx.field().fight().waiting.contains(&who));
 }
 
 fn goes_first(other: Creature, entry: &InitiativeRoll) -> bool {
@@ -243,7 +252,7 @@ fn seat(ctx: &mut Ctx, entry: InitiativeRoll, waits: bool) {
         list.insert(list.partition_point(|&other| goes_first(ctx.creature(other), &entry)), entry.who);
         list
     };
-    let fight = ctx.world().fight();
+    let fight = ctx.field().fight();
     let (order, waiting) =
         (inserted(&fight.order), if waits { inserted(&fight.waiting) } else { fight.waiting.clone() });
     ctx.emit(Event::OrderChanged { entry: Box::new(entry), order, waiting });
@@ -252,14 +261,14 @@ fn seat(ctx: &mut Ctx, entry: InitiativeRoll, waits: bool) {
 /// Moves on when nobody is left in the turn. One who dies in it keeps it until it is ended, so that
 /// how many turns a script must end never depends on the dice.
 pub fn pass_empty_turns(ctx: &mut Ctx) -> Flow {
-    let is_empty = |world: &World| {
-        let fight = world.fight();
+    let is_empty = |field: Battlefield| {
+        let fight = field.fight();
         fight.is_on()
             && fight.part.is_none()
-            && fight.acting.is_none_or(|who| !world.creature(who).is_present())
+            && fight.acting.is_none_or(|who| !field.creature(who).is_present())
     };
-    while is_empty(ctx.world()) {
-        (Hooks::of(ctx.world()).turns.end)(ctx)?;
+    while is_empty(ctx.field()) {
+        (Hooks::of(ctx.field()).turns.end)(ctx)?;
     }
     Ok(())
 }
@@ -279,16 +288,17 @@ fn initiative(ctx: &mut Ctx, who: CreatureId, shared: Option<i32>) -> Flow<Initi
 }
 
 /// `Some` once at most one side is able to fight, with that side.
-pub fn result(world: &World) -> Option<Option<SideId>> {
+pub fn result<'w>(field: impl Lookup<'w>) -> Option<Option<SideId>> {
+    let field = field.field();
     let able = |who: &Creature| match who.health().life {
         Life::Up => who.conditions().is_disjoint(conditions::UNAWARE | Condition::Fleeing),
         _ => influence::has(*who, Knack::DiesHard),
     };
-    world.living().filter(able).map(Creature::side).dedup().at_most_one().ok()
+    field.living().filter(able).map(Creature::side).dedup().at_most_one().ok()
 }
 
 fn end_turn(ctx: &mut Ctx) -> Flow {
-    if let Some(acting) = ctx.world().acting().filter(|acting| acting.is_present()) {
+    if let Some(acting) = ctx.field().acting().filter(|acting| acting.is_present()) {
         for who in
             [acting].into_iter().chain(followers(acting)).map(|who| who.id).collect::<SmallVec<[_; 2]>>()
         {
@@ -296,13 +306,13 @@ fn end_turn(ctx: &mut Ctx) -> Flow {
         }
         legendary::offer(ctx)?;
     }
-    let (world, fight) = (ctx.world(), ctx.world().fight());
-    let has_next = next_up(world).is_some();
-    match (result(world), Hooks::of(world).last_turns) {
+    let (field, fight) = (ctx.field(), ctx.field().fight());
+    let has_next = next_up(field).is_some();
+    match (result(field), Hooks::of(field).last_turns) {
         (Some(_), Some(last_turns)) if !fight.closing => {
-            let waiting = last_turns(world);
+            let waiting = last_turns(field);
             ctx.emit(Event::ClosingBegan { waiting });
-            time::pass(ctx, ctx.world().rules().round())?;
+            time::pass(ctx, ctx.field().rules().round())?;
             begin_turn(ctx)
         }
         (Some(winner), _) if !(fight.closing && has_next) => end_fight(ctx, winner),
@@ -313,29 +323,29 @@ fn end_turn(ctx: &mut Ctx) -> Flow {
 
 pub fn next_round(ctx: &mut Ctx) -> Flow {
     ctx.notify(|hooks| &hooks.round_ended, ())?;
-    let fight = ctx.world().fight();
+    let fight = ctx.field().fight();
     begin_round(ctx, fight.round + 1, fight.order.clone())
 }
 
 pub fn end_fight(ctx: &mut Ctx, winner: Option<SideId>) -> Flow {
     ctx.emit(Event::FightEnded { winner });
     ctx.notify(|hooks| &hooks.lull, ())?;
-    time::pass(ctx, ctx.world().rules().round())
+    time::pass(ctx, ctx.field().rules().round())
 }
 
 pub fn begin_round(ctx: &mut Ctx, round: u32, waiting: Vec<CreatureId>) -> Flow {
-    let is_first = ctx.world().fight().lap == 0;
+    let is_first = ctx.field().fight().lap == 0;
     ctx.emit(Event::RoundBegan { round, waiting });
     ctx.notify(|hooks| &hooks.round_began, ())?;
-    if is_first { ctx.settle() } else { time::pass(ctx, ctx.world().rules().round()) }?;
-    (Hooks::of(ctx.world()).turns.open_round)(ctx)
+    if is_first { ctx.settle() } else { time::pass(ctx, ctx.field().rules().round()) }?;
+    (Hooks::of(ctx.field()).turns.open_round)(ctx)
 }
 
 /// Begins the turn of whoever is next in this lap, if anyone is.
 pub fn begin_turn(ctx: &mut Ctx) -> Flow {
-    let Some(who) = next_up(ctx.world()) else { return Ok(()) };
+    let Some(who) = next_up(ctx.field()) else { return Ok(()) };
     ctx.emit(Event::TurnBegan { who });
-    if ctx.creature(who).budget().lap != ctx.world().fight().lap {
+    if ctx.creature(who).budget().lap != ctx.field().fight().lap {
         refresh(ctx, who)?;
     }
     ctx.settle()
@@ -343,13 +353,13 @@ pub fn begin_turn(ctx: &mut Ctx) -> Flow {
 
 /// The start of a creature's turn, which comes once a lap however its turn is shared or delayed.
 pub fn refresh(ctx: &mut Ctx, who: CreatureId) -> Flow {
-    ctx.emit(Event::BudgetSet { who, budget: Budget { lap: ctx.world().fight().lap, ..Budget::default() } });
+    ctx.emit(Event::BudgetSet { who, budget: Budget { lap: ctx.field().fight().lap, ..Budget::default() } });
     dying::death_save(ctx, who)?;
     ctx.notify(|hooks| &hooks.turn_began, who)
 }
 
-fn next_up(world: &World) -> Option<CreatureId> {
-    let waiting = world.fight().waiting.iter().map(|&who| world.creature(who));
+fn next_up(field: Battlefield) -> Option<CreatureId> {
+    let waiting = field.fight().waiting.iter().map(|&who| field.creature(who));
     waiting.filter(|&who| who.is_alive() && leader(who).is_none()).map(|who| who.id).next()
 }
 

@@ -95,6 +95,10 @@ impl<'w> Weapon<'w> {
         self.reach().max(self.range().map(|range| range.normal)).unwrap_or_default()
     }
 
+    pub fn longest_range(self) -> Feet {
+        self.reach().max(self.range().map(|range| range.long)).unwrap_or_default()
+    }
+
     pub fn has_the_hands(self, who: Creature) -> bool {
         let needs_both =
             self.has(Property::TwoHanded) || self.has(Property::Unwieldy) && who.steed().is_none();
@@ -114,7 +118,7 @@ impl<'w> Weapon<'w> {
 
     pub fn to_hit(self, who: Creature, ranged: bool) -> Modifiers {
         let Self::Action(action) = self else {
-            return self.enchanted((Hooks::of(who.world).arms.to_hit)(who, self, ranged));
+            return self.enchanted((Hooks::of(who.field()).arms.to_hit)(who, self, ranged));
         };
         let mut modifiers = Modifiers::default();
         match action.to_hit.as_deref() {
@@ -129,7 +133,7 @@ impl<'w> Weapon<'w> {
 
     /// In the order in which it is rolled.
     pub fn damage(self, who: Creature, ranged: bool) -> SmallVec<[DamagePart; 1]> {
-        let arms = || &Hooks::of(who.world).arms;
+        let arms = || &Hooks::of(who.field()).arms;
         let main = |dice, kind| DamagePart {
             modifiers: self.enchanted((arms().to_damage)(who, self, ranged)),
             ..DamagePart::plain(dice, kind)
@@ -185,6 +189,11 @@ pub fn melee(who: Creature<'_>) -> impl Iterator<Item = (Feet, Weapon<'_>)> {
     let is_unlimited = |weapon: Weapon| !matches!(weapon, Weapon::Action(action) if action.uses.is_some());
     let usable = ready_weapons(who).filter(move |&weapon| weapon.has_the_hands(who) && is_unlimited(weapon));
     usable.filter_map(|weapon| Some((weapon.reach()?, weapon)))
+}
+
+/// No less than [`longest`], and much quicker to find.
+pub fn bound_on_reach(who: Creature) -> Feet {
+    who.stats().actions.iter().filter_map(|action| action.reach).fold(Feet::SQUARE * 2, Feet::max)
 }
 
 pub fn longest(who: Creature) -> Feet {

@@ -15,8 +15,8 @@ use crate::{
 
 pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     if rules.has_action(rules.advantage) {
-        book.hooks.commands.push(|world, command| match *command {
-            Command::Edit(who, Edit::Sway(sway)) => Some(give(world.creature(who), sway)),
+        book.hooks.commands.push(|field, command| match *command {
+            Command::Edit(who, Edit::Sway(sway)) => Some(give(field.creature(who), sway)),
             _ => None,
         });
     }

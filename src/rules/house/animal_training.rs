@@ -22,9 +22,9 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     if rules.animal_training {
         book.hooks.wounded.push(try_its_nerve);
         book.hooks.lull.push(calm_down);
-        book.hooks.activities.push(|world, activity| match *activity {
+        book.hooks.activities.push(|field, activity| match *activity {
             Activity::Train { who, animal, attitude, befriended } => {
-                Some(train(world.creature(who), world.creature(animal), attitude, befriended))
+                Some(train(field.creature(who), field.creature(animal), attitude, befriended))
             }
             _ => None,
         });
@@ -39,7 +39,7 @@ fn train(who: Creature, animal: Creature, attitude: Attitude, befriended: bool) 
     let nerve = animal.get::<Nerve>().ok_or_else(|| {
         Refusal::Because(animal.name().clone(), "is not an animal that is ready for battle")
     })?;
-    let is_new_day = animal.care().trained.is_none_or(|then| who.world.now() >= then + Seconds::DAY);
+    let is_new_day = animal.care().trained.is_none_or(|then| who.field().now() >= then + Seconds::DAY);
     require(is_new_day, animal, "has had a lesson in the past 24 hours")?;
     let mut terms = Modifiers::default();
     terms.add(<&str>::from(attitude), 5 * attitude as i32);
@@ -54,7 +54,7 @@ fn train(who: Creature, animal: Creature, attitude: Attitude, befriended: bool) 
         ));
         ctx.emit(Event::CareChanged {
             who: animal,
-            care: Care { trained: Some(ctx.world().now()), ..ctx.creature(animal).care() },
+            care: Care { trained: Some(ctx.field().now()), ..ctx.creature(animal).care() },
         });
         if rolls::check(ctx, who, Skill::AnimalHandling.into(), Some(dc))?.meets(dc) {
             let nerve = ctx.creature(animal).get::<Nerve>().copied().unwrap_or_default();
@@ -88,7 +88,7 @@ fn try_its_nerve(ctx: &mut Ctx, Wound { who, taken, .. }: Wound) -> Flow {
 
 fn calm_down(ctx: &mut Ctx, (): ()) -> Flow {
     let shaken = ctx
-        .world()
+        .field()
         .creatures()
         .filter_map(|animal| Some((animal.id, *animal.get::<Nerve>().filter(|nerve| nerve.borne > 0)?)));
     for (who, Nerve { points, .. }) in shaken.collect_vec() {

@@ -25,12 +25,12 @@ pub(super) fn install(book: &mut Rulebook, _: &RuleSet) {
         Act::Unattune(item) => Some(unattune(who, item)),
         _ => None,
     });
-    book.hooks.commands.push(|world, command| match command {
-        Command::Edit(who, edit @ Edit::Level(item)) => Some(level(world.creature(*who), item, edit)),
+    book.hooks.commands.push(|field, command| match command {
+        Command::Edit(who, edit @ Edit::Level(item)) => Some(level(field.creature(*who), item, edit)),
         _ => None,
     });
     book.hooks.offers.push(|who, offers| {
-        let is_timely = who.world.fight().is_on() && who.world.rules().attunement == Attunement::Action;
+        let is_timely = who.field().fight().is_on() && who.field().rules().attunement == Attunement::Action;
         let waiting =
             who.items().filter(|item| is_timely && item.kind().attunement && !item.is_attuned_to(who.id));
         offers.extend(waiting.map(|item| {
@@ -41,11 +41,11 @@ pub(super) fn install(book: &mut Rulebook, _: &RuleSet) {
 
 /// Wherever they now are.
 pub fn attuned(who: Creature<'_>) -> impl Iterator<Item = Item<'_>> {
-    who.world.items().filter(move |item| item.is_attuned_to(who.id) && item.space().is_some())
+    who.field().items().filter(move |item| item.is_attuned_to(who.id) && item.space().is_some())
 }
 
 pub fn limit(who: Creature) -> u32 {
-    match who.world.rules().attunement {
+    match who.field().rules().attunement {
         Attunement::ShortRest => who.stats().proficiency.into(),
         Attunement::Srd | Attunement::Action => {
             influence::rating(who, Rating::Attunements).0.max(USUAL_LIMIT)
@@ -54,7 +54,7 @@ pub fn limit(who: Creature) -> u32 {
 }
 
 fn attune(who: Creature, name: &Name) -> Verdict {
-    let (item, rules) = (hands::find(who, name)?, who.world.rules());
+    let (item, rules) = (hands::find(who, name)?, who.field().rules());
     Refusal::unless(item.kind().attunement, || Refusal::Because(item.name().clone(), "needs no attunement"))?;
     require(
         attuned(who).all(|other| other.true_name() != item.true_name()),
@@ -65,11 +65,11 @@ fn attune(who: Creature, name: &Name) -> Verdict {
     require(count < limit || who.is_forced, who, "is attuned to as many items as it can be")?;
     let cost = match rules.attunement {
         Attunement::Action => Some(budget::afford(who, Cost::Action)?),
-        Attunement::Srd | Attunement::ShortRest => downtime::must_be_a_lull(who.world).map(|()| None)?,
+        Attunement::Srd | Attunement::ShortRest => downtime::must_be_a_lull(who.field()).map(|()| None)?,
     };
     let (who, item, reveals) = (who.id, item.id, rules.identification == Identification::TasteOrAttune);
     then(move |ctx| {
-        ctx.begin(who, format!("attunes to the {}", ctx.world().item(item).name()));
+        ctx.begin(who, format!("attunes to the {}", ctx.field().item(item).name()));
         ctx.note(format!(
             "Attunement: {}, and {} of {limit}",
             if cost.is_some() { "an action" } else { "a short rest" },
@@ -91,12 +91,12 @@ fn attuned_to<'w>(who: Creature<'w>, name: &Name) -> Result<Item<'w>, Refusal> {
 }
 
 fn unattune(who: Creature, name: &Name) -> Verdict {
-    downtime::must_be_a_lull(who.world)?;
+    downtime::must_be_a_lull(who.field())?;
     let time =
-        if who.world.rules().attunement == Attunement::Action { TO_BREAK } else { Rest::Short.length() };
+        if who.field().rules().attunement == Attunement::Action { TO_BREAK } else { Rest::Short.length() };
     let (item, who) = (attuned_to(who, name)?.id, who.id);
     then(move |ctx| {
-        ctx.begin(who, format!("ends its attunement to the {}", ctx.world().item(item).name()));
+        ctx.begin(who, format!("ends its attunement to the {}", ctx.field().item(item).name()));
         ctx.note(format!("Attunement: that takes {}", time.roughly()));
         ctx.emit(Event::AttunementSet { item, to: None });
         downtime::spend_time(ctx, time)

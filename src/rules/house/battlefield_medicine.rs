@@ -18,7 +18,11 @@ const TAKES: Seconds = Seconds(600);
 pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     if rules.battlefield_medicine {
         book.hooks.acts.push(|who, act| {
-            if let Act::Treat(patient) = *act { Some(treat(who, who.world.creature(patient))) } else { None }
+            if let Act::Treat(patient) = *act {
+                Some(treat(who, who.field().creature(patient)))
+            } else {
+                None
+            }
         });
         book.hooks.offers.push(offer);
         book.hooks.wounded.push(|ctx, Wound { who, .. }| {
@@ -34,15 +38,15 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
 fn offer(who: Creature, offers: &mut Vec<Offer>) {
     let is_patient =
         |other: &Creature| other.side() == who.side() && other.id != who.id && dying::is_wounded(*other);
-    let patients = who.world.living().filter(|_| !who.world.fight().is_on()).filter(is_patient);
+    let patients = who.field().living().filter(|_| !who.field().fight().is_on()).filter(is_patient);
     offers.extend(
         patients.map(|patient| Offer::act(who, format!("Treat {}", patient.name()), Act::Treat(patient.id))),
     );
 }
 
 fn treat(who: Creature, patient: Creature) -> Verdict {
-    let (world, care) = (who.world, patient.care());
-    Refusal::unless(!world.fight().is_on(), || {
+    let (field, care) = (who.field(), patient.care());
+    Refusal::unless(!field.fight().is_on(), || {
         Refusal::Rule("treatment takes ten minutes, and cannot be given in a fight")
     })?;
     require(who.id != patient.id, who, "needs someone else to treat it")?;
@@ -55,14 +59,14 @@ fn treat(who: Creature, patient: Creature) -> Verdict {
         patient,
         "has no fresh wounds to treat",
     )?;
-    let is_new_day = care.treated.is_none_or(|then| world.now() >= then + Seconds::DAY);
+    let is_new_day = care.treated.is_none_or(|then| field.now() >= then + Seconds::DAY);
     require(who.is_forced || is_new_day, patient, "has been treated in the past day")?;
     let (kit, who, patient) = (hands::find(who, &Name::new("healing kit"))?.id, who.id, patient.id);
     then(move |ctx| {
         ctx.begin(who, format!("treats {}", ctx.name(patient)));
         ctx.note(format!("Battlefield medicine: {} and a healing kit", TAKES.roughly()));
         hands::put(ctx, kit, Whereabouts::Used);
-        let care = Care { has_fresh_wounds: false, treated: Some(ctx.world().now()), ..care };
+        let care = Care { has_fresh_wounds: false, treated: Some(ctx.field().now()), ..care };
         ctx.emit(Event::CareChanged { who: patient, care });
         dying::mend(ctx, patient, 1, "treated");
         time::let_pass(ctx, TAKES)

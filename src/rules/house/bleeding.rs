@@ -28,7 +28,7 @@ fn fall(ctx: &mut Ctx, who: CreatureId, _: Fall) -> Flow {
     } else if dying::saves_against_death(ctx, who)? {
         ctx.emit(Event::LifeChanged { who, life: Life::Dying, cause: "0 HP".into() });
         ctx.note(format!("Bleeding: dead in {ROUNDS} rounds, or at any further damage, unless treated"));
-        countdown::begin(ctx, who, countdown::of_later_rounds(ctx.world(), ROUNDS));
+        countdown::begin(ctx, who, countdown::of_later_rounds(ctx.field(), ROUNDS));
     }
     Ok(())
 }
@@ -37,7 +37,7 @@ fn bind(_: Creature, patient: CreatureId) -> Verdict {
     then(move |ctx| {
         dying::heal(ctx, patient, 1, "treated");
         ctx.note("Bleeding: it stays unconscious until healed by magic, or rested for a day");
-        countdown::begin(ctx, patient, Countdown { ends: ctx.world().now() + Seconds::DAY, rallies: false });
+        countdown::begin(ctx, patient, Countdown { ends: ctx.field().now() + Seconds::DAY, rallies: false });
         Ok(())
     })
 }

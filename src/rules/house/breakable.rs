@@ -21,7 +21,7 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
 fn test_the_blade(ctx: &mut Ctx, Strike { blow, total, outcome }: &Strike) -> Flow {
     let brittle = blow
         .item
-        .filter(|&item| *outcome != Outcome::Miss && ctx.world().item(item).kind().has(Property::Breakable));
+        .filter(|&item| *outcome != Outcome::Miss && ctx.field().item(item).kind().has(Property::Breakable));
     let Some(item) = brittle else { return Ok(()) };
     let (die, needed) = (ctx.roll(blow.who, Purpose::Breakage, Dice::new(1, 20))?, total / 2);
     let survives = i32::from(die[0]) >= needed;

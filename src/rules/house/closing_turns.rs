@@ -1,8 +1,11 @@
 //! `closing-turns`: when the fighting is over, everyone still alive gets one last turn.
 
-use bevy_ecs::world::World;
-
-use crate::{battle::Lookup, command::CreatureId, content::RuleSet, rules::hooks::Rulebook};
+use crate::{
+    battle::{Battlefield, Lookup},
+    command::CreatureId,
+    content::RuleSet,
+    rules::hooks::Rulebook,
+};
 
 pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     if rules.closing_turns {
@@ -10,8 +13,8 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     }
 }
 
-fn from_whoever_was_next(world: &World) -> Vec<CreatureId> {
-    let fight = world.fight();
+fn from_whoever_was_next(field: Battlefield) -> Vec<CreatureId> {
+    let fight = field.fight();
     let next = fight.waiting.first().and_then(|next| fight.order.iter().position(|who| who == next));
     let mut order = fight.order.clone();
     order.rotate_left(next.unwrap_or(0));

@@ -1,10 +1,9 @@
 //! `crafting`: days and gold by rarity. The figures are the SRD 5.2's.
 
-use bevy_ecs::world::World;
 use itertools::Itertools;
 
 use crate::{
-    battle::{Creature, Item, LastCheck, Lookup},
+    battle::{Battlefield, Creature, Item, LastCheck, Lookup},
     command::{Activity, CreatureId},
     content::{RuleSet, Seconds, Skill},
     names::{Name, fold},
@@ -15,8 +14,8 @@ const DAYS_AND_GOLD: [(u32, u32); 5] = [(5, 50), (10, 200), (50, 2000), (125, 20
 
 pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     if rules.crafting {
-        book.hooks.activities.push(|world, activity| match activity {
-            Activity::Craft { item, crew, part } => Some(craft(world, item, crew, *part)),
+        book.hooks.activities.push(|field, activity| match activity {
+            Activity::Craft { item, crew, part } => Some(craft(field, item, crew, *part)),
             _ => None,
         });
     }
@@ -27,13 +26,13 @@ fn is_qualified(who: Creature) -> bool {
     who.mind().skills.contains(Skill::Arcana) || who.items().any(is_a_kit)
 }
 
-fn craft(world: &World, item: &Name, crew: &[CreatureId], part: u32) -> Verdict {
-    let crew = crew.iter().unique().map(|&who| world.creature(who)).collect_vec();
+fn craft(field: Battlefield, item: &Name, crew: &[CreatureId], part: u32) -> Verdict {
+    let crew = crew.iter().unique().map(|&who| field.creature(who)).collect_vec();
     for &who in &crew {
         downtime::must_be_able(who)?;
         require(is_qualified(who), who, "has neither artisan's tools nor Arcana")?;
     }
-    let (name, kind) = downtime::ware(world, item)?;
+    let (name, kind) = downtime::ware(field, item)?;
     let rarity = kind
         .rarity
         .ok_or_else(|| Refusal::Because(name.clone(), "has no rarity, so is no magic item to craft"))?;
@@ -41,7 +40,7 @@ fn craft(world: &World, item: &Name, crew: &[CreatureId], part: u32) -> Verdict 
     let (share, half) = if kind.consumable { (2, " ÷ 2 for a consumable") } else { (1, "") };
     let (days, gold) =
         ((whole_days / share / crew.len().max(1) as u32).max(1), (whole_gold / share).saturating_add(part));
-    downtime::must_afford(world, gold)?;
+    downtime::must_afford(field, gold)?;
 
     let workings = vec![
         format!("{whole_days} days ({}){half} ÷ {} at work = {days}", fold(rarity.into()), crew.len()),

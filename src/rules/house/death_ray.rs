@@ -1,9 +1,7 @@
 //! `death = "death-ray"`: one save, and then 2d10 rounds in which to be bound or healed.
 
-use bevy_ecs::world::World;
-
 use crate::{
-    battle::{Care, Countdown, Creature, Event, Life, Lookup},
+    battle::{Battlefield, Care, Countdown, Creature, Event, Life, Lookup},
     command::{CreatureId, Purpose},
     content::{Death, RuleSet, Seconds},
     dice::Dice,
@@ -22,7 +20,7 @@ const FIRST_POINT: Seconds = Seconds(7 * Seconds::DAY.0);
 pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     if rules.death == Death::DeathRay {
         book.hooks.dying = DyingPolicy { fall, bind, ..DyingPolicy::default() };
-        book.hooks.deadlines.push(|world| world.living().filter_map(|who| who.care().recovers).collect());
+        book.hooks.deadlines.push(|field| field.living().filter_map(|who| who.care().recovers).collect());
         book.stand(Rank::Mending, convalescent, convalesce);
     }
 }
@@ -41,7 +39,7 @@ fn fall(ctx: &mut Ctx, who: CreatureId, _: Fall) -> Flow {
         ctx.note(format!(
             "Death Ray: out for {dice} {faces} = {rounds} rounds, and dead then unless bound or healed"
         ));
-        countdown::begin(ctx, who, countdown::of_later_rounds(ctx.world(), rounds));
+        countdown::begin(ctx, who, countdown::of_later_rounds(ctx.field(), rounds));
     }
     Ok(())
 }
@@ -65,17 +63,17 @@ fn bind(who: Creature, patient: CreatureId) -> Verdict {
 }
 
 /// The week runs for as long as it is stable.
-fn convalescent(world: &World) -> Option<CreatureId> {
+fn convalescent(field: Battlefield) -> Option<CreatureId> {
     let is_due = |who: &Creature| {
         let is_stable = who.health().life == Life::Stable;
-        who.care().recovers.map_or(is_stable, |at| at <= world.now() || !is_stable)
+        who.care().recovers.map_or(is_stable, |at| at <= field.now() || !is_stable)
     };
-    world.living().find(is_due).map(|who| who.id)
+    field.living().find(is_due).map(|who| who.id)
 }
 
 fn convalesce(ctx: &mut Ctx, who: CreatureId) -> Flow {
     let (care, is_stable) = (ctx.creature(who).care(), ctx.creature(who).health().life == Life::Stable);
-    let recovers = care.recovers.is_none().then(|| ctx.world().now() + FIRST_POINT);
+    let recovers = care.recovers.is_none().then(|| ctx.field().now() + FIRST_POINT);
     ctx.emit(Event::CareChanged { who, care: Care { recovers, ..care } });
     if is_stable && recovers.is_none() {
         dying::heal(ctx, who, 1, "a week's recovery");

@@ -19,7 +19,7 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
 }
 
 fn may_delay(who: Creature) -> Result<(), Refusal> {
-    let fight = who.world.fight();
+    let fight = who.field().fight();
     Refusal::unless(fight.is_on(), || Refusal::NoFight)?;
     Refusal::unless(!fight.closing, || Refusal::Rule("a closing turn cannot be delayed"))?;
     require(fight.acting == Some(who.id), who, "has no turn of its own to delay")?;

@@ -1,10 +1,9 @@
 //! `dragonglass`: it shatters the vulnerable, and a critical hit sends the shards flying.
 
-use bevy_ecs::world::World;
 use itertools::Itertools;
 
 use crate::{
-    battle::{Event, Lookup, Outcome},
+    battle::{Battlefield, Event, Lookup, Outcome},
     content::{Ability, ItemKind, Property, RuleSet},
     grid::Feet,
     rules::{
@@ -21,19 +20,19 @@ const SHARDS_FLY: Feet = Feet(15);
 pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     if rules.dragonglass {
         book.hooks.instead_of_damage.push(shatter);
-        book.hooks.aiming.push(|world, blow| {
-            blow.instead_of_damage = shatters(world, blow).then_some("Dragonglass shatters it")
+        book.hooks.aiming.push(|field, blow| {
+            blow.instead_of_damage = shatters(field, blow).then_some("Dragonglass shatters it")
         });
     }
 }
 
-fn shatters(world: &World, blow: &Blow) -> bool {
-    blow.item.is_some_and(|item| world.item(item).kind().has(Property::Dragonglass))
-        && world.creature(blow.target).stats().has_trait(VULNERABLE)
+fn shatters(field: Battlefield, blow: &Blow) -> bool {
+    blow.item.is_some_and(|item| field.item(item).kind().has(Property::Dragonglass))
+        && field.creature(blow.target).stats().has_trait(VULNERABLE)
 }
 
 fn shatter(ctx: &mut Ctx, Strike { blow, outcome, .. }: &Strike) -> Flow<bool> {
-    if !shatters(ctx.world(), blow) {
+    if !shatters(ctx.field(), blow) {
         return Ok(false);
     }
     let shards = (*outcome == Outcome::Critical).then_some(SHARDS_FLY);
@@ -48,8 +47,8 @@ fn shatter(ctx: &mut Ctx, Strike { blow, outcome, .. }: &Strike) -> Flow<bool> {
 }
 
 fn spray(ctx: &mut Ctx, blow: &Blow) -> Flow {
-    let (world, centre) = (ctx.world(), ctx.creature(blow.target).space());
-    let near = world.living().filter(|who| world.reaches(SHARDS_FLY, centre, who.space()));
+    let (field, centre) = (ctx.field(), ctx.creature(blow.target).space());
+    let near = field.living().filter(|who| field.reaches(SHARDS_FLY, centre, who.space()));
     let near = near.map(|who| who.id).collect_vec();
     if near.is_empty() {
         return Ok(());

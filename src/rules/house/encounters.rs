@@ -17,8 +17,8 @@ const REACTIONS: [(i32, &str); 5] =
     [(2, "Attacks"), (3, "Hostile"), (6, "Uncertain"), (9, "Indifferent"), (12, "Friendly")];
 
 pub(super) fn install(book: &mut Rulebook, _: &RuleSet) {
-    book.hooks.commands.push(|world, command| {
-        let (Command::Roll(roll), rules) = (command, world.rules()) else { return None };
+    book.hooks.commands.push(|field, command| {
+        let (Command::Roll(roll), rules) = (command, field.rules()) else { return None };
         let (switch, is_on, resolve): (_, _, fn(&mut Ctx) -> Flow) = match roll {
             Encounter::Surprise => ("surprise", rules.surprise, surprise),
             Encounter::Indoors => {
@@ -29,7 +29,7 @@ pub(super) fn install(book: &mut Rulebook, _: &RuleSet) {
         };
         Some(match () {
             _ if !is_on => Err(Refusal::SwitchedOff(switch)),
-            _ if *roll == Encounter::Surprise && world.fight().is_on() => Err(Refusal::AlreadyFighting),
+            _ if *roll == Encounter::Surprise && field.fight().is_on() => Err(Refusal::AlreadyFighting),
             _ => then(resolve),
         })
     });
@@ -53,7 +53,7 @@ fn consult(
 }
 
 fn surprise(ctx: &mut Ctx) -> Flow {
-    let sides = ctx.world().living().map(Creature::side).sorted().dedup().collect_vec();
+    let sides = ctx.field().living().map(Creature::side).sorted().dedup().collect_vec();
     let dice: Vec<_> =
         sides.iter().map(|&side| ctx.roll(side, Purpose::Check, Dice::new(1, 6))).try_collect()?;
     let mut caught = Vec::new();
@@ -62,14 +62,14 @@ fn surprise(ctx: &mut Ctx) -> Flow {
         let is_caught = die[0] <= SURPRISED_UP_TO;
         caught.extend(is_caught.then_some(side));
         ctx.emit(Event::Consulted(Box::new(Consultation {
-            table: ctx.world().side_name(side).title().into(),
+            table: ctx.field().side_name(side).title().into(),
             side: Some(side),
             result: if is_caught { "Surprised" } else { "Not surprised" }.into(),
             workings: vec![format!("Surprise: d6 {die}, surprised on 1 or 2")],
             feet: None,
         })));
     }
-    for (who, side) in ctx.world().living().map(|who| (who.id, who.side())).collect_vec() {
+    for (who, side) in ctx.field().living().map(|who| (who.id, who.side())).collect_vec() {
         match caught.contains(&side) {
             true => conditions::give(ctx, who, Condition::Surprised, Until::Cleared),
             false => conditions::clear(ctx, who, Condition::Surprised),
@@ -79,7 +79,7 @@ fn surprise(ctx: &mut Ctx) -> Flow {
 }
 
 fn outdoors(ctx: &mut Ctx) -> Flow {
-    let is_sudden = ctx.world().living().any(|who| who.is(Condition::Surprised));
+    let is_sudden = ctx.field().living().any(|who| who.is(Condition::Surprised));
     distance(ctx, if is_sudden { Dice::new(1, 4) } else { Dice::new(4, 6) }, 30)
 }
 

@@ -37,7 +37,7 @@ pub fn burden(who: Creature) -> Option<Burden> {
     let thresholds = [(15.0, Burden::Overloaded), (10.0, Burden::Encumbered)];
     thresholds
         .into_iter()
-        .find(|&(times, _)| who.world.rules().encumbrance && load > times * strength)
+        .find(|&(times, _)| who.field().rules().encumbrance && load > times * strength)
         .map(|(_, burden)| burden)
 }
 

@@ -1,9 +1,7 @@
 //! `fishing`: Survival hooks a fish, and Strength lands it.
 
-use bevy_ecs::world::World;
-
 use crate::{
-    battle::{LastCheck, Lookup},
+    battle::{Battlefield, LastCheck, Lookup},
     command::{Activity, Angling, Purpose, Roller},
     content::{Ability, ItemKind, RuleSet, Seconds, Skill, fish},
     dice::Dice,
@@ -20,18 +18,18 @@ const POUNDS_TO_A_POINT: i32 = 10;
 
 pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     if rules.fishing {
-        book.hooks.activities.push(|world, activity| {
-            if let Activity::Fish(angling) = activity { Some(go(world, angling.clone())) } else { None }
+        book.hooks.activities.push(|field, activity| {
+            if let Activity::Fish(angling) = activity { Some(go(field, angling.clone())) } else { None }
         });
     }
 }
 
-fn go(world: &World, angling: Angling) -> Verdict {
+fn go(field: Battlefield, angling: Angling) -> Verdict {
     [angling.who]
         .into_iter()
         .chain(angling.helper)
-        .try_for_each(|who| downtime::must_be_able(world.creature(who)))?;
-    require(angling.helper != Some(angling.who), world.creature(angling.who), "cannot be its own helper")?;
+        .try_for_each(|who| downtime::must_be_able(field.creature(who)))?;
+    require(angling.helper != Some(angling.who), field.creature(angling.who), "cannot be its own helper")?;
     let kind = look_up("fish", angling.kind.as_str(), fish()).map_err(Refusal::NoSuch)?;
     then(move |ctx| {
         let Angling { who, kind: ref name, dc, pounds, .. } = angling;

@@ -1,12 +1,12 @@
 //! `flanking`: two foes on opposite sides are worth 2, and at opposite corners 1.
 
-use bevy_ecs::prelude::*;
 use itertools::{Itertools, iproduct};
+use smallvec::SmallVec;
 
 use crate::{
-    battle::{Creature, Event, Flank, Flanked, Identity, Lookup, Space},
+    battle::{Battlefield, Creature, Event, Flank, Flanked, Lookup, Space},
     command::{CreatureId, SideId},
-    content::{Flanking, RuleSet, Size},
+    content::{Flanking, RuleSet},
     grid::Square,
     rules::{
         Blow, Ctx, Flow, bar,
@@ -23,8 +23,9 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     book.stand(Rank::Flanking, changed_flanks, record_flanks);
 }
 
-/// A creature that is able to flank.
-struct Threat {
+/// A living creature, and where it stands.
+#[derive(Clone, Copy)]
+struct Post {
     who: CreatureId,
     side: SideId,
     space: Space,
@@ -32,15 +33,35 @@ struct Threat {
 
 type Change = (CreatureId, Vec<Flank>);
 
-fn changed_flanks(creatures: Query<(&Identity, Option<&Flanked>)>, world: &World) -> Option<Vec<Change>> {
-    let able = world.living().filter(|&creature| bar(creature, None).is_none());
-    let threats = able.map(|who| Threat { who: who.id, side: who.side(), space: who.space() });
-    let threats = threats.sorted_by_key(|threat| threat.space.position.square.x).collect_vec();
-    let changes = creatures.iter().filter_map(|(identity, known)| {
-        let flanks = flanks_on(world.creature(identity.id), &threats);
-        (flanks != known.map_or(&[][..], |known| known)).then_some((identity.id, flanks))
+fn changed_flanks(field: Battlefield) -> Option<Vec<Change>> {
+    let contacts = contacts(field);
+    let beset = contacts.chunk_by(|a, b| a.0 == b.0).filter(|foes| foes.len() > 1);
+    let mut flanks = beset.map(|foes| (foes[0].0, flanks_on(field.creature(foes[0].0), foes))).collect_vec();
+    let freed = field
+        .everyone()
+        .filter(|who| who.has::<Flanked>() && flanks.iter().all(|(other, _)| *other != who.id));
+    flanks.append(&mut freed.map(|who| (who.id, Vec::new())).collect());
+    flanks.retain(|(who, flanks)| {
+        flanks != field.creature(*who).get::<Flanked>().map_or(&[][..], |known| known)
     });
-    Some(changes.sorted_by_key(|&(who, _)| who).collect_vec()).filter(|changes| !changes.is_empty())
+    flanks.sort_by_key(|&(who, _)| who);
+    (!flanks.is_empty()).then_some(flanks)
+}
+
+/// Each creature with each foe that is beside it, in order.
+fn contacts(field: Battlefield) -> SmallVec<[(CreatureId, CreatureId); 32]> {
+    let all = field.living().map(|who| Post { who: who.id, side: who.side(), space: who.space() });
+    let (mut all, mut contacts) = (all.collect::<SmallVec<[_; 16]>>(), SmallVec::new());
+    all.sort_unstable_by_key(|each| each.space.position.square.x);
+    for (index, a) in all.iter().enumerate() {
+        let beyond = a.space.position.square.x + a.space.side;
+        let near = all[index + 1..].iter().take_while(|b| b.space.position.square.x <= beyond);
+        for b in near.filter(|b| a.side != b.side && a.space.adjoins(b.space)) {
+            contacts.extend_from_slice(&[(a.who, b.who), (b.who, a.who)]);
+        }
+    }
+    contacts.sort_unstable();
+    contacts
 }
 
 fn record_flanks(ctx: &mut Ctx, changes: Vec<Change>) -> Flow {
@@ -50,48 +71,38 @@ fn record_flanks(ctx: &mut Ctx, changes: Vec<Change>) -> Flow {
     Ok(())
 }
 
-/// `threats` are in order from west to east.
-fn flanks_on(target: Creature, threats: &[Threat]) -> Vec<Flank> {
-    let (space, side) = (target.space(), target.side());
-    let up_to_column = |offset: i32| {
-        threats.partition_point(|threat| threat.space.position.square.x < space.position.square.x + offset)
-    };
-    let near = &threats[up_to_column(-Size::Gargantuan.squares())..up_to_column(space.side + 1)];
-    let beside = near
-        .iter()
-        .filter(|foe| foe.side != side && foe.space.adjoins(space) && target.is_alive())
-        .sorted_by_key(|foe| foe.who);
-    let allied_pairs = beside.array_combinations().filter(|[a, b]| a.side == b.side);
-    allied_pairs.filter_map(|[a, b]| best_line(target, a, b)).collect()
+fn flanks_on(target: Creature, contacts: &[(CreatureId, CreatureId)]) -> Vec<Flank> {
+    let beside = contacts.iter().map(|&(_, foe)| target.other(foe));
+    let allied_pairs = beside.array_combinations().filter(|[a, b]| a.side() == b.side());
+    let are_able = |flank: &Flank| flank.by.iter().all(|&foe| bar(target.other(foe), None).is_none());
+    allied_pairs.filter_map(|[a, b]| best_line(target, a, b)).filter(are_able).collect()
 }
 
 /// From adjacent squares, a line crosses opposite sides exactly when the two lie on opposite
 /// sides: one from a corner to a side always leaves by a neighbouring side.
-fn best_line(target: Creature, a: &Threat, b: &Threat) -> Option<Flank> {
+fn best_line(target: Creature, a: Creature, b: Creature) -> Option<Flank> {
     let body = target.space().footprint();
-    let posts = |foe: &Threat| {
-        let squares = foe.space.footprint().squares();
-        squares.filter(move |&square| {
-            body.steps_to(square.into()) == 1 && target.board().in_sight(square.into(), body)
-        })
+    let posts = |foe: Creature| {
+        foe.space().footprint().squares().filter(move |&square| body.steps_to(square.into()) == 1)
     };
     let bearing = |square: Square| body.offset_to(square.into());
     let lines = iproduct!(posts(a), posts(b)).filter_map(|(from, to)| {
-        let (dx, dy) = bearing(from);
+        let ((dx, dy), line) = (bearing(from), [from, to]);
         let worth = if dx == 0 || dy == 0 { 2 } else { 1 };
-        (bearing(to) == (-dx, -dy)).then_some(Flank { by: [a.who, b.who], line: [from, to], worth })
+        let is_open = || line.iter().all(|&post| target.board().in_sight(post.into(), body));
+        (bearing(to) == (-dx, -dy) && is_open()).then_some(Flank { by: [a.id, b.id], line, worth })
     });
     lines.max_by_key(|flank| flank.worth)
 }
 
-fn lower_armor(world: &World, blow: &mut Blow) {
-    if let Some(flank) = world.creature(blow.target).get::<Flanked>().and_then(Flanked::best) {
+fn lower_armor(field: Battlefield, blow: &mut Blow) {
+    if let Some(flank) = field.creature(blow.target).get::<Flanked>().and_then(Flanked::best) {
         blow.armor.modifiers.add("flanked", -i32::from(flank.worth));
     }
 }
 
-fn aid_flankers(world: &World, blow: &mut Blow) {
-    let flanks = world.creature(blow.target).get::<Flanked>().into_iter().flat_map(|flanked| flanked.iter());
+fn aid_flankers(field: Battlefield, blow: &mut Blow) {
+    let flanks = field.creature(blow.target).get::<Flanked>().into_iter().flat_map(|flanked| flanked.iter());
     let best = flanks.filter(|flank| flank.by.contains(&blow.who)).map(|flank| flank.worth).max();
     blow.test.modifiers.add("flanking", best.unwrap_or(0));
 }

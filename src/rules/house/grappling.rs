@@ -20,7 +20,7 @@ use crate::{
 
 pub(super) fn install(book: &mut Rulebook, _: &RuleSet) {
     book.hooks.acts.push(|who, act| {
-        if let Act::Grapple(target) = *act { Some(grapple(who, who.world.creature(target))) } else { None }
+        if let Act::Grapple(target) = *act { Some(grapple(who, who.field().creature(target))) } else { None }
     });
     book.hooks.offers.push(offer);
 }
@@ -38,7 +38,7 @@ fn may_grapple(who: Creature) -> Result<(), Refusal> {
 pub fn aim(who: Creature, target: Creature) -> Option<Blow> {
     let blow = blow::aim(who, target, Weapon::Unarmed)
         .ok()
-        .filter(|_| who.world.rules().grappling == Grappling::UnarmedHit)?;
+        .filter(|_| who.field().rules().grappling == Grappling::UnarmedHit)?;
     Some(Blow { instead_of_damage: Some("A hit grapples, and does no damage"), ..blow })
 }
 

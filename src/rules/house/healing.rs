@@ -1,9 +1,7 @@
 //! `healing`: what rest and time mend by themselves.
 
-use bevy_ecs::world::World;
-
 use crate::{
-    battle::{Care, Creature, Event, Lookup, Whereabouts},
+    battle::{Battlefield, Care, Creature, Event, Lookup, Whereabouts},
     command::{Act, CreatureId, Purpose, Rest},
     content::{Ability, Healing, RuleSet, Seconds},
     dice::Dice,
@@ -25,7 +23,7 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
         Healing::HitDice => book.hooks.rested.push(a_point_a_level),
         Healing::Daily => {
             book.hooks.rested.push(explain_the_wait);
-            book.hooks.deadlines.push(|world| world.living().filter_map(|who| who.care().mends).collect());
+            book.hooks.deadlines.push(|field| field.living().filter_map(|who| who.care().mends).collect());
             book.stand(Rank::Mending, next_to_mend, mend_for_the_day);
         }
     }
@@ -35,7 +33,7 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
 fn sleeps_well(ctx: &mut Ctx, who: CreatureId, rest: Rest) -> bool {
     let sleeper = ctx.creature(who);
     let would_mend = rest == Rest::Long && dying::is_wounded(sleeper);
-    let is_new_day = sleeper.care().slept.is_none_or(|then| ctx.world().now() >= then + Seconds::DAY);
+    let is_new_day = sleeper.care().slept.is_none_or(|then| ctx.field().now() >= then + Seconds::DAY);
     if would_mend && !is_new_day {
         ctx.note(format!("Healing: {} mends by resting only once a day", ctx.name(who)));
     }
@@ -44,7 +42,7 @@ fn sleeps_well(ctx: &mut Ctx, who: CreatureId, rest: Rest) -> bool {
 
 fn explain_the_wait(ctx: &mut Ctx, (who, rest): (CreatureId, Rest)) -> Flow {
     if let Some(next) = ctx.creature(who).care().mends.filter(|_| rest == Rest::Long) {
-        let wait = (next - ctx.world().now()).roughly();
+        let wait = (next - ctx.field().now()).roughly();
         ctx.note(format!("Healing: {} mends 1 HP a day, rest or no rest; the next in {wait}", ctx.name(who)));
     }
     Ok(())
@@ -53,7 +51,7 @@ fn explain_the_wait(ctx: &mut Ctx, (who, rest): (CreatureId, Rest)) -> Flow {
 fn sleep(ctx: &mut Ctx, who: CreatureId, points: u32, cause: String) -> Flow {
     ctx.emit(Event::CareChanged {
         who,
-        care: Care { slept: Some(ctx.world().now()), ..ctx.creature(who).care() },
+        care: Care { slept: Some(ctx.field().now()), ..ctx.creature(who).care() },
     });
     dying::mend(ctx, who, points, cause);
     Ok(())
@@ -66,7 +64,7 @@ pub fn hit_dice_left(who: Creature) -> u8 {
 fn spend_hit_die(who: Creature) -> Verdict {
     let care = who.care();
     require(
-        care.paused == Some(who.world.now()) && !who.world.fight().is_on(),
+        care.paused == Some(who.field().now()) && !who.field().fight().is_on(),
         who,
         "spends hit dice only at the end of a short rest",
     )?;
@@ -92,7 +90,7 @@ fn spend_hit_die(who: Creature) -> Verdict {
 fn whole_again(ctx: &mut Ctx, (who, rest): (CreatureId, Rest)) -> Flow {
     let (before, half) = (ctx.creature(who).care(), (ctx.creature(who).stats().level() / 2).max(1));
     let care = match rest {
-        Rest::Short => Care { paused: Some(ctx.world().now()), ..before },
+        Rest::Short => Care { paused: Some(ctx.field().now()), ..before },
         Rest::Long => Care { hit_dice_spent: before.hit_dice_spent.saturating_sub(half), ..before },
     };
     ctx.emit(Event::CareChanged { who, care });
@@ -115,11 +113,11 @@ fn a_point_a_level(ctx: &mut Ctx, (who, rest): (CreatureId, Rest)) -> Flow {
 }
 
 /// Its day begins when it is wounded, and stops when it is whole.
-fn next_to_mend(world: &World) -> Option<CreatureId> {
+fn next_to_mend(field: Battlefield) -> Option<CreatureId> {
     let is_due = |&who: &Creature| {
-        who.care().mends.map_or(is_mending(who), |at| at <= world.now() || !is_mending(who))
+        who.care().mends.map_or(is_mending(who), |at| at <= field.now() || !is_mending(who))
     };
-    world.living().find(is_due).map(|who| who.id)
+    field.living().find(is_due).map(|who| who.id)
 }
 
 fn is_mending(who: Creature) -> bool {
@@ -131,7 +129,7 @@ fn mend_for_the_day(ctx: &mut Ctx, who: CreatureId) -> Flow {
         dying::mend(ctx, who, 1, "a day's healing");
     }
     let patient = ctx.creature(who);
-    let mends = is_mending(patient).then(|| ctx.world().now() + Seconds::DAY);
+    let mends = is_mending(patient).then(|| ctx.field().now() + Seconds::DAY);
     ctx.emit(Event::CareChanged { who, care: Care { mends, ..patient.care() } });
     Ok(())
 }

@@ -4,7 +4,7 @@
 use bevy_ecs::prelude::*;
 
 use crate::{
-    battle::{Cost, Creature, Deadline, Event, Help, Helped, Identity, Lookup},
+    battle::{Battlefield, Census, Cost, Creature, Deadline, Event, Help, Helped, Identity, Lookup},
     command::{Act, Aid, CreatureId},
     content::{Aptitude, RuleSet},
     dice::D20Test,
@@ -26,7 +26,11 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     }
     let hooks = &mut book.hooks;
     hooks.acts.push(|who, act| {
-        if let Act::Help { ally, aid } = *act { Some(help(who, who.world.creature(ally), aid)) } else { None }
+        if let Act::Help { ally, aid } = *act {
+            Some(help(who, who.field().creature(ally), aid))
+        } else {
+            None
+        }
     });
     hooks.offers.push(|who, offers| offers.push(Offer::form(who, "Help", Form::Help)));
     hooks.aiming.push(aid_attack);
@@ -35,7 +39,8 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
         forget(ctx, strike.blow.who, |help| help.aid == Aid::Against(strike.blow.target))
     });
     hooks.checked.push(|ctx, (who, tested)| forget(ctx, who, |help| bears_on(help, tested)));
-    book.stand(Rank::Expiry, expired, |ctx, (who, lapsed)| forget(ctx, who, |help| *help == lapsed));
+    book.stand(Rank::Expiry, expired, |ctx, (who, lapsed)| forget(ctx, who, |help| *help == lapsed))
+        .only_if(Census::has::<Helped>);
 }
 
 fn help_for(who: Creature<'_>) -> impl Iterator<Item = &Help> {
@@ -43,16 +48,16 @@ fn help_for(who: Creature<'_>) -> impl Iterator<Item = &Help> {
 }
 
 fn help(who: Creature, ally: Creature, aid: Aid) -> Verdict {
-    let world = who.world;
+    let field = who.field();
     Refusal::unless(who.id != ally.id, || Refusal::SelfTarget(who.name().clone()))?;
     budget::must_be_alive(ally)?;
     let effect = match aid {
         Aid::Against(target) => {
             require(target != ally.id, ally, "cannot be helped against itself")?;
-            budget::must_reach(who, world.creature(target), Feet::SQUARE)?;
-            format!("advantage on the next attack on {}", world.creature(target).name())
+            budget::must_reach(who, field.creature(target), Feet::SQUARE)?;
+            format!("advantage on the next attack on {}", field.creature(target).name())
         }
-        Aid::Check { half: true, .. } if !world.rules().help => return Err(Refusal::SwitchedOff("help")),
+        Aid::Check { half: true, .. } if !field.rules().help => return Err(Refusal::SwitchedOff("help")),
         Aid::Check { aptitude, half } => format!(
             "{} on the next {} check",
             if half { "half the helper's bonus" } else { "advantage" },
@@ -60,7 +65,7 @@ fn help(who: Creature, ally: Creature, aid: Aid) -> Verdict {
         ),
     };
     let cost = budget::afford(who, Cost::Action)?;
-    let new = Help { by: who.id, aid, until: Deadline::after(world, world.rules().round()) };
+    let new = Help { by: who.id, aid, until: Deadline::after(field, field.rules().round()) };
     let (help, ally) =
         (help_for(ally).copied().filter(|old| old.by != who.id).chain([new]).collect(), ally.id);
     then(move |ctx| {
@@ -80,16 +85,16 @@ fn bears_on(help: &Help, tested: Tested) -> bool {
     helped == aptitude || helped == Aptitude::Ability(aptitude.ability())
 }
 
-fn aid_attack(world: &World, blow: &mut Blow) {
-    let helpers = help_for(world.creature(blow.who)).filter(|help| help.aid == Aid::Against(blow.target));
+fn aid_attack(field: Battlefield, blow: &mut Blow) {
+    let helpers = help_for(field.creature(blow.who)).filter(|help| help.aid == Aid::Against(blow.target));
     blow.test
         .advantage
-        .extend(helpers.map(|help| format!("help from {}", world.creature(help.by).name()).into()));
+        .extend(helpers.map(|help| format!("help from {}", field.creature(help.by).name()).into()));
 }
 
 fn aid_check(who: Creature, tested: Tested, test: &mut D20Test) {
     for help in help_for(who).filter(|help| bears_on(help, tested)) {
-        let helper = who.world.creature(help.by);
+        let helper = who.field().creature(help.by);
         let source = format!("help from {}", helper.name());
         match help.aid {
             Aid::Check { half: true, .. } => {
@@ -100,9 +105,9 @@ fn aid_check(who: Creature, tested: Tested, test: &mut D20Test) {
     }
 }
 
-fn expired(helped: Query<(&Identity, &Helped)>, world: &World) -> Option<(CreatureId, Help)> {
+fn expired(field: Battlefield, helped: Query<(&Identity, &Helped)>) -> Option<(CreatureId, Help)> {
     let lapsed = helped.iter().filter_map(|(identity, helped)| {
-        Some((identity.id, *helped.iter().find(|help| help.until.has_come(world))?))
+        Some((identity.id, *helped.iter().find(|help| help.until.has_come(field))?))
     });
     lapsed.min_by_key(|&(who, _)| who)
 }

@@ -27,7 +27,7 @@ pub(super) fn install(book: &mut Rulebook, _: &RuleSet) {
 }
 
 pub(super) fn reveal(ctx: &mut Ctx, who: CreatureId, item: ItemId) {
-    let thing = ctx.world().item(item);
+    let thing = ctx.field().item(item);
     if thing.get::<Unidentified>().is_some() {
         ctx.emit(Event::Identified { who, item, name: thing.true_name().clone() });
     }
@@ -59,7 +59,8 @@ fn identify(who: Creature, name: &Name, study: Study) -> Verdict {
     let item = unknown
         .find(|item| item.answers_to(name))
         .ok_or_else(|| Refusal::Because(who.name().clone(), "has no unidentified item of that name"))?;
-    objection(who.world.rules().identification, item, study).map_or(Ok(()), |why| Err(Refusal::Rule(why)))?;
+    objection(who.field().rules().identification, item, study)
+        .map_or(Ok(()), |why| Err(Refusal::Rule(why)))?;
     let (time, how) = match study {
         Study::Rest => (Rest::Short.length(), "over a short rest"),
         Study::Spell => (RITUAL, "with Identify"),
@@ -68,17 +69,17 @@ fn identify(who: Creature, name: &Name, study: Study) -> Verdict {
         Study::Arcana => (Seconds(0), "with Arcana"),
     };
     if study != Study::Taste {
-        downtime::must_be_a_lull(who.world)?;
+        downtime::must_be_a_lull(who.field())?;
     }
     let knows_it = |caster: Creature| {
         caster.side() == who.side()
             && caster.stats().spells.iter().any(|spell| spell.name.folded() == "identify")
     };
-    Refusal::unless(study != Study::Spell || who.world.living().any(knows_it), || {
+    Refusal::unless(study != Study::Spell || who.field().living().any(knows_it), || {
         Refusal::Rule("nobody on its side knows Identify")
     })?;
     let fee = if study == Study::Fee { FEE } else { 0 };
-    downtime::must_afford(who.world, fee)?;
+    downtime::must_afford(who.field(), fee)?;
 
     let (deed, basics, who, item) =
         (format!("studies the {} {how}", item.name()), basics(item.kind()), who.id, item.id);

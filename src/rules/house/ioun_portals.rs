@@ -4,7 +4,8 @@ use bevy_ecs::prelude::*;
 
 use crate::{
     battle::{
-        Boards, Cost, Creature, Deadline, Event, Focus, Identity, Item, Lookup, Orbiting, Portal, Region,
+        Battlefield, Boards, Census, Cost, Creature, Deadline, Event, Focus, Identity, Item, Lookup,
+        Orbiting, Portal, Region,
     },
     command::{Act, CreatureId},
     content::{Property, RuleSet, Seconds},
@@ -26,22 +27,22 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
         let hooks = &mut book.hooks;
         hooks.acts.push(judge);
         hooks.offers.push(offer);
-        hooks.gates.push(|world| {
-            portals(world).filter(|portal| portal.open_until.is_some()).map(|portal| portal.ends).collect()
+        hooks.gates.push(|field| {
+            portals(field).filter(|portal| portal.open_until.is_some()).map(|portal| portal.ends).collect()
         });
-        hooks.deadlines.push(|world| {
-            portals(world)
+        hooks.deadlines.push(|field| {
+            portals(field)
                 .flat_map(|portal| [portal.casting, portal.open_until])
                 .flatten()
                 .map(|due| due.at)
                 .collect()
         });
-        book.stand(Rank::Portals, watch, resolve);
+        book.stand(Rank::Portals, watch, resolve).only_if(Census::has::<Portal>);
     }
 }
 
-fn portals(world: &World) -> impl Iterator<Item = &Portal> {
-    world.creatures().filter_map(Creature::get)
+fn portals(field: Battlefield<'_>) -> impl Iterator<Item = &Portal> {
+    field.creatures().filter_map(Creature::get)
 }
 
 fn is_stone(item: &Item) -> bool {
@@ -107,22 +108,22 @@ fn may_cast(who: Creature) -> Result<(), Refusal> {
 fn is_in_range(who: Creature, ends: [Place; 2], open: bool) -> bool {
     ends.iter()
         .take(1 + usize::from(open))
-        .any(|&end| end.map == who.position().map && who.world.within(RANGE, who.space(), end.into()))
+        .any(|&end| end.map == who.position().map && who.field().within(RANGE, who.space(), end.into()))
 }
 
 fn cast(who: Creature, at: Place) -> Verdict {
     may_cast(who)?;
-    let (world, casting) = (who.world, Some(Deadline::after(who.world, CASTING)));
+    let (field, casting) = (who.field(), Some(Deadline::after(who.field(), CASTING)));
     let portal = match who.get::<Portal>() {
         Some(&open) => {
             require(open.ends.contains(&at), who, "already has a portal open elsewhere")?;
             Portal { casting, ..open }
         }
         None => {
-            let far_end = cavern(world)
+            let far_end = cavern(field)
                 .filter(|far| far.map != at.map)
                 .ok_or(Refusal::Rule("a portal cannot be cast from the cavern"))?;
-            Refusal::unless(world.board(at.map).fits(at.square.into()), || {
+            Refusal::unless(field.board(at.map).fits(at.square.into()), || {
                 Refusal::Rule("a portal needs an open square")
             })?;
             Portal { ends: [at, far_end], casting, open_until: None }
@@ -151,8 +152,9 @@ fn cast(who: Creature, at: Place) -> Verdict {
     })
 }
 
-fn cavern(world: &World) -> Option<Place> {
-    let (index, region) = world
+fn cavern(field: Battlefield) -> Option<Place> {
+    let (index, region) = field
+        .world
         .resource::<Boards>()
         .iter()
         .enumerate()
@@ -188,10 +190,10 @@ enum Due {
     TakeTheAction,
 }
 
-fn watch(casters: Query<(&Identity, &Portal)>, world: &World) -> Option<(CreatureId, Portal, Due)> {
+fn watch(field: Battlefield, casters: Query<(&Identity, &Portal)>) -> Option<(CreatureId, Portal, Due)> {
     let due = casters.iter().filter_map(|(identity, &portal)| {
-        let (who, casting) = (world.creature(identity.id), portal.casting.is_some());
-        let has_come = |deadline: Option<Deadline>| deadline.is_some_and(|deadline| deadline.has_come(world));
+        let (who, casting) = (field.creature(identity.id), portal.casting.is_some());
+        let has_come = |deadline: Option<Deadline>| deadline.is_some_and(|deadline| deadline.has_come(field));
         let due = [
             (casting && !concentration::is_on(who, Focus::Portal), Due::Cancel("concentration is lost")),
             (casting && !has_active_stone(who), Due::Cancel("the stone is not active")),
@@ -212,19 +214,19 @@ fn watch(casters: Query<(&Identity, &Portal)>, world: &World) -> Option<(Creatur
 }
 
 fn resolve(ctx: &mut Ctx, (who, portal, due): (CreatureId, Portal, Due)) -> Flow {
-    let (world, stopped) = (ctx.world(), Portal { casting: None, ..portal });
+    let (field, stopped) = (ctx.field(), Portal { casting: None, ..portal });
     let (news, portal) = match due {
         Due::Cancel(cause) => (format!("casting is cancelled, since {cause}"), stopped),
-        Due::Finish if world.region(portal.ends[0].map).ethereal_blocked => {
+        Due::Finish if field.region(portal.ends[0].map).ethereal_blocked => {
             ("casting fails, since the Ethereal Plane is blocked here".into(), stopped)
         }
         Due::Finish => (
             format!("portal is open for {STAYS_OPEN}"),
-            Portal { open_until: Some(Deadline::after(world, STAYS_OPEN)), ..stopped },
+            Portal { open_until: Some(Deadline::after(field, STAYS_OPEN)), ..stopped },
         ),
         Due::Lapse => ("portal closes".into(), Portal { open_until: None, ..portal }),
         Due::TakeTheAction => {
-            let left = portal.casting.map(|casting| casting.left(world)).unwrap_or_default();
+            let left = portal.casting.map(|casting| casting.left(field)).unwrap_or_default();
             ctx.spend(who, Cost::Action);
             (format!("casting takes the action, with {left} to go"), portal)
         }

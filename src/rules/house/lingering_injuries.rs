@@ -1,9 +1,7 @@
 //! `lingering-injuries`: what a hero keeps from being struck down, or brought back.
 
-use bevy_ecs::world::World;
-
 use crate::{
-    battle::{Creature, Event, Injuries, Life, Lookup},
+    battle::{Battlefield, Creature, Event, Injuries, Life, Lookup},
     command::{Ailment, Command, CreatureId, Edit, Purpose},
     content::{Ability, Injury, RuleSet},
     dice::{D20Test, Dice},
@@ -47,7 +45,7 @@ fn struck_down(ctx: &mut Ctx, wound: Wound) -> Flow {
 
 fn injure(ctx: &mut Ctx, who: CreatureId) -> Flow {
     let die = ctx.roll(who, Purpose::Injury, Dice::new(1, 20))?;
-    let injury = Box::new(ctx.world().rules().injuries.get(die[0]).clone());
+    let injury = Box::new(ctx.field().rules().injuries.get(die[0]).clone());
     ctx.emit(Event::InjuryGained { who, die, injury });
     Ok(())
 }
@@ -68,12 +66,12 @@ fn hinder(who: Creature, tested: Tested, test: &mut D20Test) {
     }
 }
 
-fn judge_edit(world: &World, command: &Command) -> Option<Verdict> {
+fn judge_edit(field: Battlefield, command: &Command) -> Option<Verdict> {
     let Command::Edit(who, edit @ (Edit::Give(Ailment::Injury) | Edit::Clear(Ailment::Injury))) = command
     else {
         return None;
     };
-    Some(by_the_gm(world.creature(*who), edit))
+    Some(by_the_gm(field.creature(*who), edit))
 }
 
 fn by_the_gm(who: Creature, edit: &Edit) -> Verdict {

@@ -32,10 +32,10 @@ fn step_in(ctx: &mut Ctx, blow: &Blow, points: u32) -> Flow<bool> {
         morale::is_hireling(other)
             && other.side() == hero.side()
             && other.id != blow.who
-            && hero.world.reaches(Feet::SQUARE, hero.space(), other.space())
+            && hero.field().reaches(Feet::SQUARE, hero.space(), other.space())
             && budget::bar(other, None).is_none()
     };
-    let hirelings = hero.world.living().filter(|_| is_employer(hero)).filter(is_at_hand);
+    let hirelings = hero.field().living().filter(|_| is_employer(hero)).filter(is_at_hand);
     let (side, options) =
         (hero.side(), hirelings.map(|other| Answer::Creature(other.id)).chain([Answer::No]).collect_vec());
     if options.len() == 1 {

@@ -5,11 +5,10 @@
 
 use std::collections::HashMap;
 
-use bevy_ecs::world::World;
 use itertools::Itertools;
 
 use crate::{
-    battle::{Creature, Event, Formations, Lookup},
+    battle::{Battlefield, Creature, Event, Formations, Lookup},
     command::{Command, CreatureId, Formation, Marcher},
     content::RuleSet,
     grid::{Direction, Feet, Place, Square, Step},
@@ -31,9 +30,9 @@ const MOST: usize = 32;
 
 pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     if rules.marching_orders {
-        book.hooks.commands.push(|world, command| match command {
-            Command::Formation(formation) => Some(keep(world, formation.clone())),
-            Command::March(who, through, Some(name)) => Some(march(world.creature(*who), through, name)),
+        book.hooks.commands.push(|field, command| match command {
+            Command::Formation(formation) => Some(keep(field, formation.clone())),
+            Command::March(who, through, Some(name)) => Some(march(field.creature(*who), through, name)),
             _ => None,
         });
     }
@@ -43,7 +42,7 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
 pub fn formations(who: Creature) -> Vec<Formation> {
     let kept = who.world.resource::<Formations>();
     let usual = USUAL.iter().map(|&(name, spacing, swaps)| {
-        let side = who.world.living().filter(|other| other.side() == who.side() && other.steed().is_none());
+        let side = who.field().living().filter(|other| other.side() == who.side() && other.steed().is_none());
         let mut order = side.map(|other| other.id).collect_vec();
         if swaps && order.len() > 1 {
             order.swap(0, 1);
@@ -58,29 +57,31 @@ pub fn formations(who: Creature) -> Vec<Formation> {
 }
 
 /// One with nobody in it is forgotten.
-fn keep(world: &World, formation: Formation) -> Verdict {
-    let (mut all, line) =
-        (world.resource::<Formations>().0.clone(), Command::Formation(formation.clone()).print(world));
+fn keep(field: Battlefield, formation: Formation) -> Verdict {
+    let (mut all, line) = (
+        field.world.resource::<Formations>().0.clone(),
+        Command::Formation(formation.clone()).print(field.world),
+    );
     all.retain(|other| other.name != formation.name);
     Refusal::unless(all.len() < MOST, || Refusal::Rule("a party keeps at most 32 formations"))?;
-    let is_one_side = formation.marchers.iter().map(|marcher| world.creature(marcher.who).side()).all_equal();
+    let is_one_side = formation.marchers.iter().map(|marcher| field.creature(marcher.who).side()).all_equal();
     Refusal::unless(is_one_side, || Refusal::Rule("a formation's members are all on one side"))?;
     all.extend((!formation.marchers.is_empty()).then_some(formation));
     gm::decree(line, Event::FormationsSet(all))
 }
 
 fn march(who: Creature, through: &[Place], name: &Name) -> Verdict {
-    let (world, all) = (who.world, formations(who));
+    let (field, all) = (who.field(), formations(who));
     let formation = look_up("formation", name.as_str(), all.iter().map(|each| (&each.name, each)))
         .map_err(Refusal::NoSuch)?;
     let able = formation.marchers.iter().filter_map(|&Marcher { who: member, behind }| {
-        let member = world.creature(member);
+        let member = field.creature(member);
         let legs = member.controlled_steed().unwrap_or(member);
         (marching::is_with_the_group(who, legs)).then_some(Marcher { who: legs.id, behind })
     });
     let marchers = able.unique_by(|marcher| marcher.who).collect_vec();
     let leader =
-        world.creature(marchers.first().ok_or(Refusal::Rule("nobody in that formation can march"))?.who);
+        field.creature(marchers.first().ok_or(Refusal::Rule("nobody in that formation can march"))?.who);
     let tail = tail(leader, through, &marchers);
     let note = format!("Marching order: {}", formation.name);
     marching::lead(leader, through, Some(note), move |ctx, walked| {
@@ -91,9 +92,9 @@ fn march(who: Creature, through: &[Place], name: &Name) -> Verdict {
 
 /// A way back from the leader: by its rearmost follower, and on as far as can be from where it is going.
 fn tail(leader: Creature, through: &[Place], marchers: &[Marcher]) -> Vec<Place> {
-    let (world, here) = (leader.world, leader.position().place());
+    let (field, here) = (leader.field(), leader.position().place());
     let length = Feet::SQUARE * marchers.iter().map(|marcher| u32::from(marcher.behind.max(1))).sum::<u32>();
-    let walker = |from: Square| routes::through_anyone(world, leader.space().at(from));
+    let walker = |from: Square| routes::through_anyone(field, leader.space().at(from));
     let walks = |from: Square| -> HashMap<Square, Feet> {
         walker(from).reachable().take_while(|&(_, cost)| cost <= length + marching::STRAGGLE).collect()
     };
@@ -105,7 +106,7 @@ fn tail(leader: Creature, through: &[Place], marchers: &[Marcher]) -> Vec<Place>
         here.square.y + (here.square.y - ahead.y) * 99,
     );
     let from_ahead = walks(ahead);
-    let party = marchers.iter().map(|marcher| world.creature(marcher.who).position().square);
+    let party = marchers.iter().map(|marcher| field.creature(marcher.who).position().square);
     let from_the_rear = walks(party.max_by_key(|square| from_ahead.get(square)).unwrap_or(here.square));
     let walker = walker(here.square);
     let near = walker.reachable().take_while(|&(_, cost)| cost <= length);
@@ -120,10 +121,10 @@ fn tail(leader: Creature, through: &[Place], marchers: &[Marcher]) -> Vec<Place>
 }
 
 /// Where each follower belongs, on a trail that runs back from the leader.
-fn posts(world: &World, marchers: &[Marcher], trail: &[Place]) -> Vec<Option<Place>> {
+fn posts(field: Battlefield, marchers: &[Marcher], trail: &[Place]) -> Vec<Option<Place>> {
     let (mut rank, mut taken) = (0, vec![Some(trail[0])]);
     for marcher in &marchers[1..] {
-        let beside = (marcher.behind == 0).then(|| abreast(world, trail, rank, &taken)).flatten();
+        let beside = (marcher.behind == 0).then(|| abreast(field, trail, rank, &taken)).flatten();
         rank += if beside.is_some() { 0 } else { usize::from(marcher.behind.max(1)) };
         taken.push(beside.or(trail.get(rank).copied()));
     }
@@ -131,7 +132,7 @@ fn posts(world: &World, marchers: &[Marcher], trail: &[Place]) -> Vec<Option<Pla
 }
 
 /// The nearest place across the trail that is not on it, to the right for choice.
-fn abreast(world: &World, trail: &[Place], rank: usize, taken: &[Option<Place>]) -> Option<Place> {
+fn abreast(field: Battlefield, trail: &[Place], rank: usize, taken: &[Option<Place>]) -> Option<Place> {
     let at = *trail.get(rank)?;
     let (&front, &back) = trail.iter().tuple_windows().take(rank + 1).last()?;
     let (dx, dy) = back.square.direction_to(front.square)?.offset();
@@ -140,7 +141,7 @@ fn abreast(world: &World, trail: &[Place], rank: usize, taken: &[Option<Place>])
     let line = |sign: i32| {
         let way = Direction::of(right.0 * sign, right.1 * sign);
         let next = move |&from: &Square| {
-            way.filter(|&way| world.board(at.map).step(from.into(), way) == Step::Clear).map(|way| from + way)
+            way.filter(|&way| field.board(at.map).step(from.into(), way) == Step::Clear).map(|way| from + way)
         };
         std::iter::successors(Some(at.square), next)
             .skip(1)
@@ -154,7 +155,7 @@ fn abreast(world: &World, trail: &[Place], rank: usize, taken: &[Option<Place>])
 
 /// From the front. Whoever is in the way of a companion steps aside.
 fn form_up(ctx: &mut Ctx, marchers: &[Marcher], trail: &[Place]) -> Flow {
-    let posts = posts(ctx.world(), marchers, trail);
+    let posts = posts(ctx.field(), marchers, trail);
     for (place, (pair, post)) in marchers.windows(2).zip(posts).enumerate() {
         let (ahead, who) = (pair[0].who, pair[1].who);
         let is_there = match post {

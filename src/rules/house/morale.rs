@@ -1,10 +1,9 @@
 //! `morale`: at a side's first death, and with half of it down, the faint-hearted flee.
 
-use bevy_ecs::world::World;
 use itertools::Itertools;
 
 use crate::{
-    battle::{Consultation, Creature, Event, Life, Lookup, Spirit, Until},
+    battle::{Battlefield, Consultation, Creature, Event, Life, Lookup, Spirit, Until},
     command::{Cast, Command, Part, Phase, Purpose, SideId},
     content::{Condition, RuleSet, StatBlock},
     dice::Dice,
@@ -22,9 +21,9 @@ const MOST_CHECKS: u8 = 2;
 pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     if rules.morale {
         book.stand(Rank::Morale, shaken, resolve);
-        book.hooks.commands.push(|world, command| {
+        book.hooks.commands.push(|field, command| {
             let &Command::Morale(side) = command else { return None };
-            let verdict = Refusal::unless(wavering(world, side).next().is_some(), || {
+            let verdict = Refusal::unless(wavering(field, side).next().is_some(), || {
                 Refusal::Rule("nobody on that side checks morale")
             });
             Some(verdict.and_then(|()| then(move |ctx| check(ctx, side, "the GM's call", |_| true))))
@@ -37,8 +36,8 @@ pub(super) fn is_hireling(who: Creature) -> bool {
 }
 
 /// Those who could yet break.
-fn wavering(world: &World, side: SideId) -> impl Iterator<Item = Creature<'_>> {
-    world.living().filter(move |&who| {
+fn wavering(field: Battlefield<'_>, side: SideId) -> impl Iterator<Item = Creature<'_>> {
+    field.living().filter(move |&who| {
         who.stats().morale.is_some()
             && who.side() == side
             && (!who.identity().hero || is_hireling(who))
@@ -47,9 +46,9 @@ fn wavering(world: &World, side: SideId) -> impl Iterator<Item = Creature<'_>> {
 }
 
 /// Of those who began the fight alive: how many there are, are down, and are dead.
-fn losses(world: &World, side: SideId) -> [usize; 3] {
-    let began = world.fight().began;
-    let healths = world.creatures().filter(|who| who.side() == side).map(Creature::health);
+fn losses(field: Battlefield, side: SideId) -> [usize; 3] {
+    let began = field.fight().began;
+    let healths = field.creatures().filter(|who| who.side() == side).map(Creature::health);
     healths.filter(|health| health.died.is_none_or(|died| died >= began)).fold(
         [0; 3],
         |[all, down, dead], health| {
@@ -58,18 +57,18 @@ fn losses(world: &World, side: SideId) -> [usize; 3] {
     )
 }
 
-fn spirit(world: &World, side: SideId) -> Spirit {
-    world.fight().spirits.get(side.index()).copied().unwrap_or_default()
+fn spirit(field: Battlefield, side: SideId) -> Spirit {
+    field.fight().spirits.get(side.index()).copied().unwrap_or_default()
 }
 
 /// Where rounds have phases, it waits for the side's part of the last.
-fn shaken(world: &World) -> Option<(SideId, &'static str)> {
-    let fight = world.fight();
+fn shaken(field: Battlefield) -> Option<(SideId, &'static str)> {
+    let fight = field.fight();
     let is_time =
         |side| fight.is_on() && fight.part.is_none_or(|part| part == Part { phase: Phase::Morale, side });
-    world.side_names().map(|(_, side)| side).filter(|&side| is_time(side)).find_map(|side| {
-        wavering(world, side).next()?;
-        let ([all, down, dead], spirit) = (losses(world, side), spirit(world, side));
+    field.world.side_names().map(|(_, side)| side).filter(|&side| is_time(side)).find_map(|side| {
+        wavering(field, side).next()?;
+        let ([all, down, dead], spirit) = (losses(field, side), spirit(field, side));
         let cause = match () {
             _ if spirit.checks >= MOST_CHECKS => return None,
             _ if 2 * down >= all && down > spirit.down => "half of them are down",
@@ -81,8 +80,8 @@ fn shaken(world: &World) -> Option<(SideId, &'static str)> {
 }
 
 fn resolve(ctx: &mut Ctx, (side, cause): (SideId, &'static str)) -> Flow {
-    let last = spirit(ctx.world(), side);
-    if last.checks > 0 && last.round == ctx.world().fight().round {
+    let last = spirit(ctx.field(), side);
+    if last.checks > 0 && last.round == ctx.field().fight().round {
         take_note(ctx, side, 0);
         return Ok(());
     }
@@ -90,11 +89,11 @@ fn resolve(ctx: &mut Ctx, (side, cause): (SideId, &'static str)) -> Flow {
 }
 
 fn take_note(ctx: &mut Ctx, side: SideId, checks: u8) {
-    let (world, [_, down, dead]) = (ctx.world(), losses(ctx.world(), side));
-    let checks = spirit(world, side).checks.saturating_add(checks);
+    let (field, [_, down, dead]) = (ctx.field(), losses(ctx.field(), side));
+    let checks = spirit(field, side).checks.saturating_add(checks);
     ctx.account(Event::SpiritChanged {
         side,
-        spirit: Spirit { checks, round: world.fight().round, down, has_seen_death: dead > 0 },
+        spirit: Spirit { checks, round: field.fight().round, down, has_seen_death: dead > 0 },
     });
 }
 
@@ -105,7 +104,7 @@ pub(super) fn check(
     cause: &'static str,
     concerns: fn(Creature) -> bool,
 ) -> Flow {
-    let tested = wavering(ctx.world(), side)
+    let tested = wavering(ctx.field(), side)
         .filter(|&who| concerns(who))
         .map(|who| (who.id, who.stats().morale))
         .collect_vec();
@@ -122,7 +121,7 @@ pub(super) fn check(
         .collect_vec();
     let figures = tested.iter().filter_map(|&(_, morale)| morale).sorted().dedup().join(", ");
     let workings = vec![
-        format!("For the {}, since {cause}", ctx.world().side_name(side)),
+        format!("For the {}, since {cause}", ctx.field().side_name(side)),
         format!("{dice} {faces} = {total}, against morale {figures}"),
     ];
     let result = if broken.is_empty() {

@@ -1,9 +1,7 @@
 //! `opening-turns`: those who start the fight take a turn in round 0.
 
-use bevy_ecs::world::World;
-
 use crate::{
-    battle::Lookup,
+    battle::{Battlefield, Lookup},
     command::{Command, Start},
     content::RuleSet,
     rules::{
@@ -16,19 +14,19 @@ use crate::{
 
 pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     if rules.opening_turns {
-        book.hooks.commands.push(|world, command| match command {
-            Command::Start(terms) if !terms.openers.is_empty() => Some(start(world, terms.clone())),
+        book.hooks.commands.push(|field, command| match command {
+            Command::Start(terms) if !terms.openers.is_empty() => Some(start(field, terms.clone())),
             _ => None,
         });
     }
 }
 
-fn start(world: &World, Start { openers, grouped }: Start) -> Verdict {
-    turns::may_start(world)?;
-    openers.iter().try_for_each(|&who| budget::must_be_alive(world.creature(who)))?;
+fn start(field: Battlefield, Start { openers, grouped }: Start) -> Verdict {
+    turns::may_start(field)?;
+    openers.iter().try_for_each(|&who| budget::must_be_alive(field.creature(who)))?;
     let openers: Vec<_> = openers
         .into_iter()
-        .map(|who| turns::leader(world.creature(who)).map_or(who, |leader| leader.id))
+        .map(|who| turns::leader(field.creature(who)).map_or(who, |leader| leader.id))
         .collect();
     then(move |ctx| {
         let mut order = turns::begin_fight(ctx, grouped)?;

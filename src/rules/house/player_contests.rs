@@ -2,11 +2,10 @@
 
 use std::cmp::Ordering;
 
-use bevy_ecs::world::World;
 use itertools::Itertools;
 
 use crate::{
-    battle::Lookup,
+    battle::{Battlefield, Lookup},
     command::{Activity, Cast, CreatureId, Topic},
     content::{Aptitude, RuleSet},
     rules::{
@@ -18,15 +17,15 @@ use crate::{
 };
 pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     if rules.player_contests {
-        book.hooks.activities.push(|world, activity| {
-            if let Activity::Contest(pair) = *activity { Some(contest(world, pair)) } else { None }
+        book.hooks.activities.push(|field, activity| {
+            if let Activity::Contest(pair) = *activity { Some(contest(field, pair)) } else { None }
         });
     }
 }
 
-fn contest(world: &World, pair @ [(first, _), (second, _)]: [(CreatureId, Aptitude); 2]) -> Verdict {
-    Refusal::unless(first != second, || Refusal::SelfTarget(world.name_of(first).clone()))?;
-    pair.iter().try_for_each(|&(who, _)| budget::must_be_alive(world.creature(who)))?;
+fn contest(field: Battlefield, pair @ [(first, _), (second, _)]: [(CreatureId, Aptitude); 2]) -> Verdict {
+    Refusal::unless(first != second, || Refusal::SelfTarget(field.world.name_of(first).clone()))?;
+    pair.iter().try_for_each(|&(who, _)| budget::must_be_alive(field.creature(who)))?;
     then(move |ctx| {
         ctx.begin(first, format!("proposes a contest with {}", ctx.name(second)));
         ctx.note(pair.iter().map(|(_, aptitude)| aptitude.label()).join(" against "));

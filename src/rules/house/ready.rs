@@ -5,7 +5,10 @@ use bevy_ecs::prelude::*;
 use itertools::Itertools;
 
 use crate::{
-    battle::{Budget, Cost, Creature, Deadline, Event, Focus, Identity, Lookup, Readied, Stance},
+    battle::{
+        Battlefield, Budget, Census, Cost, Creature, Deadline, Event, Focus, Identity, Lookup, Readied,
+        Stance,
+    },
     command::{Act, Command, CreatureId, Edit, Topic, Trigger},
     content::{Base, ReadyForm, RuleSet, Takes},
     rules::{
@@ -28,11 +31,11 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     });
     hooks.commands.push(fired_by_the_gm);
     hooks.offers.push(|who, offers| offers.push(Offer::form(who, "Ready", Form::Ready)));
-    book.stand(Rank::Ready, watch, resolve);
+    book.stand(Rank::Ready, watch, resolve).only_if(Census::has::<Readied>);
 }
 
 fn ready(who: Creature, triggers: &[Trigger], act: &Act) -> Verdict {
-    let action_only = who.world.rules().ready == ReadyForm::ActionOnly;
+    let action_only = who.field().rules().ready == ReadyForm::ActionOnly;
     match act {
         Act::Ready { .. } | Act::Delay(_) | Act::Offhand(_) => {
             return Err(Refusal::Rule("that cannot be readied"));
@@ -45,19 +48,19 @@ fn ready(who: Creature, triggers: &[Trigger], act: &Act) -> Verdict {
         })?,
     }
     require(!triggers.contains(&Trigger::Near(who.id)), who, "is always near itself")?;
-    let (cost, world) = (budget::afford(who, Cost::Action)?, who.world);
+    let (cost, field) = (budget::afford(who, Cost::Action)?, who.field());
     let spell = held_spell(who, act)?;
-    let line = Command::Act(who.id, act.clone()).print(world);
+    let line = Command::Act(who.id, act.clone()).print(field.world);
     let explanation = format!(
         "Ready: \"{line}\", on: {}",
-        triggers.iter().map(|trigger| trigger.print(world)).join(", or ")
+        triggers.iter().map(|trigger| trigger.print(field.world)).join(", or ")
     );
     let readied = Readied {
         near: in_reach(who, triggers),
         triggers: triggers.to_vec(),
         line,
         spell: spell.as_ref().map(|working| Box::new(working.origin.clone())),
-        until: Deadline::after(world, world.rules().round()),
+        until: Deadline::after(field, field.rules().round()),
     };
     let who = who.id;
     then(move |ctx| {
@@ -99,7 +102,7 @@ fn in_reach(who: Creature, triggers: &[Trigger]) -> Vec<CreatureId> {
         .iter()
         .filter_map(|trigger| if let Trigger::Near(other) = *trigger { Some(other) } else { None });
     named
-        .filter(|&other| budget::must_reach(who, who.world.creature(other), weapons::longest(who)).is_ok())
+        .filter(|&other| budget::must_reach(who, who.field().creature(other), weapons::longest(who)).is_ok())
         .collect()
 }
 
@@ -109,11 +112,11 @@ enum Due {
     Near(Vec<CreatureId>),
 }
 
-fn watch(waiting: Query<(&Identity, &Readied)>, world: &World) -> Option<(CreatureId, Due)> {
+fn watch(field: Battlefield, waiting: Query<(&Identity, &Readied)>) -> Option<(CreatureId, Due)> {
     let due = waiting.iter().filter_map(|(identity, readied)| {
-        let who = world.creature(identity.id);
+        let who = field.creature(identity.id);
         let has_slipped = readied.spell.is_some() && !concentration::is_on(who, Focus::Unfinished);
-        if !who.is_alive() || has_slipped || readied.until.has_come(world) {
+        if !who.is_alive() || has_slipped || readied.until.has_come(field) {
             return Some((who.id, Due::Lapse));
         }
         Some(in_reach(who, &readied.triggers))
@@ -137,17 +140,17 @@ fn resolve(ctx: &mut Ctx, (who, due): (CreatureId, Due)) -> Flow {
     if someone_came { fire(ctx, who) } else { Ok(()) }
 }
 
-fn fired_by_the_gm(world: &World, command: &Command) -> Option<Verdict> {
+fn fired_by_the_gm(field: Battlefield, command: &Command) -> Option<Verdict> {
     let &Command::Edit(who, Edit::Trigger) = command else { return None };
-    world.creature(who).get::<Readied>()?;
-    Some(gm::logged(world.creature(who), &Edit::Trigger, move |ctx| fire(ctx, who)))
+    field.creature(who).get::<Readied>()?;
+    Some(gm::logged(field.creature(who), &Edit::Trigger, move |ctx| fire(ctx, who)))
 }
 
 /// The act is played on a budget of its own: one action, or one Speed's worth of movement.
 fn fire(ctx: &mut Ctx, who: CreatureId) -> Flow {
     let readier = ctx.creature(who);
     let Some(Ok(Command::Act(_, act))) =
-        readier.get::<Readied>().map(|readied| Command::parse(&readied.line, ctx.world()))
+        readier.get::<Readied>().map(|readied| Command::parse(&readied.line, ctx.field().world))
     else {
         return Ok(());
     };

@@ -12,9 +12,9 @@ use crate::{
 
 pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     if rules.repeated_checks {
-        book.hooks.commands.push(|world, command| match command {
+        book.hooks.commands.push(|field, command| match command {
             Command::Check(who, check @ Check { task: Some(task), .. }) => {
-                Some(attempt(world.creature(*who), check, task.clone()))
+                Some(attempt(field.creature(*who), check, task.clone()))
             }
             _ => None,
         });
@@ -38,7 +38,7 @@ fn attempt(who: Creature, check: &Check, task: Name) -> Verdict {
     let (roll, who, ability) = (rolls::called_check(who, check)?, who.id, check.aptitude.ability());
     then(move |ctx| {
         roll(ctx)?;
-        if ctx.world().resource::<LastCheck>().success == Some(false) {
+        if ctx.field().world.resource::<LastCheck>().success == Some(false) {
             ctx.note(format!(
                 "Repeated checks: it {}",
                 if ability.is_physical() { "may try again after a wait" } else { "may not try again" }
@@ -52,7 +52,7 @@ fn attempt(who: Creature, check: &Check, task: Name) -> Verdict {
 
 fn forget_the_bodys(ctx: &mut Ctx, (): ()) -> Flow {
     let rested =
-        ctx.world().living().filter(|&who| failures(who).iter().any(|(_, ability)| ability.is_physical()));
+        ctx.field().living().filter(|&who| failures(who).iter().any(|(_, ability)| ability.is_physical()));
     for who in rested.map(|who| who.id).collect_vec() {
         let failures = failures(ctx.creature(who))
             .iter()

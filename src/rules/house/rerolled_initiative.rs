@@ -9,7 +9,7 @@ use crate::{
 pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     if rules.initiative == TurnOrder::EachRound {
         book.hooks.turns.open_round = |ctx| {
-            if ctx.world().fight().lap > 1 {
+            if ctx.field().fight().lap > 1 {
                 turns::roll_initiative(ctx)?;
             }
             turns::begin_turn(ctx)

@@ -1,10 +1,9 @@
 //! `checks = "roll-under"`: a d20 at or under the score, and feats that add scores up.
 
-use bevy_ecs::world::World;
 use itertools::Itertools;
 
 use crate::{
-    battle::{Creature, Event, LastCheck, Lookup},
+    battle::{Battlefield, Creature, Event, LastCheck, Lookup},
     command::{Command, CreatureId},
     content::{Ability, Aptitude, Checks, RuleSet},
     dice::D20Test,
@@ -16,8 +15,8 @@ const HELP: i32 = 2;
 pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     if rules.checks == Checks::RollUnder {
         book.hooks.checking = CheckingPolicy { frame, help: |test, source| test.modifiers.add(source, HELP) };
-        book.hooks.commands.push(|world, command| match command {
-            Command::Combine(ability, needed, team) => Some(combine(world, *ability, *needed, team)),
+        book.hooks.commands.push(|field, command| match command {
+            Command::Combine(ability, needed, team) => Some(combine(field, *ability, *needed, team)),
             _ => None,
         });
     }
@@ -33,8 +32,8 @@ fn frame(who: Creature, aptitude: Aptitude, test: &mut D20Test) {
     test.under = Some(who.score(ability));
 }
 
-fn combine(world: &World, ability: Ability, needed: u16, team: &[CreatureId]) -> Verdict {
-    let team = team.iter().unique().map(|&who| world.creature(who)).collect_vec();
+fn combine(field: Battlefield, ability: Ability, needed: u16, team: &[CreatureId]) -> Verdict {
+    let team = team.iter().unique().map(|&who| field.creature(who)).collect_vec();
     team.iter().try_for_each(|&who| budget::bar(who, None).map_or(Ok(()), Err))?;
     let scores = team.iter().map(|who| (who.id, who.score(ability))).collect_vec();
     let total: u32 = scores.iter().map(|&(_, score)| u32::from(score)).sum();

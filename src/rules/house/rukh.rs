@@ -25,13 +25,13 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
 }
 
 fn sees_the_rukh(onlooker: Creature, caster: Creature) -> bool {
-    let (world, from, to) = (onlooker.world, onlooker.space(), caster.space());
+    let (field, from, to) = (onlooker.field(), onlooker.space(), caster.space());
     let pierces = || {
         sight::senses(onlooker, Rating::Truesight, caster.space())
-            || influence::has(onlooker, Knack::DetectMagic) && world.within(DETECT_MAGIC, from, to)
+            || influence::has(onlooker, Knack::DetectMagic) && field.within(DETECT_MAGIC, from, to)
     };
     onlooker.conditions().is_disjoint(conditions::UNAWARE | Condition::Blinded)
-        && world.in_sight(from, to)
+        && field.in_sight(from, to)
         && (!influence::has(caster, Knack::Subtle) || pierces())
 }
 

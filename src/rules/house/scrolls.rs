@@ -20,7 +20,7 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
 /// A scroll that names no language is in one that everybody reads.
 fn reads_the_language(Known { owner, vessel, .. }: Known) -> Result<(), Refusal> {
     let Vessel::Item(scroll) = vessel else { return Ok(()) };
-    match &owner.world.item(scroll).kind().language {
+    match &owner.field().item(scroll).kind().language {
         Some(language)
             if !owner.stats().languages.iter().any(|known| known == language || known.folded() == "all") =>
         {

@@ -39,7 +39,7 @@ fn within_budget(who: Creature, level: u8, takes: Takes) -> Result<(), Refusal> 
 
 fn account(ctx: &mut Ctx, (who, level, takes): (CreatureId, u8, Takes)) -> Flow {
     let caster = ctx.creature(who);
-    if level == 0 || !ctx.world().fight().is_on() {
+    if level == 0 || !ctx.field().fight().is_on() {
         return Ok(());
     }
     let (left, fits, before) =

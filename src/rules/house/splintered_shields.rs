@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use enumset::EnumSet;
 
 use crate::{
-    battle::{Creature, Event, Identity, Item, Lookup, Statuses, Whereabouts},
+    battle::{Battlefield, Census, Creature, Event, Identity, Item, Lookup, Statuses, Whereabouts},
     command::{Answer, CreatureId, Topic},
     content::{Base, Property, RuleSet, Trait},
     names::Name,
@@ -24,7 +24,8 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
         book.hooks.topics.push(|who| shield(who).map(|_| Topic::Splinter));
         book.stand(Rank::Grip, rearmed, |ctx, who| {
             statuses::end_where(ctx, who, "it has another", |status| status.gives.name.folded() == BEREFT)
-        });
+        })
+        .only_if(Census::has::<Statuses>);
     }
 }
 
@@ -47,17 +48,17 @@ fn splinter(ctx: &mut Ctx, blow: &Blow, points: u32) -> Flow<bool> {
     });
     hands::put(ctx, shield, Whereabouts::Gone);
     // Its AC was given with the shield counted.
-    let worth = if ctx.world().rules().base == Base::OldSchool { 1 } else { 2 };
+    let worth = if ctx.field().rules().base == Base::OldSchool { 1 } else { 2 };
     let give = format!("-{worth} to ac").parse().into_iter().collect();
     statuses::decree(ctx, who, Trait { name: Name::new(BEREFT), give, ..Trait::default() }, EnumSet::new());
     Ok(true)
 }
 
-fn rearmed(bearers: Query<(&Identity, &Statuses)>, world: &World) -> Option<CreatureId> {
+fn rearmed(field: Battlefield, bearers: Query<(&Identity, &Statuses)>) -> Option<CreatureId> {
     let bereft = bearers
         .iter()
         .filter(|(_, statuses)| statuses.iter().any(|status| status.gives.name.folded() == BEREFT));
-    bereft.map(|(identity, _)| identity.id).filter(|&who| shield(world.creature(who)).is_some()).min()
+    bereft.map(|(identity, _)| identity.id).filter(|&who| shield(field.creature(who)).is_some()).min()
 }
 
 #[cfg(test)]

@@ -1,10 +1,9 @@
 //! `travel`: miles from hours, at the slowest member's Speed.
 
-use bevy_ecs::world::World;
 use itertools::Itertools;
 
 use crate::{
-    battle::LastCheck,
+    battle::{Battlefield, LastCheck},
     command::{Activity, Gait, Journey},
     content::{RuleSet, Seconds},
     grid::Feet,
@@ -20,18 +19,18 @@ const USUAL_DAY: Seconds = Seconds(8 * Seconds::HOUR.0);
 
 pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
     if rules.travel {
-        book.hooks.activities.push(|world, activity| {
-            if let Activity::Travel(journey) = *activity { Some(travel(world, journey)) } else { None }
+        book.hooks.activities.push(|field, activity| {
+            if let Activity::Travel(journey) = *activity { Some(travel(field, journey)) } else { None }
         });
     }
 }
 
-fn travel(world: &World, Journey { time, pace, percent }: Journey) -> Verdict {
-    downtime::must_be_a_lull(world)?;
+fn travel(field: Battlefield, Journey { time, pace, percent }: Journey) -> Verdict {
+    downtime::must_be_a_lull(field)?;
     Refusal::unless((1..=100).contains(&percent), || {
         Refusal::Rule("terrain allows 1 to 100 percent of the usual pace")
     })?;
-    let on_foot = downtime::party(world).filter(|who| who.steed().is_none());
+    let on_foot = downtime::party(field).filter(|who| who.steed().is_none());
     let slowest =
         on_foot.min_by_key(|&who| budget::speed(who)).ok_or(Refusal::Rule("there is nobody to travel"))?;
     let speed = budget::speed(slowest);

@@ -18,7 +18,7 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
         return;
     }
     book.hooks.acts.push(|who, act| {
-        if let Act::Offhand(target) = *act { Some(strike(who, who.world.creature(target))) } else { None }
+        if let Act::Offhand(target) = *act { Some(strike(who, who.field().creature(target))) } else { None }
     });
     book.hooks.offers.push(offer);
 }
@@ -26,7 +26,7 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
 /// The main hand's weapon and the off hand's, where they are light.
 fn light_weapons(who: Creature<'_>) -> [Option<Weapon<'_>>; 2] {
     let serves = |weapon: &Weapon| {
-        weapon.has(Property::Light) && (who.world.rules().two_weapon_fighting || weapon.reach().is_some())
+        weapon.has(Property::Light) && (who.field().rules().two_weapon_fighting || weapon.reach().is_some())
     };
     who.hands().map(|held| held.and_then(Weapon::of).filter(serves))
 }
@@ -46,7 +46,7 @@ fn second_weapon(who: Creature<'_>) -> Result<Weapon<'_>, Refusal> {
     let [first, second] = light_weapons(who);
     let second =
         second.ok_or_else(|| Refusal::Because(who.name().clone(), "has no light weapon in the off hand"))?;
-    let has_led = if who.world.fight().is_on() { who.budget().led_light } else { first.is_some() };
+    let has_led = if who.field().fight().is_on() { who.budget().led_light } else { first.is_some() };
     require(has_led, who, "must first attack with a light weapon in the main hand")?;
     budget::afford(who, Cost::Bonus)?;
     Ok(second)
@@ -55,7 +55,7 @@ fn second_weapon(who: Creature<'_>) -> Result<Weapon<'_>, Refusal> {
 pub fn aim(who: Creature, target: Creature) -> Result<Blow, Refusal> {
     let weapon = second_weapon(who)?;
     let mut blow = blow::aim(who, target, weapon)?;
-    let (ability, house) = (weapon.ability(who).label(), who.world.rules().two_weapon_fighting);
+    let (ability, house) = (weapon.ability(who).label(), who.field().rules().two_weapon_fighting);
     for part in &mut blow.damage {
         part.modifiers.retain(|modifier| modifier.source != ability || modifier.value < 0 && !house);
     }

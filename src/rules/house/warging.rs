@@ -3,7 +3,10 @@
 use bevy_ecs::prelude::*;
 
 use crate::{
-    battle::{Cost, Creature, Deadline, Event, Focus, Identity, Lookup, Slots, Until, WargLink, Warged},
+    battle::{
+        Battlefield, Census, Cost, Creature, Deadline, Event, Focus, Identity, Lookup, Slots, Until,
+        WargLink, Warged,
+    },
     command::{Act, CreatureId, Purpose},
     content::{Ability, Condition, DamageType, RuleSet, Seconds, Takes},
     dice::Dice,
@@ -46,17 +49,17 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
         });
         hooks.offers.push(offer);
         hooks.leaders.push(|beast| beast.get::<Warged>().map(|warged| warged.by));
-        hooks.deadlines.push(|world| {
-            world.creatures().filter_map(Creature::get::<WargLink>).map(|link| link.until.at).collect()
+        hooks.deadlines.push(|field| {
+            field.creatures().filter_map(Creature::get::<WargLink>).map(|link| link.until.at).collect()
         });
         hooks.wounded.push(feel_the_blow);
-        book.stand(Rank::Warging, watch, resolve);
+        book.stand(Rank::Warging, watch, resolve).only_if(Census::has::<WargLink>);
     }
 }
 
 fn judge(who: Creature, act: &Act) -> Option<Verdict> {
     match *act {
-        Act::Warg(beast) => Some(warg(who, who.world.creature(beast))),
+        Act::Warg(beast) => Some(warg(who, who.field().creature(beast))),
         Act::Unwarg => Some(unwarg(who)),
         _ => None,
     }
@@ -75,7 +78,7 @@ fn may_warg(who: Creature) -> Result<Slots, Refusal> {
     require(who.stats().has_trait(GIFT), who, "does not have the gift")?;
     require(who.get::<Warged>().is_none(), who, "is not its own master")?;
     budget::afford(who, Cost::Action)?;
-    (Hooks::of(who.world).casting.limit)(who, BOTH_LEVELS, Takes::Action)?;
+    (Hooks::of(who.field()).casting.limit)(who, BOTH_LEVELS, Takes::Action)?;
     let mut slots = who.get::<Slots>().cloned().unwrap_or(Slots(Vec::new()));
     for level in SPELL_LEVELS {
         let lowest = slots.0.iter_mut().skip(level - 1).find(|left| **left > 0);
@@ -87,7 +90,7 @@ fn may_warg(who: Creature) -> Result<Slots, Refusal> {
 }
 
 fn warg(who: Creature, beast: Creature) -> Verdict {
-    let (world, slots) = (who.world, may_warg(who)?);
+    let (field, slots) = (who.field(), may_warg(who)?);
     Refusal::unless(who.id != beast.id, || Refusal::SelfTarget(who.name().clone()))?;
     budget::must_be_alive(beast)?;
     require(beast.stats().kind.folded() == "beast", beast, "is not a beast")?;
@@ -97,10 +100,10 @@ fn warg(who: Creature, beast: Creature) -> Verdict {
         beast,
         "is already part of a link",
     )?;
-    Refusal::unless(world.within(CASTING_RANGE, who.space(), beast.space()), || {
+    Refusal::unless(field.within(CASTING_RANGE, who.space(), beast.space()), || {
         Refusal::Beyond(beast.name().clone(), CASTING_RANGE)
     })?;
-    let (who, link) = (who.id, WargLink { beast: beast.id, until: Deadline::after(world, DURATION) });
+    let (who, link) = (who.id, WargLink { beast: beast.id, until: Deadline::after(field, DURATION) });
     then(move |ctx| {
         ctx.spend(who, Cost::Action);
         ctx.emit(Event::SlotsSet { who, slots });
@@ -137,16 +140,19 @@ enum Ending {
     Backlash,
 }
 
-fn watch(wargers: Query<(&Identity, &WargLink)>, world: &World) -> Option<(CreatureId, CreatureId, Ending)> {
+fn watch(
+    field: Battlefield,
+    wargers: Query<(&Identity, &WargLink)>,
+) -> Option<(CreatureId, CreatureId, Ending)> {
     let endings = wargers.iter().filter_map(|(identity, link)| {
-        let (warger, beast) = (world.creature(identity.id), world.creature(link.beast));
+        let (warger, beast) = (field.creature(identity.id), field.creature(link.beast));
         let endings = [
             (!concentration::is_on(warger, Focus::Warging), Ending::Harmless("concentration is lost")),
             (!beast.is_present(), Ending::Harmless("the beast is gone")),
             (beast.health().hp == 0, Ending::Backlash),
-            (link.until.has_come(world), Ending::Harmless("its time is up")),
+            (link.until.has_come(field), Ending::Harmless("its time is up")),
             (
-                !world.within(TETHER, warger.space(), beast.space()),
+                !field.within(TETHER, warger.space(), beast.space()),
                 Ending::Harmless("they are over 10 miles apart"),
             ),
         ];
@@ -184,7 +190,7 @@ fn backlash(ctx: &mut Ctx, who: CreatureId, beast: CreatureId, blow: u32) -> Flo
     }
     let (condition, duration) = if saved {
         ctx.note("Warging: the shock lasts one round");
-        (Condition::Stunned, ctx.world().rules().round())
+        (Condition::Stunned, ctx.field().rules().round())
     } else {
         let hours = ctx.roll(who, Purpose::Duration, Dice::new(1, 4))?;
         ctx.note(format!("Warging: out for d4 {hours} hours"));

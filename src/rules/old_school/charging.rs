@@ -1,10 +1,9 @@
 //! A charge, and a spear set against one.
 
-use bevy_ecs::world::World;
 use itertools::Itertools;
 
 use crate::{
-    battle::{Budget, Cost, Creature, Event, Lookup, Stance},
+    battle::{Battlefield, Budget, Cost, Creature, Event, Lookup, Stance},
     command::{Act, CreatureId},
     content::Condition,
     grid::{Feet, Footprint, Point, Square},
@@ -26,7 +25,7 @@ const SPEARS: [&str; 6] = ["spear", "pike", "lance", "trident", "halberd", "glai
 pub(super) fn install(book: &mut Rulebook) {
     let hooks = &mut book.hooks;
     hooks.acts.push(|who, act| match *act {
-        Act::Charge(target) => Some(charge(who, who.world.creature(target))),
+        Act::Charge(target) => Some(charge(who, who.field().creature(target))),
         Act::Brace => Some(brace(who)),
         _ => None,
     });
@@ -41,7 +40,7 @@ pub(super) fn install(book: &mut Rulebook) {
 
 /// A charge lasts for its round, where other stances last until the next turn.
 fn lose_momentum(ctx: &mut Ctx, (): ()) -> Flow {
-    let chargers = ctx.world().living().filter(|&who| is(who, Stance::Charging));
+    let chargers = ctx.field().living().filter(|&who| is(who, Stance::Charging));
     for (who, budget) in chargers.map(|who| (who.id, who.budget())).collect_vec() {
         let budget = Budget { stances: budget.stances - Stance::Charging, ..budget };
         ctx.emit(Event::BudgetSet { who, budget });
@@ -54,22 +53,23 @@ fn is(who: Creature, stance: Stance) -> bool {
 }
 
 /// Where rounds have phases, the blows wait for the melee.
-fn strikes_at_once(world: &World) -> bool {
-    world.fight().part.is_none()
+fn strikes_at_once(field: Battlefield) -> bool {
+    field.fight().part.is_none()
 }
 
 fn may_charge(who: Creature) -> Result<(), Refusal> {
-    Refusal::unless(who.world.fight().is_on(), || Refusal::NoFight)?;
+    Refusal::unless(who.field().fight().is_on(), || Refusal::NoFight)?;
     require(!is_engaged(who), who, "is engaged, and cannot charge")?;
     require(!is(who, Stance::Disengaging), who, "is withdrawing")?;
     require(!who.is(Condition::Prone) && who.position().is_on_map(), who, "is not on its feet here")?;
-    if strikes_at_once(who.world) { budget::afford(who, Cost::Action).map(drop) } else { Ok(()) }
+    if strikes_at_once(who.field()) { budget::afford(who, Cost::Action).map(drop) } else { Ok(()) }
 }
 
 /// Within the melee reach of a foe who can fight.
 pub fn is_engaged(who: Creature) -> bool {
     who.foes().any(|foe| {
-        who.world.reaches(weapons::longest(foe), foe.space(), who.space())
+        foe.is_within(weapons::bound_on_reach(foe), who.space())
+            && who.field().reaches(weapons::longest(foe), foe.space(), who.space())
             && !foe.is(Condition::Fleeing)
             && !conditions::is_incapacitated(foe)
             && foe.health().hp > 0
@@ -88,7 +88,7 @@ fn charge(who: Creature, target: Creature) -> Verdict {
     then(move |ctx| {
         stances::adopt(ctx, who, Stance::Charging);
         run(ctx)?;
-        if strikes_at_once(ctx.world()) { clash(ctx, who, target) } else { Ok(()) }
+        if strikes_at_once(ctx.field()) { clash(ctx, who, target) } else { Ok(()) }
     })
 }
 
@@ -97,7 +97,7 @@ fn run_up(who: Creature, target: Creature, reach: Feet) -> Option<Vec<Leg>> {
     let (space, crowd, goal) = (who.space(), routes::Crowd::around(who), target.space());
     space.shares_map(goal).then_some(())?;
     let (walker, from) = (routes::walker(who, &crowd), space.position.square);
-    let can_strike = |at: Square| who.world.reaches(reach, space.at(at), goal);
+    let can_strike = |at: Square| who.field().reaches(reach, space.at(at), goal);
     let run_at = |mark: Footprint| {
         let (Point(x, y), Point(to_x, to_y)) = (Point::centre_of(space.footprint()), Point::centre_of(mark));
         let (dx, dy) = (i64::from(to_x - x), i64::from(to_y - y));
@@ -151,7 +151,7 @@ fn brace(who: Creature) -> Verdict {
     require(spear(who).is_some(), who, "has no spear in hand")?;
     require(!is(who, Stance::Braced), who, "has set its spear already")?;
     require(!is_engaged(who), who, "is engaged, and has no room to set a spear")?;
-    let cost = strikes_at_once(who.world).then(|| budget::afford(who, Cost::Action)).transpose()?;
+    let cost = strikes_at_once(who.field()).then(|| budget::afford(who, Cost::Action)).transpose()?;
     let (who, rest_of_its_move) = (who.id, budget::top_speed(who) - who.budget().moved);
     then(move |ctx| {
         stances::adopt(ctx, who, Stance::Braced);
@@ -161,8 +161,8 @@ fn brace(who: Creature) -> Verdict {
     })
 }
 
-fn affect(world: &World, blow: &mut Blow) {
-    let (who, target) = (world.creature(blow.who), world.creature(blow.target));
+fn affect(field: Battlefield, blow: &mut Blow) {
+    let (who, target) = (field.creature(blow.who), field.creature(blow.target));
     if is(who, Stance::Charging) && !blow.ranged {
         blow.test.modifiers.add("charge", WORTH);
     }

@@ -18,7 +18,7 @@ pub(super) fn install(book: &mut Rulebook) {
 
 /// What it must roll, and what that save is called.
 pub fn number(who: Creature, peril: Peril) -> (&'static str, i32) {
-    let (stats, peril) = (who.stats(), (who.world.rules().saves == Saves::Five).then_some(peril));
+    let (stats, peril) = (who.stats(), (who.field().rules().saves == Saves::Five).then_some(peril));
     let number = stats.save.unwrap_or_else(|| Class::of(stats).save(peril, stats.level()));
     (peril.map_or("Save", Peril::label), number.into())
 }

@@ -16,7 +16,7 @@ pub(super) fn install(book: &mut Rulebook) {
         let is_punch = cause.with.as_ref().is_some_and(|name| Weapon::Unarmed.answers_to(name));
         if is_punch && ctx.creature(who).health().life == Life::Up {
             ctx.emit(Event::LifeChanged { who, life: Life::Stable, cause: "knocked out by a punch".into() });
-            countdown::begin(ctx, who, Countdown { ends: ctx.world().now() + OUT_FOR, rallies: true });
+            countdown::begin(ctx, who, Countdown { ends: ctx.field().now() + OUT_FOR, rallies: true });
         }
         is_punch
     });

@@ -10,15 +10,15 @@ use crate::{
 
 pub(super) fn lay(who: Creature, working: &Working, at: Space) -> Targets {
     let Some(&area) = working.power.area.as_deref() else { return Targets::default() };
-    let (power, world, map) = (&working.power, who.world, at.position.map);
+    let (power, field, map) = (&working.power, who.field(), at.position.map);
     let template = Template {
         around_corners: power.around_corners,
-        diagonals: world.rules().diagonals,
+        diagonals: field.rules().diagonals,
         ..template(area, who.space(), at, power.furthest().is_some())
     };
     let mut creatures = in_area(who, working, Some((map, template))).collect_vec();
     if let Some(most) = working.most_targets() {
-        creatures.sort_by_key(|other| world.distance(at, other.space()));
+        creatures.sort_by_key(|other| field.distance(at, other.space()));
         creatures.truncate(most);
     }
     Targets {
@@ -33,13 +33,13 @@ pub(super) fn in_area<'w>(
     working: &Working,
     area: Option<(MapId, Template)>,
 ) -> impl Iterator<Item = Creature<'w>> {
-    who.world.living().filter(move |&other| {
+    who.field().living().filter(move |&other| {
         let Some((map, template)) = area else { return false };
         let spares_the_user =
             working.power.furthest().is_none() && (working.power.is_harmful() || template.towards.is_some());
         let is_inside = match who.position().inside {
             Some(host) => other.id == host && host != who.id,
-            None => zones::takes_in(who.world, (map, template), other.space()),
+            None => zones::takes_in(who.field(), (map, template), other.space()),
         };
         is_inside
             && !(spares_the_user && other.id == who.id)

@@ -50,7 +50,7 @@ fn on_its_own_list(known: Known) -> Result<(), Refusal> {
 }
 
 pub fn may_cast(known: Known, level: u8) -> Result<(), Refusal> {
-    let (who, policy) = (known.owner, &Hooks::of(known.owner.world).casting);
+    let (who, policy) = (known.owner, &Hooks::of(known.owner.field()).casting);
     let needs_a_voice = !known.power.silent && !influence::has(who, Knack::Subtle);
     require(!(needs_a_voice && influence::has(who, Knack::Silence)), who, "cannot speak the spell's words")?;
     require(!influence::has(who, Knack::NoSpells), who, "cannot cast spells now")?;
@@ -75,15 +75,15 @@ pub fn count(ctx: &mut Ctx, who: CreatureId, level: u8, takes: Takes) -> Flow {
 }
 
 pub fn betrays(caster: Creature, spell: &Power) -> bool {
-    (Hooks::of(caster.world).casting.betrays)(caster, spell)
+    (Hooks::of(caster.field()).casting.betrays)(caster, spell)
 }
 
 /// False if it is countered, or is a scroll's and beyond its reader.
 pub fn goes_off(ctx: &mut Ctx, working: &Working) -> Flow<bool> {
     let (caster, level) = (working.user, working.origin.slot.unwrap_or_default());
-    let (notices, facts) = (Hooks::of(ctx.world()).casting.notices, Facts::of(&working.origin));
+    let (notices, facts) = (Hooks::of(ctx.field()).casting.notices, Facts::of(&working.origin));
     let onlookers =
-        |onlooker: Creature| onlooker.id != caster && notices(onlooker, onlooker.world.creature(caster));
+        |onlooker: Creature| onlooker.id != caster && notices(onlooker, onlooker.field().creature(caster));
     let failure = match () {
         _ if is_beyond_its_reader(ctx, working, level)? => "is lost in the reading",
         _ if triggers::witness(ctx, caster, Cue::NearCasting, &facts, onlookers)? => "is countered",
@@ -98,10 +98,10 @@ pub fn goes_off(ctx: &mut Ctx, working: &Working) -> Flow<bool> {
 
 /// In the SRD, a scroll above its reader's slots takes a check at DC 10 + its level.
 fn is_beyond_its_reader(ctx: &mut Ctx, working: &Working, level: u8) -> Flow<bool> {
-    let (world, stats) = (ctx.world(), ctx.creature(working.user).stats());
+    let (field, stats) = (ctx.field(), ctx.creature(working.user).stats());
     let is_scroll =
-        matches!(working.vessel, Vessel::Item(item) if world.item(item).kind().has(Property::Scroll));
-    if !(is_scroll && Hooks::of(world).casting.reading_tests_skill && usize::from(level) > stats.slots.len())
+        matches!(working.vessel, Vessel::Item(item) if field.item(item).kind().has(Property::Scroll));
+    if !(is_scroll && Hooks::of(field).casting.reading_tests_skill && usize::from(level) > stats.slots.len())
     {
         return Ok(false);
     }

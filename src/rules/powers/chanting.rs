@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 
 use super::known::Working;
 use crate::{
-    battle::{Chanting, Cost, Creature, Deadline, Event, Focus, Identity, Lookup},
+    battle::{Battlefield, Census, Chanting, Cost, Creature, Deadline, Event, Focus, Identity, Lookup},
     command::{Act, Command, CreatureId},
     content::Seconds,
     rules::{
@@ -17,21 +17,21 @@ use crate::{
 };
 
 pub(super) fn install(book: &mut Rulebook) {
-    book.hooks.deadlines.push(|world| {
-        world.living().filter_map(Creature::get::<Chanting>).map(|chant| chant.done.at).collect()
+    book.hooks.deadlines.push(|field| {
+        field.living().filter_map(Creature::get::<Chanting>).map(|chant| chant.done.at).collect()
     });
-    book.stand(Rank::Chanting, watch, resolve);
+    book.stand(Rank::Chanting, watch, resolve).only_if(Census::has::<Chanting>);
 }
 
 pub fn is_done(who: Creature) -> bool {
-    who.get::<Chanting>().is_some_and(|chant| chant.done.has_come(who.world))
+    who.get::<Chanting>().is_some_and(|chant| chant.done.has_come(who.field()))
 }
 
 pub fn begin(who: Creature, act: Act, working: &Working, length: Seconds) -> Verdict {
     require(who.get::<Chanting>().is_none(), who, "is already casting")?;
     let chanting = Chanting {
         line: Command::Act(who.id, act).print(who.world),
-        done: Deadline::after(who.world, length),
+        done: Deadline::after(who.field(), length),
     };
     let (who, deed) = (who.id, format!("begins {}, which takes {length}", working.origin.name));
     then(move |ctx| {
@@ -39,7 +39,7 @@ pub fn begin(who: Creature, act: Act, working: &Working, length: Seconds) -> Ver
         ctx.begin(who, deed);
         concentration::begin(ctx, who, Focus::Unfinished);
         ctx.emit(Event::ChantingSet { who, chanting: Some(Box::new(chanting)) });
-        if ctx.world().fight().is_on() { Ok(()) } else { time::let_pass(ctx, length) }
+        if ctx.field().fight().is_on() { Ok(()) } else { time::let_pass(ctx, length) }
     })
 }
 
@@ -49,14 +49,14 @@ enum Due {
     TakeTheAction(Seconds),
 }
 
-fn watch(casters: Query<(&Identity, &Chanting)>, world: &World) -> Option<(CreatureId, Due)> {
+fn watch(field: Battlefield, casters: Query<(&Identity, &Chanting)>) -> Option<(CreatureId, Due)> {
     let due = casters.iter().filter_map(|(identity, chant)| {
-        let who = world.creature(identity.id);
+        let who = field.creature(identity.id);
         let due = match () {
             _ if !concentration::is_on(who, Focus::Unfinished) => Due::Broken,
             _ if is_done(who) => Due::Finished(chant.line.clone()),
             _ if turns::has_the_turn(who) && budget::afford(who, Cost::Action).is_ok() => {
-                Due::TakeTheAction(chant.done.left(world))
+                Due::TakeTheAction(chant.done.left(field))
             }
             _ => return None,
         };
@@ -73,7 +73,7 @@ fn resolve(ctx: &mut Ctx, (who, due): (CreatureId, Due)) -> Flow {
             return Ok(());
         }
         Due::Broken => Err("concentration is lost".to_owned()),
-        Due::Finished(line) => match Command::parse(&line, ctx.world()) {
+        Due::Finished(line) => match Command::parse(&line, ctx.field().world) {
             Ok(Command::Act(_, act)) => {
                 judge_act(ctx.creature(who), &act).map_err(|refusal| refusal.to_string())
             }

@@ -137,11 +137,11 @@ fn overpowers(ctx: &mut Ctx, working: &Working, level: u8) -> Flow<bool> {
 
 /// The spells that cover a space, and those on whoever is in it.
 pub fn dispel(ctx: &mut Ctx, working: &Working, space: Space, who: Option<CreatureId>) -> Flow {
-    let world = ctx.world();
-    let zones = world.zones().iter().filter(|zone| zones::holds(zone, world, space)).map(|zone| &zone.origin);
+    let field = ctx.field();
+    let zones = field.zones().iter().filter(|zone| zones::holds(zone, field, space)).map(|zone| &zone.origin);
     let origins = who
         .into_iter()
-        .flat_map(|who| world.creature(who).statuses())
+        .flat_map(|who| field.creature(who).statuses())
         .map(|status| &status.origin)
         .chain(zones);
     let spells = origins

@@ -119,7 +119,7 @@ pub fn saving_throw(
 }
 
 fn circumstances(working: &Working, effect: &Effect, target: Creature, facts: &Facts, test: &mut D20Test) {
-    let (power, world) = (&working.power, target.world);
+    let (power, field) = (&working.power, target.field());
     let (situation, name) = (working.situation(target, facts), || working.origin.name.to_string().into());
     test.advantage.extend(situation.calls_for(&effect.advantage).then(name));
     test.disadvantage.extend(situation.calls_for(&effect.disadvantage).then(name));
@@ -130,11 +130,11 @@ fn circumstances(working: &Working, effect: &Effect, target: Creature, facts: &F
     {
         let cover = match (&power.area, working.point.filter(|_| power.furthest().is_some())) {
             (Some(_), Some(point)) => {
-                cover::of_walls(world, Space { position: point, side: 1 }, target.space())
+                cover::of_walls(field, Space { position: point, side: 1 }, target.space())
             }
-            (Some(_), None) => cover::of_walls(world, world.creature(working.user).space(), target.space()),
+            (Some(_), None) => cover::of_walls(field, field.creature(working.user).space(), target.space()),
             (None, _) if power.from_zone => Cover::None,
-            (None, _) => cover::between(world.creature(working.user), target),
+            (None, _) => cover::between(field.creature(working.user), target),
         };
         test.modifiers.add(cover.label(), cover.bonus());
     }
@@ -290,7 +290,7 @@ fn afflict(ctx: &mut Ctx, working: &Working, effect: &Effect, subject: &mut Subj
 /// Straight away from the user, or towards it.
 fn shift(ctx: &mut Ctx, working: &Working, effect: &Effect, who: CreatureId) -> Flow {
     let [from, to] = [working.user, who].map(|each| ctx.creature(each).space());
-    let source = zones::of(ctx.world(), working.origin.casting)
+    let source = zones::of(ctx.field(), working.origin.casting)
         .map_or(from.footprint(), |zone| zone.template.source());
     let away = forced::away_from(source, ctx.creature(who)).filter(|_| from.shares_map(to));
     for (feet, heading) in [(effect.push, away), (effect.pull, away.map(Heading::reversed))] {

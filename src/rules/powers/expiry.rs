@@ -10,7 +10,9 @@ use super::{
     upkeep::is_abandoned,
 };
 use crate::{
-    battle::{Creature, Event, Footing, Grappled, Identity, Lookup, Status, Statuses, Until},
+    battle::{
+        Battlefield, Census, Creature, Event, Footing, Grappled, Identity, Lookup, Status, Statuses, Until,
+    },
     command::CreatureId,
     content::{Change, Condition, Cue, Ending, Seconds},
     rules::{
@@ -28,12 +30,12 @@ pub(super) fn install(book: &mut Rulebook) {
         save_again(ctx, wound.who, Ending::SaveWhenHurt)
     });
     hooks.checked.push(|ctx, (who, _)| befall(ctx, who, Ending::Checks));
-    hooks.deadlines.push(|world| {
-        let all = world.creatures().flat_map(Creature::statuses);
+    hooks.deadlines.push(|field| {
+        let all = field.creatures().flat_map(Creature::statuses);
         all.flat_map(|status| status.until.map(|until| until.at).into_iter().chain(next_day(status)))
             .collect()
     });
-    book.stand(Rank::Statuses, watch, resolve);
+    book.stand(Rank::Statuses, watch, resolve).only_if(Census::has::<Statuses>);
 }
 
 fn next_day(status: &Status) -> Option<Seconds> {
@@ -51,7 +53,7 @@ enum Due {
 }
 
 fn due(bearer: Creature, status: &Status) -> Option<Due> {
-    let (world, source) = (bearer.world, bearer.world.creature(status.origin.by));
+    let (field, source) = (bearer.field(), bearer.field().creature(status.origin.by));
     let gave = |condition| bearer.causes().contains(&(condition, Until::Status(status.id)));
     let first_condition = status.gives.give.iter().find_map(|quality| match quality.change {
         Change::Condition(condition) if condition != Condition::Prone => Some(condition),
@@ -59,8 +61,8 @@ fn due(bearer: Creature, status: &Status) -> Option<Due> {
     });
     let is_held = || bearer.get::<Grappled>().is_some_and(|hold| hold.by == source.id);
     let cause = match () {
-        _ if is_abandoned(world, &status.origin) => "concentration ends",
-        _ if status.until.is_some_and(|until| until.has_come(world)) => "its time is up",
+        _ if is_abandoned(field, &status.origin) => "concentration ends",
+        _ if status.until.is_some_and(|until| until.has_come(field)) => "its time is up",
         _ if status.rests_on == Some(Footing::Hold) && !is_held() => "the hold is broken",
         _ if status.ends.contains(Ending::SourceDown)
             && (!source.is_alive() || conditions::is_incapacitated(source)) =>
@@ -69,16 +71,16 @@ fn due(bearer: Creature, status: &Status) -> Option<Due> {
         }
         _ if !bearer.is_alive() && status.gives.note.is_none() => "its bearer is gone",
         _ if first_condition.is_some_and(|condition| !gave(condition)) => "its condition is over",
-        _ => return next_day(status).filter(|&day| day <= world.now()).map(|_| Due::NewDay),
+        _ => return next_day(status).filter(|&day| day <= field.now()).map(|_| Due::NewDay),
     };
     Some(Due::End(cause))
 }
 
-fn watch(bearers: Query<(&Identity, &Statuses)>, world: &World) -> Option<(CreatureId, Status, Due)> {
+fn watch(field: Battlefield, bearers: Query<(&Identity, &Statuses)>) -> Option<(CreatureId, Status, Due)> {
     let found = bearers.iter().filter_map(|(identity, statuses)| {
         statuses
             .iter()
-            .find_map(|status| Some((identity.id, status, due(world.creature(identity.id), status)?)))
+            .find_map(|status| Some((identity.id, status, due(field.creature(identity.id), status)?)))
     });
     found.min_by_key(|&(who, ..)| who).map(|(who, status, due)| (who, status.clone(), due))
 }
@@ -90,7 +92,7 @@ fn resolve(ctx: &mut Ctx, (who, status, due): (CreatureId, Status, Due)) -> Flow
         Due::NewDay => {
             ctx.emit(Event::StatusSet {
                 who,
-                status: Box::new(Status { since: ctx.world().now(), ..status }),
+                status: Box::new(Status { since: ctx.field().now(), ..status }),
             });
             triggers::fire_from(ctx, who, Cue::Daily, |vessel| vessel == Vessel::Status(id))
         }
@@ -99,8 +101,8 @@ fn resolve(ctx: &mut Ctx, (who, status, due): (CreatureId, Status, Due)) -> Flow
 
 /// What has run out by the start of a turn must be gone before that turn's triggers fire.
 pub fn sweep(ctx: &mut Ctx, who: CreatureId) -> Flow {
-    let is_touched = !ctx.creature(who).statuses().is_empty() || !ctx.world().zones().is_empty();
-    if is_touched || ctx.world().repertoire().cues.contains(Cue::SourceTurnStart) {
+    let is_touched = !ctx.creature(who).statuses().is_empty() || !ctx.field().zones().is_empty();
+    if is_touched || ctx.field().repertoire().cues.contains(Cue::SourceTurnStart) {
         ctx.settle()
     } else {
         Ok(())

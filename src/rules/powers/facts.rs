@@ -115,9 +115,9 @@ impl Situation<'_> {
     }
 
     fn measures(self, measure: Measure, count: u32, subject: Option<Creature>) -> bool {
-        let (me, world, roll) = (
+        let (me, field, roll) = (
             self.me,
-            self.me.world,
+            self.me.field(),
             self.facts.roll.map(|(total, needed)| (i64::from(total), i64::from(needed))),
         );
         match measure {
@@ -130,22 +130,22 @@ impl Situation<'_> {
             Measure::FailedBy => roll.is_some_and(|(total, needed)| needed - total >= count.into()),
             Measure::SaveUpTo => roll.is_some_and(|(total, _)| total <= count.into()),
             Measure::Within => {
-                self.other.is_some_and(|other| world.within(Feet(count), me.space(), other.space()))
+                self.other.is_some_and(|other| field.within(Feet(count), me.space(), other.space()))
             }
             Measure::Charged => self.other.is_some_and(|other| ground_gained(me, other) >= Feet(count)),
             Measure::Holds => me.captives().count() >= count as usize,
             Measure::Swallowed => {
-                world.living().filter(|other| other.position().inside == Some(me.id)).count()
+                field.living().filter(|other| other.position().inside == Some(me.id)).count()
                     >= count as usize
             }
             Measure::DeadForUpTo => subject
                 .and_then(|subject| subject.health().died)
-                .is_some_and(|died| (world.now() - died).0 <= count.into()),
+                .is_some_and(|died| (field.now() - died).0 <= count.into()),
         }
     }
 
     fn is_in(self, state: State, it: Creature, viewer: Creature) -> bool {
-        let (world, health) = (it.world, it.health());
+        let (field, health) = (it.field(), it.health());
         let holds = |holder: Creature, held: Creature| {
             held.get::<Grappled>().is_some_and(|hold| hold.by == holder.id)
         };
@@ -159,22 +159,22 @@ impl Situation<'_> {
             State::Dead => health.life == Life::Dead,
             State::Flying => it.position().height > Feet::ZERO,
             State::InWater => it.board().map().terrain_at(it.position().square) == Some(Terrain::Water),
-            State::InShadow => light::light_on(world, it.space()) < Light::Bright,
-            State::YetToAct => world.fight().is_on() && it.budget().lap == 0,
+            State::InShadow => light::light_on(field, it.space()) < Light::Bright,
+            State::YetToAct => field.fight().is_on() && it.budget().lap == 0,
             State::Always => true,
-            State::Fighting => world.fight().is_on(),
-            State::InTurn => !world.fight().is_on() || turns::has_the_turn(it),
+            State::Fighting => field.fight().is_on(),
+            State::InTurn => !field.fight().is_on() || turns::has_the_turn(it),
             State::YetToAttack => it.budget().last_target.is_none(),
             State::Ambushed => {
-                it.is(Condition::Surprised) || it.budget().was_surprised && world.fight().round == 1
+                it.is(Condition::Surprised) || it.budget().was_surprised && field.fight().round == 1
             }
             State::Seen => sight::sees(viewer, it),
             State::SeesMe => sight::sees(it, viewer),
             State::Hears => sight::can_hear(it),
-            State::AllyBeside => world.living().any(|ally| {
+            State::AllyBeside => field.living().any(|ally| {
                 ally.side() == viewer.side()
                     && ![viewer.id, it.id].contains(&ally.id)
-                    && world.within(Feet::SQUARE, ally.space(), it.space())
+                    && field.within(Feet::SQUARE, ally.space(), it.space())
                     && !conditions::is_incapacitated(ally)
             }),
             State::Held => holds(viewer, it),
@@ -185,8 +185,8 @@ impl Situation<'_> {
                     && self.origin.is_some_and(|origin| origin.casting == status.origin.casting)
             }),
             State::Blindsighted => sight::sees_through_illusions(it, viewer),
-            State::SeesSource => self.origin.is_some_and(|origin| sight::sees(it, world.creature(origin.by))),
-            State::Quarry => world.living().any(|other| self.is_in(State::Marked, other, viewer)),
+            State::SeesSource => self.origin.is_some_and(|origin| sight::sees(it, field.creature(origin.by))),
+            State::Quarry => field.living().any(|other| self.is_in(State::Marked, other, viewer)),
             State::CharmProof => it.stats().shrugs_off(Condition::Charmed.into()),
             State::PoisonProof => it.stats().immune.contains(DamageType::Poison),
             State::CharmedByMe => sources(it, Condition::Charmed).any(|charmer| charmer == Some(viewer.id)),
@@ -203,7 +203,7 @@ pub fn sources(who: Creature<'_>, condition: Condition) -> impl Iterator<Item = 
 
 /// How much nearer its present straight run has brought it. A rider does not share its mount's.
 fn ground_gained(who: Creature, target: Creature) -> Feet {
-    let distance = |from| who.world.distance(from, target.space()).unwrap_or_default();
+    let distance = |from| who.field().distance(from, target.space()).unwrap_or_default();
     let run_from = who.budget().run_from.filter(|_| turns::has_the_turn(who));
     run_from.map_or(Feet::ZERO, |start| distance(who.space().at(start)) - distance(who.space()))
 }

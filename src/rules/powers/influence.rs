@@ -97,8 +97,9 @@ pub fn source_of(who: Creature, knack: Knack) -> Option<Name> {
         .map(|(influence, _)| influence.name.clone())
 }
 
+#[inline]
 pub fn has(who: Creature, knack: Knack) -> bool {
-    source_of(who, knack).is_some()
+    who.repertoire().knacks.contains(knack) && source_of(who, knack).is_some()
 }
 
 /// For the few knacks that take a proviso.
@@ -108,13 +109,15 @@ pub fn has_against(who: Creature, knack: Knack, other: Creature, facts: &Facts) 
 }
 
 /// The best that its stat block or anything else gives. A zone's light is the zone's own.
+#[inline]
 pub fn rating(who: Creature, rating: Rating) -> Feet {
     let own = who.stats().rating(rating).unwrap_or_default();
-    if !who.repertoire().ratings.contains(rating) {
-        return own;
-    }
+    if who.repertoire().ratings.contains(rating) { own.max(given_rating(who, rating)) } else { own }
+}
+
+fn given_rating(who: Creature, rating: Rating) -> Feet {
     let borne = influences(who).filter(|influence| !matches!(influence.vessel, Vessel::Zone(_)));
-    borne.map(|influence| rating_in(influence.give, rating)).fold(own, Feet::max)
+    borne.map(|influence| rating_in(influence.give, rating)).fold(Feet::ZERO, Feet::max)
 }
 
 pub fn rating_in(qualities: &[Written<Quality>], wanted: Rating) -> Feet {
@@ -127,6 +130,9 @@ pub fn rating_in(qualities: &[Written<Quality>], wanted: Rating) -> Feet {
 
 /// What is added to a figure that is not rolled.
 pub fn additions(who: Creature, stat: Stat, other: Option<Creature>, facts: &Facts) -> Modifiers {
+    if !who.repertoire().stats.contains(stat) {
+        return Modifiers::default();
+    }
     let mut test = D20Test::default();
     affect(who, stat, other, facts, &mut test);
     for ExtraDice { source, sign, dice } in test.extra {

@@ -97,11 +97,11 @@ impl<'w> Known<'w> {
     }
 
     pub fn item_name(self) -> Option<&'w Name> {
-        if let Vessel::Item(item) = self.vessel { Some(self.owner.world.item(item).name()) } else { None }
+        if let Vessel::Item(item) = self.vessel { Some(self.owner.field().item(item).name()) } else { None }
     }
 
     pub fn is_scroll(self) -> bool {
-        matches!(self.vessel, Vessel::Item(item) if self.owner.world.item(item).kind().has(Property::Scroll))
+        matches!(self.vessel, Vessel::Item(item) if self.owner.field().item(item).kind().has(Property::Scroll))
     }
 
     /// The lowest slot that pays for it, if it needs one.

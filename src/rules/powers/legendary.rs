@@ -48,7 +48,7 @@ pub fn afford(who: Creature, count: u8) -> Result<(), Refusal> {
 
 pub fn spend(ctx: &mut Ctx, who: CreatureId, count: u8) {
     tally::spend(ctx, who, Name::new(IN_THE_ROUND), count.into(), tally::this_round(ctx.creature(who)));
-    tally::spend(ctx, who, Name::new(IN_THE_TURN), 1, tally::this_turn(ctx.world()));
+    tally::spend(ctx, who, Name::new(IN_THE_TURN), 1, tally::this_turn(ctx.field()));
 }
 
 /// The command that an answer stands for.
@@ -63,7 +63,7 @@ pub fn command(who: Creature, answer: Answer) -> Option<Command> {
 
 fn options(who: Creature) -> Vec<Answer> {
     let distance = |foe: &Creature| {
-        (who.world.distance(who.space(), foe.space()).map_or(u32::MAX, |feet| feet.0), foe.id)
+        (who.field().distance(who.space(), foe.space()).map_or(u32::MAX, |feet| feet.0), foe.id)
     };
     let foes = who.foes().k_smallest_by_key(NEAREST, distance).map(|foe| Some(foe.id)).collect_vec();
     let aimed = actions(who).filter(|&(_, known)| has_a_point(known)).flat_map(|(place, known)| {
@@ -75,7 +75,7 @@ fn options(who: Creature) -> Vec<Answer> {
         targets.into_iter().map(move |target| Answer::Action { place, target })
     });
     aimed
-        .filter(|&answer| command(who, answer).is_some_and(|command| check(who.world, &command).is_ok()))
+        .filter(|&answer| command(who, answer).is_some_and(|command| check(who.field(), &command).is_ok()))
         .collect()
 }
 
@@ -96,14 +96,14 @@ fn has_a_point(known: Known) -> bool {
 
 /// As a turn ends. Whatever movement was granted in it is over too.
 pub fn offer(ctx: &mut Ctx) -> Flow {
-    if !ctx.world().repertoire().legendary || ctx.world().fight().closing {
+    if !ctx.field().repertoire().legendary || ctx.field().fight().closing {
         return Ok(());
     }
     for who in
-        ctx.world().living().filter(|&who| actions(who).next().is_some()).map(|who| who.id).collect_vec()
+        ctx.field().living().filter(|&who| actions(who).next().is_some()).map(|who| who.id).collect_vec()
     {
         let able = ctx.creature(who);
-        let mut options = if afford(able, 1).is_ok() && turns::result(ctx.world()).is_none() {
+        let mut options = if afford(able, 1).is_ok() && turns::result(ctx.field()).is_none() {
             options(able)
         } else {
             Vec::new()
@@ -112,7 +112,7 @@ pub fn offer(ctx: &mut Ctx) -> Flow {
             options.push(Answer::No);
             let answer = ctx.ask(who, Topic::Legendary, options)?;
             if let Some(Ok(resolve)) =
-                command(ctx.creature(who), answer).map(|command| judge(ctx.world(), &command))
+                command(ctx.creature(who), answer).map(|command| judge(ctx.field(), &command))
             {
                 resolve(ctx)?;
             }

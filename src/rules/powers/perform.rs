@@ -47,7 +47,7 @@ pub fn is_out_of_turn(who: Creature, act: &Act) -> bool {
 pub fn call(who: Creature, call: &Call, as_spell: bool) -> Verdict {
     let weapon = who.stats().actions.iter().find(|action| action.name == call.name && action.is_weapon());
     if let (Some(weapon), &[Target::Creature(target)], false) = (weapon, &call.targets[..], as_spell) {
-        return attack_or_follow_up(who, who.world.creature(target), Some(&weapon.name));
+        return attack_or_follow_up(who, who.field().creature(target), Some(&weapon.name));
     }
     begin(who, call, as_spell)
 }

@@ -5,7 +5,9 @@ use itertools::Itertools;
 
 use super::{influence, statuses, tally};
 use crate::{
-    battle::{Creature, Displacement, Identity, Lookup, Position, Status, Until},
+    battle::{
+        Battlefield, Census, Creature, Displacement, Identity, Lookup, Position, Status, Statuses, Until,
+    },
     command::CreatureId,
     content::{Ability, Condition, Knack, Rating},
     names::Name,
@@ -21,7 +23,7 @@ const FROM_WITHIN: &str = "damage from within";
 pub(super) fn install(book: &mut Rulebook) {
     book.hooks.wounded.push(count_the_damage);
     book.hooks.turn_ended.push(retch);
-    book.stand(Rank::Pockets, watch, resolve);
+    book.stand(Rank::Pockets, watch, resolve).only_if(Census::has::<Statuses>);
 }
 
 fn swallowing(who: Creature<'_>) -> Option<&Status> {
@@ -34,13 +36,13 @@ fn host(who: Creature) -> Option<CreatureId> {
     swallowing(who).map(|status| status.origin.by).or_else(banished)
 }
 
-fn watch(creatures: Query<(&Identity, &Position)>, world: &World) -> Option<CreatureId> {
-    if world.repertoire().knacks.is_disjoint(Knack::Swallowed | Knack::Banished) {
+fn watch(field: Battlefield, creatures: Query<(&Identity, &Position)>) -> Option<CreatureId> {
+    if field.repertoire().knacks.is_disjoint(Knack::Swallowed | Knack::Banished) {
         return None;
     }
     let is_due = |&(identity, position): &(&Identity, &Position)| {
-        host(world.creature(identity.id)) != position.inside
-            || position.inside.is_some_and(|host| !world.creature(host).is_alive())
+        host(field.creature(identity.id)) != position.inside
+            || position.inside.is_some_and(|host| !field.creature(host).is_alive())
     };
     creatures.iter().filter(is_due).map(|(identity, _)| identity.id).min()
 }
@@ -65,7 +67,7 @@ fn resolve(ctx: &mut Ctx, who: CreatureId) -> Flow {
 
 fn count_the_damage(ctx: &mut Ctx, wound: Wound) -> Flow {
     if wound.by.is_some_and(|by| by != wound.who && ctx.creature(by).position().inside == Some(wound.who)) {
-        tally::spend(ctx, wound.who, Name::new(FROM_WITHIN), wound.taken, tally::this_turn(ctx.world()));
+        tally::spend(ctx, wound.who, Name::new(FROM_WITHIN), wound.taken, tally::this_turn(ctx.field()));
     }
     Ok(())
 }
@@ -83,7 +85,7 @@ fn retch(ctx: &mut Ctx, who: CreatureId) -> Flow {
     if rolls::save(ctx, host, Ability::Con, dc as i32, "bringing up what it swallowed")? {
         return Ok(());
     }
-    for victim in ctx.world().living().map(|victim| victim.id).collect_vec() {
+    for victim in ctx.field().living().map(|victim| victim.id).collect_vec() {
         statuses::end_where(ctx, victim, "brought up", |status| {
             status.origin.by == host && status.gives.has(Knack::Swallowed)
         })?;

@@ -97,8 +97,8 @@ pub fn pay(ctx: &mut Ctx, working: &Working) -> Flow {
     }
     tally::spend_use(ctx, working);
     match (working.vessel, power.least_slot(), ctx.creature(who).get::<Slots>()) {
-        (Vessel::Item(item), ..) if ctx.world().item(item).kind().consumable => {
-            ctx.note(format!("The {} is used up", ctx.world().item(item).name()));
+        (Vessel::Item(item), ..) if ctx.field().item(item).kind().consumable => {
+            ctx.note(format!("The {} is used up", ctx.field().item(item).name()));
             hands::put(ctx, item, Whereabouts::Used);
         }
         (Vessel::Item(_), ..) => {}

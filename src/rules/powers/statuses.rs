@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use bevy_ecs::prelude::*;
 use enumset::EnumSet;
 use itertools::Itertools;
 
@@ -14,7 +13,7 @@ use super::{
     triggers, upkeep,
 };
 use crate::{
-    battle::{Creature, Deadline, Event, Footing, Lookup, Origin, Serial, Status, Until},
+    battle::{Battlefield, Creature, Deadline, Event, Footing, Lookup, Origin, Serial, Status, Until},
     command::CreatureId,
     content::{Boundary, Change, Condition, Cue, Effect, Ending, Knack, Lasts, Power, Seconds, Trait},
     names::Name,
@@ -26,16 +25,16 @@ use crate::{
 };
 
 /// When a lasting effect that is given now runs out.
-pub fn deadline(world: &World, lasts: Lasts, user: CreatureId, bearer: CreatureId) -> Option<Deadline> {
+pub fn deadline(field: Battlefield, lasts: Lasts, user: CreatureId, bearer: CreatureId) -> Option<Deadline> {
     let next = |who, at_its_end| {
-        let who = world.creature(who);
-        Deadline::next_turn(world, turns::leader(who).unwrap_or(who).id, at_its_end)
+        let who = field.creature(who);
+        Deadline::next_turn(field, turns::leader(who).unwrap_or(who).id, at_its_end)
     };
     Some(match lasts {
-        Lasts::Time(time) => Deadline::after(world, time),
-        Lasts::Rounds(count) => Deadline::after(world, world.rules().round() * count.into()),
-        Lasts::Until(Boundary::ThisTurn) if world.fight().acting.is_some() => {
-            Deadline { at_its_end: true, ..Deadline::after(world, Seconds(0)) }
+        Lasts::Time(time) => Deadline::after(field, time),
+        Lasts::Rounds(count) => Deadline::after(field, field.rules().round() * count.into()),
+        Lasts::Until(Boundary::ThisTurn) if field.fight().acting.is_some() => {
+            Deadline { at_its_end: true, ..Deadline::after(field, Seconds(0)) }
         }
         Lasts::Until(Boundary::ThisTurn | Boundary::MyTurnStart) => next(user, false),
         Lasts::Until(Boundary::MyTurnEnd) => next(user, true),
@@ -46,12 +45,12 @@ pub fn deadline(world: &World, lasts: Lasts, user: CreatureId, bearer: CreatureI
 }
 
 /// One that ends only with its casting.
-pub(super) fn plain(world: &World, origin: &Origin, gives: Trait) -> Status {
+pub(super) fn plain(field: Battlefield, origin: &Origin, gives: Trait) -> Status {
     Status {
-        id: Serial::next(world),
+        id: Serial::next(field.world),
         origin: origin.clone(),
         gives: Arc::new(gives),
-        since: world.now(),
+        since: field.now(),
         until: None,
         ends: EnumSet::new(),
         save: None,
@@ -88,7 +87,7 @@ pub fn give(ctx: &mut Ctx, working: &Working, effect: &Effect, subject: &mut Sub
     let lasts = effect.lasts.as_ref().or(working.power.lasts.as_ref().filter(|_| rests_on.is_none()));
     let origin = &Origin { dc: effects::dc(working, effect, &subject.facts), ..origin.clone() };
     let status = Status {
-        until: lasts.and_then(|lasts| deadline(ctx.world(), **lasts, origin.by, who)),
+        until: lasts.and_then(|lasts| deadline(ctx.field(), **lasts, origin.by, who)),
         ends: effect.ends.iter().copied().collect(),
         save: effect.save,
         worsens: effect.worsens.clone(),
@@ -96,7 +95,7 @@ pub fn give(ctx: &mut Ctx, working: &Working, effect: &Effect, subject: &mut Sub
         escape: effect.escape,
         rests_on,
         inures: working.power.inures && effect.ends.contains(&Ending::Save),
-        ..plain(ctx.world(), origin, gives)
+        ..plain(ctx.field(), origin, gives)
     };
     let id = status.id;
     ctx.emit(Event::StatusSet { who, status: Box::new(status) });
@@ -112,7 +111,7 @@ fn mark(ctx: &mut Ctx, who: CreatureId, origin: &Origin, name: Name, quality: &s
     let origin = Origin { concentration: false, slot: None, ..origin.clone() };
     ctx.emit(Event::StatusSet {
         who,
-        status: Box::new(Status { until, ..plain(ctx.world(), &origin, gives) }),
+        status: Box::new(Status { until, ..plain(ctx.field(), &origin, gives) }),
     });
 }
 
@@ -122,12 +121,12 @@ pub fn decree(ctx: &mut Ctx, who: CreatureId, gives: Trait, ends: EnumSet<Ending
     let origin = Known::innate(ctx.creature(who), &power).begin(None).origin;
     ctx.emit(Event::StatusSet {
         who,
-        status: Box::new(Status { ends, ..plain(ctx.world(), &origin, gives) }),
+        status: Box::new(Status { ends, ..plain(ctx.field(), &origin, gives) }),
     });
 }
 
 pub fn inure(ctx: &mut Ctx, who: CreatureId, origin: &Origin) {
-    let until = Some(Deadline::after(ctx.world(), Seconds::DAY));
+    let until = Some(Deadline::after(ctx.field(), Seconds::DAY));
     mark(ctx, who, origin, Name::new(&format!("safe from {}", origin.name)), Knack::Inured.into(), until);
 }
 

@@ -1,11 +1,10 @@
 //! Limited uses: spending them, and how they come back.
 
-use bevy_ecs::world::World;
 use itertools::Itertools;
 
 use super::known::{Known, Working};
 use crate::{
-    battle::{Creature, Event, Lookup, Origin, Outlay, Regained, Tally},
+    battle::{Battlefield, Creature, Event, Lookup, Origin, Outlay, Regained, Tally},
     command::{CreatureId, Purpose},
     content::{Period, Power, Seconds, Uses},
     dice::Dice,
@@ -21,9 +20,9 @@ pub(super) fn install(book: &mut Rulebook) {
 /// Those that have not come back.
 fn outlays(who: Creature<'_>) -> impl Iterator<Item = &Outlay> {
     who.get::<Tally>().into_iter().flat_map(|tally| tally.iter()).filter(move |outlay| match outlay.back {
-        Regained::AfterTurn { .. } => this_turn(who.world) == Some(outlay.back),
+        Regained::AfterTurn { .. } => this_turn(who.field()) == Some(outlay.back),
         Regained::AfterRound { lap } => who.budget().lap == lap,
-        Regained::At(time) => who.world.now() < time,
+        Regained::At(time) => who.field().now() < time,
         Regained::With(casting) => who.statuses().iter().any(|status| status.origin.casting == casting),
         Regained::OnRoll(_) | Regained::OnRest => true,
     })
@@ -50,8 +49,8 @@ pub fn uses_left(known: Known) -> Option<u32> {
 }
 
 /// Out of combat there are no turns, so what comes back with them is never spent.
-pub fn this_turn(world: &World) -> Option<Regained> {
-    let fight = world.fight();
+pub fn this_turn(field: Battlefield) -> Option<Regained> {
+    let fight = field.fight();
     // Where rounds have phases, all turns begin and end together.
     fight
         .acting
@@ -60,16 +59,16 @@ pub fn this_turn(world: &World) -> Option<Regained> {
 }
 
 pub fn this_round(who: Creature) -> Option<Regained> {
-    who.world.fight().is_on().then(|| Regained::AfterRound { lap: who.budget().lap })
+    who.field().fight().is_on().then(|| Regained::AfterRound { lap: who.budget().lap })
 }
 
 pub fn spend_use(ctx: &mut Ctx, Working { user, power, origin: Origin { name, casting, .. }, .. }: &Working) {
-    let (world, Some(&uses)) = (ctx.world(), power.uses.as_deref()) else { return };
+    let (field, Some(&uses)) = (ctx.field(), power.uses.as_deref()) else { return };
     let back = match uses {
-        Uses::Per(_, Period::Turn) => this_turn(world),
-        Uses::Per(_, Period::Round) => this_round(world.creature(*user)),
+        Uses::Per(_, Period::Turn) => this_turn(field),
+        Uses::Per(_, Period::Round) => this_round(field.creature(*user)),
         Uses::Per(_, Period::Rest) => Some(Regained::OnRest),
-        Uses::Per(_, Period::Day) => Some(Regained::At(world.now() + Seconds::DAY)),
+        Uses::Per(_, Period::Day) => Some(Regained::At(field.now() + Seconds::DAY)),
         Uses::Per(_, Period::Casting) => Some(Regained::With(*casting)),
         Uses::Recharge(least) => Some(Regained::OnRoll(least)),
         Uses::AtWill => None,
@@ -110,7 +109,7 @@ fn recharge(ctx: &mut Ctx, who: CreatureId) -> Flow {
 
 /// Between fights, whatever comes back by the turn has time to.
 fn catch_breath(ctx: &mut Ctx, (): ()) -> Flow {
-    for who in ctx.world().creatures().map(|who| who.id).collect_vec() {
+    for who in ctx.field().creatures().map(|who| who.id).collect_vec() {
         regain(ctx, who, |outlay| {
             matches!(
                 outlay.back,

@@ -61,7 +61,7 @@ impl Working {
     /// As its user sees it.
     pub(super) fn situation<'a>(&'a self, target: Creature<'a>, facts: &'a Facts) -> Situation<'a> {
         Situation {
-            me: target.world.creature(self.user),
+            me: target.field().creature(self.user),
             other: Some(target),
             facts,
             origin: Some(&self.origin),
@@ -79,7 +79,7 @@ impl Working {
 
     /// The attack that it makes. One from a zone is made from beside its target.
     pub fn blow(&self, target: Creature) -> Result<Blow, Refusal> {
-        let who = target.world.creature(self.user).forced_if(self.is_forced);
+        let who = target.field().creature(self.user).forced_if(self.is_forced);
         let from =
             if self.power.from_zone || self.power.zone.is_some() { target.space() } else { who.space() };
         blow::aim_from(who, from, target, Weapon::Action(&self.power), Some(self.clone()))
@@ -110,7 +110,7 @@ pub fn aim(who: Creature, working: &Working, named: &[Target]) -> Result<Targets
         }
         (Aimed::AtCreatures, _) => {
             let creatures = named.iter().map(|&target| match target {
-                Target::Creature(id) => Some(who.world.creature(id)),
+                Target::Creature(id) => Some(who.field().creature(id)),
                 Target::Square(place) => standing_at(who, place),
             });
             pick(
@@ -137,16 +137,17 @@ pub fn aim(who: Creature, working: &Working, named: &[Target]) -> Result<Targets
 }
 
 fn standing_at(who: Creature<'_>, place: Place) -> Option<Creature<'_>> {
-    who.world.living().find(|other| other.space().overlaps(place.into()))
+    who.field().living().find(|other| other.space().overlaps(place.into()))
 }
 
 fn pick(who: Creature, working: &Working, picked: Vec<Creature>) -> Result<Targets, Refusal> {
     let (power, name) = (&working.power, || working.origin.name.clone());
     let most = working.most_targets().unwrap_or(if working.is_free_form() { picked.len() } else { 1 });
     Refusal::unless(picked.len() <= most, || Refusal::TooManyTargets(name(), most))?;
-    Refusal::unless(power.repeats || picked.iter().map(|target| target.id).all_unique(), || {
-        Refusal::Aim(name(), "takes each target once")
-    })?;
+    Refusal::unless(
+        power.repeats || picked.len() < 2 || picked.iter().map(|target| target.id).all_unique(),
+        || Refusal::Aim(name(), "takes each target once"),
+    )?;
     for &target in &picked {
         if power.does(Deed::Revive) || working.is_free_form() {
             budget::must_be_present(target)
@@ -155,7 +156,7 @@ fn pick(who: Creature, working: &Working, picked: Vec<Creature>) -> Result<Targe
         }?;
         must_be_in_range(who, working, target.space(), || target.name().clone())?;
         if let Some(near) =
-            power.together.filter(|&near| !who.world.within(near, picked[0].space(), target.space()))
+            power.together.filter(|&near| !who.field().within(near, picked[0].space(), target.space()))
         {
             return Err(Refusal::Apart(name(), near));
         }
@@ -202,30 +203,30 @@ fn must_be_in_range(
     space: Space,
     name: impl Fn() -> Name,
 ) -> Result<(), Refusal> {
-    let zone = zones::of(who.world, working.origin.casting).filter(|_| working.power.from_zone);
+    let zone = zones::of(who.field(), working.origin.casting).filter(|_| working.power.from_zone);
     let from =
         zone.map_or(who.space(), |zone| Place { map: zone.map, square: zone.template.origin.square }.into());
     let range = working.power.furthest().unwrap_or_default();
-    Refusal::unless(who.is_forced || who.world.within(range, from, space), || {
+    Refusal::unless(who.is_forced || who.field().within(range, from, space), || {
         Refusal::Beyond(name(), range)
     })?;
     let is_blind_leap = working.power.around_corners && working.power.does(Deed::Teleport);
     let is_the_gullet = working.power.to_hit.is_some() && who.position().inside.is_some();
-    Refusal::unless(is_blind_leap || is_the_gullet || who.world.in_sight(from, space), || {
+    Refusal::unless(is_blind_leap || is_the_gullet || who.field().in_sight(from, space), || {
         Refusal::TotalCover(name())
     })
 }
 
 fn at_square(who: Creature, working: &Working, target: Target) -> Result<Targets, Refusal> {
-    let (power, world) = (&working.power, who.world);
+    let (power, field) = (&working.power, who.field());
     let space = match target {
         Target::Creature(id) => {
-            budget::must_be_present(world.creature(id)).map(|()| world.creature(id).space())?
+            budget::must_be_present(field.creature(id)).map(|()| field.creature(id).space())?
         }
         Target::Square(place) => place.into(),
     };
     let square = space.position.square;
-    Refusal::unless(world.board(space.position.map).map().contains(square), || Refusal::OffTheMap(square))?;
+    Refusal::unless(field.board(space.position.map).map().contains(square), || Refusal::OffTheMap(square))?;
     if power.furthest().is_some() {
         must_be_in_range(who, working, space, || Name::new(&square.to_string()))?;
     } else {
@@ -247,7 +248,7 @@ fn at_square(who: Creature, working: &Working, target: Target) -> Result<Targets
         }
         None => {
             let there =
-                world.living().filter(|other| other.space().overlaps(space) && working.can_affect(*other));
+                field.living().filter(|other| other.space().overlaps(space) && working.can_affect(*other));
             Targets {
                 creatures: there.map(|other| other.id).collect(),
                 area: None,

@@ -37,8 +37,8 @@ pub(super) fn install(book: &mut Rulebook) {
 fn turn_began(ctx: &mut Ctx, who: CreatureId) -> Flow {
     expiry::sweep(ctx, who)?;
     fire_from(ctx, who, Cue::TurnStart, |_| true)?;
-    if ctx.world().repertoire().cues.contains(Cue::SourceTurnStart) {
-        let theirs = ctx.world().living().flat_map(|bearer| {
+    if ctx.field().repertoire().cues.contains(Cue::SourceTurnStart) {
+        let theirs = ctx.field().living().flat_map(|bearer| {
             bearer
                 .statuses()
                 .iter()
@@ -85,11 +85,11 @@ pub fn witness(
     facts: &Facts,
     notices: impl Fn(Creature) -> bool,
 ) -> Flow<bool> {
-    if !ctx.world().repertoire().cues.contains(cue) {
+    if !ctx.field().repertoire().cues.contains(cue) {
         return Ok(false);
     }
     let responders = ctx
-        .world()
+        .field()
         .living()
         .filter(|&who| known(who).any(|known| known.power.on.contains(&cue)) && notices(who));
     for who in responders.map(|who| who.id).collect_vec() {
@@ -130,7 +130,7 @@ pub fn gather(
     is_from: impl Fn(Vessel) -> bool,
 ) -> Flow<Vec<Armed>> {
     let (mut armed, mut offered) = (Vec::new(), Vec::new());
-    if !ctx.world().repertoire().cues.contains(cue) {
+    if !ctx.field().repertoire().cues.contains(cue) {
         return Ok(armed);
     }
     while ctx.chain.depth < DEEPEST && ctx.chain.length < MOST_IN_A_CHAIN {

@@ -1,6 +1,5 @@
 //! What is left of a casting, on creatures and on the map: finding it, and ending it all together.
 
-use bevy_ecs::prelude::*;
 use itertools::Itertools;
 
 use super::{
@@ -10,7 +9,7 @@ use super::{
     zones,
 };
 use crate::{
-    battle::{Concentrating, Cost, Creature, Event, Focus, Lookup, Origin, Serial, Status},
+    battle::{Battlefield, Concentrating, Cost, Creature, Event, Focus, Lookup, Origin, Serial, Status},
     content::{Knack, Trait},
     names::Name,
     rules::{
@@ -24,44 +23,45 @@ use crate::{
 pub fn mark_time(ctx: &mut Ctx, working: &Working, targets: &Targets) {
     let Working { user, power, origin, .. } = working;
     let (Some(lasts), Some(_)) = (&power.lasts, &power.note) else { return };
-    if is_kept(ctx.world(), origin.casting) || !power.effects.is_empty() {
+    if is_kept(ctx.field(), origin.casting) || !power.effects.is_empty() {
         return;
     }
     for &who in if targets.creatures.is_empty() { std::slice::from_ref(user) } else { &targets.creatures } {
         let gives = Trait { name: origin.name.clone(), note: power.note.clone(), ..Trait::default() };
         let status =
-            Status { until: deadline(ctx.world(), **lasts, *user, who), ..plain(ctx.world(), origin, gives) };
+            Status { until: deadline(ctx.field(), **lasts, *user, who), ..plain(ctx.field(), origin, gives) };
         ctx.emit(Event::StatusSet { who, status: Box::new(status) });
     }
 }
 
 /// Whatever is left of one casting.
-pub fn remains(world: &World, casting: Serial) -> impl Iterator<Item = &Origin> {
-    let statuses = world.creatures().flat_map(Creature::statuses).map(|status| &status.origin);
+pub fn remains<'w>(field: impl Lookup<'w>, casting: Serial) -> impl Iterator<Item = &'w Origin> {
+    let field = field.field();
+    let statuses = field.creatures().flat_map(Creature::statuses).map(|status| &status.origin);
     statuses
-        .chain(world.zones().iter().map(|zone| &zone.origin))
+        .chain(field.zones().iter().map(|zone| &zone.origin))
         .filter(move |origin| origin.casting == casting)
 }
 
-fn is_kept(world: &World, casting: Serial) -> bool {
-    remains(world, casting).any(|origin| origin.concentration || origin.slot.is_some())
+fn is_kept(field: Battlefield, casting: Serial) -> bool {
+    remains(field, casting).any(|origin| origin.concentration || origin.slot.is_some())
 }
 
 /// Nobody goes on concentrating on a spell of which nothing is left.
 pub fn let_go_if_spent(ctx: &mut Ctx, origin: &Origin) {
-    if origin.concentration && !is_kept(ctx.world(), origin.casting) {
+    if origin.concentration && !is_kept(ctx.field(), origin.casting) {
         concentration::finish(ctx, origin.by, Focus::Casting(origin.casting));
     }
 }
 
-pub fn is_abandoned(world: &World, origin: &Origin) -> bool {
+pub fn is_abandoned(field: Battlefield, origin: &Origin) -> bool {
     origin.concentration
-        && world.creature(origin.by).get() != Some(&Concentrating(Focus::Casting(origin.casting)))
+        && field.creature(origin.by).get() != Some(&Concentrating(Focus::Casting(origin.casting)))
 }
 
 /// Ends everything of some castings, on whoever bears it and on the map.
 pub fn end_castings(ctx: &mut Ctx, castings: Vec<Serial>, cause: &'static str) -> Flow {
-    for who in ctx.world().creatures().map(|who| who.id).collect_vec() {
+    for who in ctx.field().creatures().map(|who| who.id).collect_vec() {
         end_where(ctx, who, cause, |status| castings.contains(&status.origin.casting))?;
     }
     castings.into_iter().for_each(|casting| zones::end(ctx, casting, cause));
@@ -70,10 +70,13 @@ pub fn end_castings(ctx: &mut Ctx, castings: Vec<Serial>, cause: &'static str) -
 
 /// Each casting of its own of which something is left.
 pub fn made_by(who: Creature<'_>) -> impl Iterator<Item = &Origin> {
-    let statuses =
-        who.world.creatures().flat_map(Creature::statuses).filter(|status| !status.gives.has(Knack::Inured));
+    let statuses = who
+        .field()
+        .creatures()
+        .flat_map(Creature::statuses)
+        .filter(|status| !status.gives.has(Knack::Inured));
     let origins =
-        statuses.map(|status| &status.origin).chain(who.world.zones().iter().map(|zone| &zone.origin));
+        statuses.map(|status| &status.origin).chain(who.field().zones().iter().map(|zone| &zone.origin));
     origins.filter(move |origin| origin.by == who.id).unique_by(|origin| origin.casting.0)
 }
 

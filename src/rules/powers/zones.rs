@@ -14,7 +14,7 @@ use super::{
     triggers, upkeep,
 };
 use crate::{
-    battle::{Creature, Event, Focus, Lookup, Serial, Space, Zone, Zones},
+    battle::{Battlefield, Creature, Event, Focus, Lookup, Serial, Space, Zone, Zones},
     command::CreatureId,
     content::{Cue, Knack, Trait},
     grid::{MapId, Shape, Template},
@@ -27,30 +27,31 @@ use crate::{
 
 pub(super) fn install(book: &mut Rulebook) {
     book.hooks.stepped.push(arrive);
-    book.hooks.deadlines.push(|world| world.zones().iter().filter_map(|zone| Some(zone.until?.at)).collect());
+    book.hooks.deadlines.push(|field| field.zones().iter().filter_map(|zone| Some(zone.until?.at)).collect());
     book.stand(Rank::Zones, watch, |ctx, (casting, cause)| {
         end(ctx, casting, cause);
         Ok(())
-    });
+    })
+    .only_if(|census| census.zones);
 }
 
-pub fn of(world: &World, casting: Serial) -> Option<&Zone> {
-    world.zones().iter().find(|zone| zone.origin.casting == casting)
+pub fn of(field: Battlefield<'_>, casting: Serial) -> Option<&Zone> {
+    field.zones().iter().find(|zone| zone.origin.casting == casting)
 }
 
-pub fn takes_in(world: &World, (map, template): (MapId, Template), space: Space) -> bool {
+pub fn takes_in(field: Battlefield, (map, template): (MapId, Template), space: Space) -> bool {
     space.position.map == map
         && space.position.is_on_map()
-        && space.footprint().squares().any(|square| template.covers(world.board(map), square, space.levels()))
+        && space.footprint().squares().any(|square| template.covers(field.board(map), square, space.levels()))
 }
 
-pub fn holds(zone: &Zone, world: &World, space: Space) -> bool {
-    zone.placed(world).is_some_and(|placed| takes_in(world, placed, space))
+pub fn holds(zone: &Zone, field: Battlefield, space: Space) -> bool {
+    zone.placed(field).is_some_and(|placed| takes_in(field, placed, space))
 }
 
 fn applies_to(zone: &Zone, who: Creature) -> bool {
     Situation {
-        me: who.world.creature(zone.origin.by),
+        me: who.field().creature(zone.origin.by),
         other: Some(who),
         facts: &Facts::default(),
         origin: None,
@@ -59,30 +60,33 @@ fn applies_to(zone: &Zone, who: Creature) -> bool {
 }
 
 pub fn around(who: Creature<'_>) -> impl Iterator<Item = &Zone> {
-    who.world.zones().iter().filter(move |zone| applies_to(zone, who) && holds(zone, who.world, who.space()))
+    who.field()
+        .zones()
+        .iter()
+        .filter(move |zone| applies_to(zone, who) && holds(zone, who.field(), who.space()))
 }
 
 /// Where the zones lie that would do a creature harm.
 pub fn harmful_to(who: Creature<'_>) -> impl Iterator<Item = (MapId, Template)> {
     let harms =
         |zone: &Zone| zone.gives.actions.iter().any(|action| !action.on.is_empty() && action.is_harmful());
-    let zones = who.world.zones().iter().filter(move |zone| harms(zone) && applies_to(zone, who));
+    let zones = who.field().zones().iter().filter(move |zone| harms(zone) && applies_to(zone, who));
     zones
         .filter(move |zone| !(zone.follows && zone.origin.by == who.id))
-        .filter_map(move |zone| zone.placed(who.world))
+        .filter_map(move |zone| zone.placed(who.field()))
 }
 
 /// Where the zones with a knack lie on one map.
-pub fn with(world: &World, map: MapId, knack: Knack) -> impl Iterator<Item = (&Zone, Template)> {
-    let zones = world.zones().iter().filter(move |zone| zone.gives.has(knack));
+pub fn with(field: Battlefield<'_>, map: MapId, knack: Knack) -> impl Iterator<Item = (&Zone, Template)> {
+    let zones = field.zones().iter().filter(move |zone| zone.gives.has(knack));
     zones.filter_map(move |zone| {
-        zone.placed(world).filter(|placed| placed.0 == map).map(|placed| (zone, placed.1))
+        zone.placed(field).filter(|placed| placed.0 == map).map(|placed| (zone, placed.1))
     })
 }
 
 /// The zones that are difficult ground for a creature.
 pub fn mires(who: Creature<'_>, map: MapId) -> impl Iterator<Item = Template> {
-    with(who.world, map, Knack::Difficult)
+    with(who.field(), map, Knack::Difficult)
         .filter(move |(zone, _)| applies_to(zone, who))
         .map(|(_, template)| template)
 }
@@ -91,7 +95,7 @@ pub fn mires(who: Creature<'_>, map: MapId) -> impl Iterator<Item = Template> {
 /// resolves stays on the map as a zone that does nothing.
 pub fn raise(ctx: &mut Ctx, Working { user, power, origin, .. }: &Working, targets: &Targets) {
     let is_marker = power.note.is_some() && power.effects.is_empty() && power.lasts.is_some();
-    let zone = match (targets.area, targets.point, of(ctx.world(), origin.casting)) {
+    let zone = match (targets.area, targets.point, of(ctx.field(), origin.casting)) {
         (_, Some(point), Some(zone)) if power.from_zone => Zone {
             map: point.map,
             template: Template { origin: point.cell(), ..zone.template },
@@ -113,7 +117,7 @@ pub fn raise(ctx: &mut Ctx, Working { user, power, origin, .. }: &Working, targe
             until: power
                 .lasts
                 .as_ref()
-                .and_then(|lasts| statuses::deadline(ctx.world(), **lasts, *user, *user)),
+                .and_then(|lasts| statuses::deadline(ctx.field(), **lasts, *user, *user)),
         },
         _ => return,
     };
@@ -121,7 +125,7 @@ pub fn raise(ctx: &mut Ctx, Working { user, power, origin, .. }: &Working, targe
 }
 
 pub fn end(ctx: &mut Ctx, casting: Serial, cause: &'static str) {
-    if let Some(origin) = of(ctx.world(), casting).map(|zone| zone.origin.clone()) {
+    if let Some(origin) = of(ctx.field(), casting).map(|zone| zone.origin.clone()) {
         ctx.emit(Event::ZoneEnded { casting, name: origin.name.clone(), cause: cause.into() });
         if origin.concentration {
             concentration::finish(ctx, origin.by, Focus::Casting(casting));
@@ -131,14 +135,14 @@ pub fn end(ctx: &mut Ctx, casting: Serial, cause: &'static str) {
 
 /// After a step, willing or not. A rider arrives with its mount.
 pub fn arrive(ctx: &mut Ctx, (who, left_behind): (CreatureId, Space)) -> Flow {
-    let (world, mover) = (ctx.world(), ctx.creature(who));
-    if world.zones().is_empty() {
+    let (field, mover) = (ctx.field(), ctx.creature(who));
+    if field.zones().is_empty() {
         return Ok(());
     }
-    let old = world
+    let old = field
         .zones()
         .iter()
-        .filter(|zone| holds(zone, world, left_behind) || zone.follows && mover.is_with(zone.origin.by));
+        .filter(|zone| holds(zone, field, left_behind) || zone.follows && mover.is_with(zone.origin.by));
     let old = old.map(|zone| Vessel::Zone(zone.origin.casting)).collect_vec();
     for who in [mover].into_iter().chain(mover.rider()).map(|each| each.id).collect_vec() {
         triggers::fire_from(ctx, who, Cue::Enter, |vessel| {
@@ -149,11 +153,11 @@ pub fn arrive(ctx: &mut Ctx, (who, left_behind): (CreatureId, Space)) -> Flow {
     Ok(())
 }
 
-fn watch(zones: Res<Zones>, world: &World) -> Option<(Serial, &'static str)> {
+fn watch(field: Battlefield, zones: Res<Zones>) -> Option<(Serial, &'static str)> {
     zones.iter().find_map(|zone| match () {
-        _ if upkeep::is_abandoned(world, &zone.origin) => Some((zone.origin.casting, "concentration ends")),
+        _ if upkeep::is_abandoned(field, &zone.origin) => Some((zone.origin.casting, "concentration ends")),
         _ => {
-            zone.until.filter(|until| until.has_come(world)).map(|_| (zone.origin.casting, "its time is up"))
+            zone.until.filter(|until| until.has_come(field)).map(|_| (zone.origin.casting, "its time is up"))
         }
     })
 }

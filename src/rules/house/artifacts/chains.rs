@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::{LINK_RANGE, discharge};
 use crate::{
-    battle::{Artifact, Event, ItemId, Link, Lookup, Make, SpentLinks},
+    battle::{Artifact, Battlefield, Event, ItemId, Link, Lookup, Make, SpentLinks},
     rules::{Ctx, Flow},
 };
 
@@ -21,13 +21,17 @@ pub struct Chain {
 }
 
 /// No pair is rearmed while any chain is due, so a pair discharges once in a chain reaction.
-pub fn watch(artifacts: Query<(&Make, &Artifact)>, spent: Res<SpentLinks>, world: &World) -> Option<Due> {
+pub fn watch(
+    field: Battlefield,
+    artifacts: Query<(&Make, &Artifact)>,
+    spent: Res<SpentLinks>,
+) -> Option<Due> {
     let active = artifacts.iter().filter(|(_, artifact)| artifact.active).map(|(make, _)| make.id);
-    let links = active.sorted().array_combinations().filter(|&link| is_close(world, link)).collect_vec();
+    let links = active.sorted().array_combinations().filter(|&link| is_close(field, link)).collect_vec();
     if let Some(&fresh) = links.iter().find(|link| !spent.contains(*link)) {
         return Some(Due::Discharge(chain_through(fresh, &links)));
     }
-    let parted = spent.iter().copied().filter(|&link| !is_close(world, link)).collect_vec();
+    let parted = spent.iter().copied().filter(|&link| !is_close(field, link)).collect_vec();
     (!parted.is_empty()).then_some(Due::Rearm(parted))
 }
 
@@ -40,13 +44,13 @@ pub fn resolve(ctx: &mut Ctx, due: Due) -> Flow {
 }
 
 pub fn rearm_all(ctx: &mut Ctx, (): ()) -> Flow {
-    let links = ctx.world().resource::<SpentLinks>().iter().copied().collect_vec();
+    let links = ctx.field().world.resource::<SpentLinks>().iter().copied().collect_vec();
     if links.is_empty() { Ok(()) } else { resolve(ctx, Due::Rearm(links)) }
 }
 
-fn is_close(world: &World, link: Link) -> bool {
-    let [a, b] = link.map(|item| world.item(item).space());
-    a.zip(b).is_some_and(|(a, b)| world.within(LINK_RANGE, a, b))
+fn is_close(field: Battlefield, link: Link) -> bool {
+    let [a, b] = link.map(|item| field.item(item).space());
+    a.zip(b).is_some_and(|(a, b)| field.within(LINK_RANGE, a, b))
 }
 
 fn chain_through(first: Link, links: &[Link]) -> Chain {

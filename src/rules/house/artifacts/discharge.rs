@@ -2,12 +2,11 @@
 
 use std::cmp::Reverse;
 
-use bevy_ecs::world::World;
 use itertools::Itertools;
 
 use super::chains::Chain;
 use crate::{
-    battle::{ArtifactRoll, DamagePart, Discharge, Event, ItemId, Lookup, Space},
+    battle::{ArtifactRoll, Battlefield, DamagePart, Discharge, Event, ItemId, Lookup, Space},
     command::{Answer, CreatureId, Purpose, Roller, Topic},
     content::DamageType,
     dice::{Dice, Face},
@@ -23,13 +22,13 @@ pub fn discharge(ctx: &mut Ctx, chain: Chain) -> Flow {
     let damage = strength(artifacts.iter().map(|roll| roll.blast[0]), 1);
     let distance = Feet(strength(artifacts.iter().map(|roll| roll.throw[0]), Feet::SQUARE.0));
 
-    let world = ctx.world();
-    let radius = world.rules().blast_radius;
-    let spaces = chain.artifacts.iter().filter_map(|&artifact| world.item(artifact).space()).collect_vec();
-    let exposed = |victim: Space| spaces.iter().any(|&space| world.reaches(radius, space, victim));
+    let field = ctx.field();
+    let radius = field.rules().blast_radius;
+    let spaces = chain.artifacts.iter().filter_map(|&artifact| field.item(artifact).space()).collect_vec();
+    let exposed = |victim: Space| spaces.iter().any(|&space| field.reaches(radius, space, victim));
     let victims =
-        world.living().filter(|victim| exposed(victim.space())).map(|victim| victim.id).collect_vec();
-    let flights = outward(world, artifacts.iter().filter_map(|roll| roll.holder), &spaces);
+        field.living().filter(|victim| exposed(victim.space())).map(|victim| victim.id).collect_vec();
+    let flights = outward(field, artifacts.iter().filter_map(|roll| roll.holder), &spaces);
 
     ctx.emit(Event::Discharged(Box::new(Discharge {
         artifacts,
@@ -48,7 +47,7 @@ pub fn discharge(ctx: &mut Ctx, chain: Chain) -> Flow {
 
 /// The GM rolls for an artifact that nobody holds.
 fn roll_for(ctx: &mut Ctx, artifact: ItemId) -> Flow<ArtifactRoll> {
-    let holder = ctx.world().item(artifact).whereabouts().owner();
+    let holder = ctx.field().item(artifact).whereabouts().owner();
     let roller = holder.map_or(Roller::Gm, Roller::Creature);
     let blast = ctx.roll(roller, Purpose::Blast, Dice::new(1, 12))?;
     let throw = ctx.roll(roller, Purpose::Throw, Dice::new(1, 4))?;
@@ -67,12 +66,12 @@ fn strength(faces: impl ExactSizeIterator<Item = Face>, scale: u32) -> u32 {
 /// Each holder with its heading away from the artifacts' centre. The outermost fly first, so
 /// that nobody's landing is spoiled by someone who has yet to leave.
 fn outward(
-    world: &World,
+    field: Battlefield,
     holders: impl Iterator<Item = CreatureId>,
     artifacts: &[Space],
 ) -> Vec<(CreatureId, Option<Heading>)> {
     let offset = |holder: CreatureId| {
-        let here = Point::centre_of(world.creature(holder).space().footprint());
+        let here = Point::centre_of(field.creature(holder).space().footprint());
         let centres = artifacts.iter().map(|space| Point::centre_of(space.footprint()));
         centres
             .fold((0, 0), |(dx, dy), from| (dx + i64::from(here.0 - from.0), dy + i64::from(here.1 - from.1)))
@@ -95,7 +94,7 @@ fn hurl(ctx: &mut Ctx, holder: CreatureId, heading: Option<Heading>, distance: F
         },
     };
     if let FlightEnd::Wall { left } = forced::throw(ctx, holder, heading, distance)?
-        && ctx.world().rules().impact_damage
+        && ctx.field().rules().impact_damage
         && ctx.creature(holder).is_alive()
         && left >= Feet(10)
     {

@@ -5,10 +5,8 @@ mod discharge;
 #[cfg(test)]
 mod tests;
 
-use bevy_ecs::world::World;
-
 use crate::{
-    battle::{Artifact, Cost, Creature, Event, Item, Lookup},
+    battle::{Artifact, Battlefield, Cost, Creature, Event, Item, Lookup},
     command::Act,
     content::RuleSet,
     grid::{Feet, Lamp, MapId},
@@ -33,12 +31,12 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
         book.hooks.offers.push(offer);
         book.hooks.lamps.push(shine);
         book.hooks.round_began.push(chains::rearm_all);
-        book.stand(Rank::Artifacts, chains::watch, chains::resolve);
+        book.stand(Rank::Artifacts, chains::watch, chains::resolve).only_if(|census| census.artifacts);
     }
 }
 
-fn shine(world: &World, map: MapId) -> Vec<Lamp> {
-    let active = world.items().filter(|item| item.is_active()).filter_map(Item::space);
+fn shine(field: Battlefield, map: MapId) -> Vec<Lamp> {
+    let active = field.items().filter(|item| item.is_active()).filter_map(Item::space);
     let here = active.filter(|space| space.position.map == map && space.position.is_on_map());
     here.map(|space| light::shed_by(space.footprint(), BRIGHT_LIGHT, DIM_LIGHT)).collect()
 }

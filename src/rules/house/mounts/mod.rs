@@ -3,7 +3,9 @@
 use bevy_ecs::prelude::*;
 
 use crate::{
-    battle::{Cost, Creature, Displacement, Event, Identity, Lookup, Mount, Until, Warged},
+    battle::{
+        Battlefield, Census, Cost, Creature, Displacement, Event, Identity, Lookup, Mount, Until, Warged,
+    },
     command::{Act, CreatureId, Topic},
     content::{Ability, Condition, Property, RuleSet, StatBlock},
     grid::{Feet, Place},
@@ -25,7 +27,7 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
         book.hooks.leaders.push(|steed| controller(steed).map(|rider| rider.id));
         book.hooks.uprooted.push(unseat);
         book.hooks.jolted.push(jolt);
-        book.stand(Rank::Mounts, watch, resolve);
+        book.stand(Rank::Mounts, watch, resolve).only_if(Census::has::<Mount>);
     }
 }
 
@@ -62,7 +64,7 @@ fn bar(who: Creature, act: Option<&Act>) -> Option<Refusal> {
 
 fn judge(who: Creature, act: &Act) -> Option<Verdict> {
     match *act {
-        Act::Mount(steed) => Some(mount(who, who.world.creature(steed))),
+        Act::Mount(steed) => Some(mount(who, who.field().creature(steed))),
         Act::Dismount(to) => Some(dismount(who, to)),
         Act::Control(on) => Some(control(who, on)),
         _ => None,
@@ -79,7 +81,7 @@ fn offer(who: Creature, offers: &mut Vec<Offer>) {
             Act::Control(!mount.controlled),
         ));
     } else if !is_animal(who)
-        && who.world.living().any(|steed| is_animal(steed) && would_carry(steed, who).is_ok())
+        && who.field().living().any(|steed| is_animal(steed) && would_carry(steed, who).is_ok())
     {
         offers.push(Offer::open(who, "Mount", Choice::Aim(Aiming::Mount), afforded));
     }
@@ -129,7 +131,7 @@ fn dismount(who: Creature, to: Place) -> Verdict {
     let steed = steed_of(who)?;
     let landing = who.on_foot().moved_to(to);
     routes::must_have_room(who, landing)?;
-    let beside = landing.adjoins(steed.space()) && who.world.in_sight(landing, steed.space());
+    let beside = landing.adjoins(steed.space()) && who.field().in_sight(landing, steed.space());
     Refusal::unless(beside, || Refusal::Rule("a rider dismounts beside the mount"))?;
     let (cost, who, from) = (budget::afford_half_speed(who)?, who.id, steed.id);
     then(move |ctx| {
@@ -169,9 +171,9 @@ enum Upset {
     ControlLost,
 }
 
-fn watch(riders: Query<(&Identity, &Mount)>, world: &World) -> Option<(CreatureId, Mount, Upset)> {
+fn watch(field: Battlefield, riders: Query<(&Identity, &Mount)>) -> Option<(CreatureId, Mount, Upset)> {
     let upsets = riders.iter().filter_map(|(identity, &mount)| {
-        let (rider, steed) = (world.creature(identity.id), world.creature(mount.steed));
+        let (rider, steed) = (field.creature(identity.id), field.creature(mount.steed));
         let upsets = [
             (!rider.is_alive(), Upset::RiderGone),
             (!steed.is_alive() || steed.is(Condition::Prone), Upset::SteedDown),

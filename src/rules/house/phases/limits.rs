@@ -20,7 +20,7 @@ pub(super) fn install(book: &mut Rulebook) {
     let hooks = &mut book.hooks;
     hooks.bars.push(|who, act| refusal(who, phase_of(who)?, act?));
     hooks.strikes.push(|who, ranged| strike_refusal(who, phase_of(who)?, ranged));
-    hooks.leashes.push(|who, speed| match who.world.fight().part?.phase {
+    hooks.leashes.push(|who, speed| match who.field().fight().part?.phase {
         Phase::Movement => Some(speed / 2),
         Phase::Charges if !charging::is_engaged(who) => None,
         _ => Some(Feet::ZERO),
@@ -36,7 +36,7 @@ pub(super) fn install(book: &mut Rulebook) {
 
 /// None in another side's part, where all that it can do is react.
 fn phase_of(who: Creature) -> Option<Phase> {
-    who.world.fight().part.filter(|_| turns::has_the_turn(who)).map(|part| part.phase)
+    who.field().fight().part.filter(|_| turns::has_the_turn(who)).map(|part| part.phase)
 }
 
 fn engaged(who: Creature) -> Option<Refusal> {
@@ -78,7 +78,7 @@ fn strike_refusal(who: Creature, phase: Phase, ranged: bool) -> Option<Refusal> 
 
 /// A shot leaves time for a second, if the archer has not moved, or for a blow in the melee.
 pub(super) fn renew_actions(ctx: &mut Ctx, Part { phase, .. }: Part) {
-    for (who, budget) in turns::movers(ctx.world()).map(|who| (who.id, who.budget())).collect_vec() {
+    for (who, budget) in turns::movers(ctx.field()).map(|who| (who.id, who.budget())).collect_vec() {
         if budget.has_shot
             && (phase == Phase::Melee || phase == Phase::SlowSpells && budget.moved == Feet::ZERO)
         {
@@ -97,7 +97,7 @@ pub(super) fn renew_actions(ctx: &mut Ctx, Part { phase, .. }: Part) {
 /// Whether the phase is of any use to it. Doors and packs can wait for one that is.
 pub(super) fn has_a_choice(who: Creature) -> bool {
     let (Some(phase), false) = (phase_of(who), budget::is_out_of_action(who)) else { return false };
-    let is_allowed = |act| check(who.world, &Command::Act(who.id, act)).is_ok();
+    let is_allowed = |act| check(who.field(), &Command::Act(who.id, act)).is_ok();
     let can_strike = || {
         let mut armed = weapons::weapons(who).filter(|&weapon| attack::may_wield(who, weapon).is_ok());
         armed.any(|weapon| who.foes().any(|foe| blow::aim(who, foe, weapon).is_ok()))
@@ -108,7 +108,9 @@ pub(super) fn has_a_choice(who: Creature) -> bool {
         powers.any(|known| offer_power(known, None).refusal.is_none())
     };
     let can_bind = || {
-        who.world.living().any(|other| other.health().life == Life::Dying && is_allowed(Act::Bind(other.id)))
+        who.field()
+            .living()
+            .any(|other| other.health().life == Life::Dying && is_allowed(Act::Bind(other.id)))
     };
     match phase {
         Phase::Movement | Phase::Charges => {

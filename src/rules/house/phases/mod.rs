@@ -3,11 +3,10 @@
 //! A creature's turn begins with the round and ends with it, so it has one move and one action for
 //! all of the phases.
 
-use bevy_ecs::world::World;
 use itertools::Itertools;
 
 use crate::{
-    battle::{Creature, Event, Lookup, SideRoll},
+    battle::{Battlefield, Creature, Event, Lookup, SideRoll},
     command::{CreatureId, Part, Phase, Purpose},
     content::{RuleSet, TurnOrder},
     dice::Dice,
@@ -33,11 +32,11 @@ pub(super) fn install(book: &mut Rulebook, rules: &RuleSet) {
 }
 
 fn everyone(ctx: &Ctx) -> Vec<CreatureId> {
-    ctx.world().living().map(|who| who.id).collect()
+    ctx.field().living().map(|who| who.id).collect()
 }
 
 fn open_round(ctx: &mut Ctx) -> Flow {
-    let sides = ctx.world().living().map(Creature::side).sorted().dedup();
+    let sides = ctx.field().living().map(Creature::side).sorted().dedup();
     let mut rolls = sides.map(|side| SideRoll { side, dice: Vec::new() }).collect_vec();
     // Sides that are level roll again, among themselves.
     let mut level = (0..rolls.len()).collect_vec();
@@ -67,12 +66,12 @@ fn begin_part(ctx: &mut Ctx, part: Part) -> Flow {
 }
 
 /// A side that has arrived in this round goes last.
-fn after(world: &World, Part { phase, side }: Part) -> Option<Part> {
-    let rolled = &world.fight().sides;
+fn after(field: Battlefield, Part { phase, side }: Part) -> Option<Part> {
+    let rolled = &field.fight().sides;
     let mut sides = rolled
         .iter()
         .copied()
-        .chain(world.living().map(Creature::side).filter(|side| !rolled.contains(side)).sorted().dedup());
+        .chain(field.living().map(Creature::side).filter(|side| !rolled.contains(side)).sorted().dedup());
     match sides.find(|&other| other == side).and_then(|_| sides.next()) {
         Some(side) => Some(Part { phase, side }),
         None => Some(Part { phase: *Phase::ALL.get(phase as usize + 1)?, side: *rolled.first()? }),
@@ -81,7 +80,7 @@ fn after(world: &World, Part { phase, side }: Part) -> Option<Part> {
 
 fn end_part(ctx: &mut Ctx) -> Flow {
     let (result, next) =
-        (turns::result(ctx.world()), ctx.world().fight().part.and_then(|part| after(ctx.world(), part)));
+        (turns::result(ctx.field()), ctx.field().fight().part.and_then(|part| after(ctx.field(), part)));
     if let (None, Some(part)) = (result, next) {
         return begin_part(ctx, part);
     }

@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 
 use crate::{
-    battle::{Creature, Event, Identity, Incantation, Lookup, Origin, Serial, Space},
+    battle::{Battlefield, Census, Creature, Event, Identity, Incantation, Lookup, Origin, Serial, Space},
     command::{Call, CreatureId, Phase},
     content::{Knack, Takes},
     names::fold,
@@ -24,7 +24,7 @@ pub(super) fn install(book: &mut Rulebook) {
         spoil(ctx, wound.who, "it is hurt");
         Ok(())
     });
-    book.stand(Rank::Chanting, due, finish);
+    book.stand(Rank::Chanting, due, finish).only_if(Census::has::<Incantation>);
 }
 
 fn finishes_in(level: u8) -> Phase {
@@ -37,7 +37,7 @@ fn finishes_in(level: u8) -> Phase {
 
 /// None for whatever takes effect at once.
 fn begin(who: Creature, (call, as_spell): (&Call, bool)) -> Option<Verdict> {
-    let now = who.world.fight().part.filter(|_| turns::has_the_turn(who) && !who.is_forced)?.phase;
+    let now = who.field().fight().part.filter(|_| turns::has_the_turn(who) && !who.is_forced)?.phase;
     let (working, _) = perform::prepare(who, call, as_spell).ok()?;
     let phase = finishes_in(working.power.level.filter(|_| working.power.takes() == Takes::Action)?);
     (phase > now).then(|| {
@@ -72,12 +72,12 @@ fn hindrance(who: Creature) -> Option<String> {
     let refusal = budget::bar(who, None).map(|refusal| refusal.to_string());
     refusal
         .or(is_silenced.then(|| "it cannot speak the words".into()))
-        .or((!who.world.fight().is_on()).then(|| "the fight is over".into()))
+        .or((!who.field().fight().is_on()).then(|| "the fight is over".into()))
 }
 
-fn due(casters: Query<(&Identity, &Incantation)>, world: &World) -> Option<CreatureId> {
+fn due(field: Battlefield, casters: Query<(&Identity, &Incantation)>) -> Option<CreatureId> {
     let is_due = |(identity, spell): &(&Identity, &Incantation)| {
-        let (who, phase) = (world.creature(identity.id), world.fight().part.map(|part| part.phase));
+        let (who, phase) = (field.creature(identity.id), field.fight().part.map(|part| part.phase));
         hindrance(who).is_some() || phase == Some(spell.phase) && turns::has_the_turn(who)
     };
     casters.iter().filter(is_due).map(|(identity, _)| identity.id).min()
@@ -95,9 +95,10 @@ pub fn is_in_harms_way(who: Creature, space: Space) -> bool {
         let spell = caster.get::<Incantation>().filter(|spell| spell.power.is_harmful())?;
         targets::aim(caster, &working(caster, spell), &spell.targets).ok()?.area
     };
-    let allies = who.world.living().filter(|ally| ally.side() == who.side());
-    who.world.fight().part.is_some()
-        && allies.filter_map(area).any(|area| zones::takes_in(who.world, area, space))
+    let allies = who.field().living().filter(|ally| ally.side() == who.side());
+    who.field().census().has::<Incantation>()
+        && who.field().fight().part.is_some()
+        && allies.filter_map(area).any(|area| zones::takes_in(who.field(), area, space))
 }
 
 fn finish(ctx: &mut Ctx, who: CreatureId) -> Flow {

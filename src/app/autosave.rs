@@ -70,7 +70,7 @@ fn records_folder() -> PathBuf {
 }
 
 fn new_journal(record: &Record, folder: &Path) -> Result<Journal, Fault> {
-    let now = jiff::Zoned::now().strftime(" - %Y-%m-%d %H.%M.%S").to_string();
+    let now = jiff::ZonedDateTime::now().strftime(" - %Y-%m-%d %H.%M.%S").to_string();
     Journal::create_new(&unused_path(folder, &(file_stem(&record.opening().name) + &now), Record::EXTENSION))
 }
 

@@ -300,7 +300,7 @@ impl Battle {
 
     fn item(&mut self, item: ItemId, change: impl FnOnce(&mut ItemState)) {
         let ItemProfile { entity, facets, .. } = *self.field().item(item).profile;
-        let mut state = ItemState::capture(self.world.entity(entity));
+        let mut state = ItemState::capture(self.world.entity(entity), facets);
         change(&mut state);
         state.restore(&mut self.world.entity_mut(entity), facets);
         let roster = self.roster();

@@ -37,7 +37,7 @@ pub(super) struct Profile {
     pub rider: Option<CreatureId>,
     pub warger: Option<CreatureId>,
     /// An index of the items' `Whereabouts`, in order.
-    pub belongings: SmallVec<[ItemId; 8]>,
+    pub belongings: SmallVec<ItemId, 8>,
     /// Of all that may bear on it.
     pub repertoire: Repertoire,
 }

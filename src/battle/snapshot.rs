@@ -29,11 +29,11 @@ macro_rules! entity_state {
                 Self { $($given,)* $($default: Default::default(),)* $($optional: None,)* }
             }
 
-            pub(super) fn capture(entity: EntityRef) -> Self {
+            pub(super) fn capture(entity: EntityRef, facets: u64) -> Self {
                 Self {
                     $($given: entity.components::<&$Given>().clone(),)*
                     $($default: entity.components::<&$Default>().clone(),)*
-                    $($optional: entity.get::<$Optional>().cloned(),)*
+                    $($optional: (facets & <$Optional>::BIT != 0).then(|| entity.components::<&$Optional>().clone()),)*
                 }
             }
 
@@ -242,9 +242,13 @@ impl Battle {
             creatures: roster
                 .creatures
                 .iter()
-                .map(|each| CreatureState::capture(world.entity(each.entity)))
+                .map(|each| CreatureState::capture(world.entity(each.entity), each.facets))
                 .collect(),
-            items: roster.items.iter().map(|each| ItemState::capture(world.entity(each.entity))).collect(),
+            items: roster
+                .items
+                .iter()
+                .map(|each| ItemState::capture(world.entity(each.entity), each.facets))
+                .collect(),
             world: WorldState::capture(world),
         }
     }

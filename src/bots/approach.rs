@@ -76,7 +76,7 @@ pub fn advance(who: Creature, foes: &[Creature], range: Feet) -> Option<Advance>
     go_along(who, &crowd, path)
 }
 
-fn homings<'w>(who: Creature<'w>, foes: &[Creature], range: Feet) -> SmallVec<[Homing<'w>; 8]> {
+fn homings<'w>(who: Creature<'w>, foes: &[Creature], range: Feet) -> SmallVec<Homing<'w>, 8> {
     let (board, side) = (who.board(), who.space().side);
     foes.iter().map(|foe| board.homing(side, foe.space().footprint(), range)).collect()
 }

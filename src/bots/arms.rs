@@ -23,7 +23,7 @@ pub fn best_attack(who: Creature, foes: &[Creature]) -> Option<(f32, Blow)> {
     (has_attacks(who) && rules::bar(who, None).is_none()).then_some(())?;
     let armed =
         rules::weapons(who).filter(|&weapon| !is_variant(weapon) && rules::may_wield(who, weapon).is_ok());
-    let armed: SmallVec<[_; 8]> = armed.collect();
+    let armed: SmallVec<_, 8> = armed.collect();
     let budget = who.budget();
     let must_spread = budget.attacks_left > 0 && who.stats().multiattack.iter().any(|routine| routine.spread);
     foes.iter().filter(|foe| !must_spread || budget.last_target != Some(foe.id)).find_map(|&foe| {

@@ -42,7 +42,7 @@ pub fn nearest(who: Creature<'_>) -> Vec<Creature<'_>> {
     let ranked = heard.filter_map(|foe| {
         Some((who.field().distance(space, foe.space())?, Reverse(looks::wounds(foe)), foe.id))
     });
-    let mut ranked: SmallVec<[_; 2 * ATTENTION]> = ranked.collect();
+    let mut ranked: SmallVec<_, { 2 * ATTENTION }> = ranked.collect();
     if ranked.len() > ATTENTION {
         ranked.select_nth_unstable(ATTENTION);
         ranked.truncate(ATTENTION);

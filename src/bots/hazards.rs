@@ -45,22 +45,30 @@ impl<'w> Hazards<'w> {
 
     #[inline]
     pub fn cover(&self, body: Footprint) -> bool {
-        !self.is_empty() && self.lie_on(body)
+        !self.is_empty() && (self.would_discharge(body) || self.would_harm(body))
     }
 
-    fn lie_on(&self, body: Footprint) -> bool {
-        let (field, space) = (self.who.field(), || self.who.space().at(body.origin));
-        self.artifacts.iter().any(|&artifact| field.within(LINK_RANGE, space(), artifact))
-            || self.zones.iter().any(|&zone| rules::takes_in(field, zone, space()))
+    fn would_discharge(&self, body: Footprint) -> bool {
+        let space = self.who.space().at(body.origin);
+        self.artifacts.iter().any(|&artifact| self.who.field().within(LINK_RANGE, space, artifact))
     }
 
-    /// One who is already in harm's way may go anywhere, so as to get out.
+    fn would_harm(&self, body: Footprint) -> bool {
+        self.zones
+            .iter()
+            .any(|&zone| rules::takes_in(self.who.field(), zone, self.who.space().at(body.origin)))
+    }
+
+    /// One who is already in one kind of hazard may go through that kind, so as to get out.
     pub fn avoided_by<'a>(
         &self,
         Walker { board, diagonals, body, stride, toll }: Walker<'a, impl Fn(Footprint) -> Option<u32>>,
     ) -> Walker<'a, impl Fn(Footprint) -> Option<u32>> {
-        let is_caught = self.cover(body);
-        let toll = move |body| toll(body).filter(|_| is_caught || !self.cover(body));
+        let minds_artifacts = !self.artifacts.is_empty() && !self.would_discharge(body);
+        let minds_zones = self.has_zones() && !self.would_harm(body);
+        let is_barred =
+            move |body| minds_artifacts && self.would_discharge(body) || minds_zones && self.would_harm(body);
+        let toll = move |body| toll(body).filter(|_| !is_barred(body));
         Walker { board, diagonals, body, stride, toll }
     }
 }

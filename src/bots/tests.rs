@@ -1,6 +1,10 @@
 use crate::{
     battle::Lookup,
+    command::{Command, CreatureId},
+    grid::Cover,
+    rules,
     seats::Seat,
+    table::Table,
     trial::{Trial, log_of},
 };
 
@@ -220,4 +224,75 @@ fn it_mounts_a_horse_that_stands_beside_it() {
 fn it_dodges_rather_than_dash_up_to_a_brawler() {
     let trial = Trial::new("").foe("It A1", "base = 'wolf'").hero("Ana P1", "");
     assert_eq!(first_turn(&trial, "start"), ["move It I1", "dodge It"]);
+}
+
+#[test]
+fn it_puts_out_its_artifact_rather_than_walk_it_up_to_another() {
+    let holding = |artifact| format!("hp = 90; carrying = ['{artifact}']; active = ['{artifact}']");
+    let trial = Trial::new("artifacts = true")
+        .hero("Ana A5", &format!("holding = ['mace']; {}", holding("tear of life")))
+        .foe("Priest H5", &format!("speed = 0; {}", holding("root of knowledge")));
+    assert_eq!(first_turn(&trial, "start")[0], "deactivate Ana 'tear of life'");
+    let log = rounds(&trial, "start", 2);
+    assert!(log.contains("Ana attacks Priest") && !log.contains("discharge"), "{log}");
+}
+
+#[test]
+fn it_cannot_tell_hit_points_or_armour_by_looking() {
+    for attacker in ["base = 'skeleton'", "base = 'orc'", "base = 'mage'"] {
+        let opening = |ana, ben| {
+            let trial = Trial::new("").foe("It E1", attacker).hero("Ana C5", ana).hero("Ben G5", ben);
+            first_turn(&trial, "start").swap_remove(0)
+        };
+        let (frail, tough) =
+            ("hp = 1; ac = 5; abilities = { dex = 3 }", "hp = 200; ac = 25; abilities = { dex = 20 }");
+        assert_eq!(opening(frail, tough), opening(tough, frail));
+    }
+}
+
+#[test]
+fn it_walks_into_a_hidden_foe_before_it_goes_round() {
+    let turn = |ben| {
+        let trial = Trial::new("").foe("It A3", "base = 'wolf'").hero("Ana G3", "hp = 90").hero(ben, "");
+        first_turn(&trial, "start; give Ben hidden")
+    };
+    assert_eq!(turn("Ben T20")[0], "move It B3 C3 D3 E3 F3");
+    let hindered = turn("Ben D3");
+    assert_eq!(hindered[0], "move It B3 C3");
+    assert_eq!(hindered[2], "attack It Ana bite");
+}
+
+#[test]
+fn a_shooter_steps_behind_cover_from_another() {
+    let trial = Trial::new("")
+        .rows("............ ............ ..#......... ............ ............")
+        .foe("It B1", "base = 'skeleton'")
+        .hero("Ana L1", "hp = 90; holding = ['longbow']");
+    let mut table = trial.table("start");
+    table.seat_everyone(Seat::Bot);
+    let cover = |table: &Table| {
+        let [it, ana] = [0, 1].map(|index| table.world().creature(CreatureId::new(index)));
+        let (it, ana) = if it.identity().hero { (ana, it) } else { (it, ana) };
+        rules::cover(ana, it)
+    };
+    assert_eq!(cover(&table), Cover::None);
+    while let Some(command) = table.automatic_command().filter(|command| *command != Command::End) {
+        table.submit(command).unwrap();
+    }
+    assert!(matches!(cover(&table), Cover::Half | Cover::ThreeQuarters), "{}", log_of(&table));
+}
+
+#[test]
+fn it_goes_round_a_harmful_zone_unless_that_is_the_only_way() {
+    let open = ["..........."; 7].join(" ");
+    let corridor = "########### ########### ########### ........... ########### ########### ###########";
+    for (rows, is_burned) in [(&open[..], false), (corridor, true)] {
+        let trial = Trial::new("")
+            .rows(rows)
+            .hero("Isa K4", "hp = 90; speed = 0; spells = 'moonbeam'; slots = [0, 1]")
+            .foe("It A4", "base = 'wolf'; hp = 90; speed = 60");
+        let log = rounds(&trial, "start; cast Isa moonbeam F4; end", 1);
+        assert!(log.contains("It attacks Isa"), "{log}");
+        assert_eq!(log.contains("It takes"), is_burned, "{log}");
+    }
 }

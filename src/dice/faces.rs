@@ -11,8 +11,8 @@ use super::{Dice, Face};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Faces {
-    Rolled(SmallVec<[Face; 8]>),
-    Typed { typed: SmallVec<[Face; 8]> },
+    Rolled(SmallVec<Face, 8>),
+    Typed { typed: SmallVec<Face, 8> },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -37,7 +37,7 @@ impl Faces {
             let face = word.parse().ok().filter(|face| (1..=dice.sides).contains(face));
             face.ok_or_else(|| Impossible::Face(word.into(), dice.sides))
         };
-        let typed: SmallVec<_> = words.map(face).try_collect()?;
+        let typed: SmallVec<_, _> = words.map(face).try_collect()?;
         match typed.len() {
             count if count == usize::from(dice.count) => Ok(Self::Typed { typed }),
             count => Err(Impossible::Count(dice, count)),

@@ -16,7 +16,7 @@ pub struct Modifier {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deref, Serialize, Deserialize)]
-pub struct Modifiers(SmallVec<[Modifier; 2]>);
+pub struct Modifiers(SmallVec<Modifier, 2>);
 
 impl Modifiers {
     /// Adds a modifier, unless it changes nothing.

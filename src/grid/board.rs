@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use enumset::EnumSet;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -135,6 +136,11 @@ impl Board {
         } else {
             Step::Blocked
         }
+    }
+
+    /// The places, in row-by-row tables, of the squares that nobody can stand on.
+    pub(super) fn filled_squares(&self) -> impl Iterator<Item = usize> {
+        self.cells.iter().positions(|cell| !cell.standable)
     }
 
     fn cell(&self, square: Square) -> Footing {

@@ -31,11 +31,13 @@ impl Lamp {
                 i64::from(feet.0.min(u16::MAX.into())) * i64::from(Point::SQUARE) / i64::from(Feet::SQUARE.0);
             feet > Feet::ZERO && self.at.distance_squared(centre) <= units * units
         };
-        match (reaches(self.bright), reaches(self.dim)) {
-            (false, false) => Light::Dark,
+        if !reaches(self.bright.max(self.dim)) {
+            return Light::Dark;
+        }
+        match reaches(self.bright) {
             _ if !board.shines_on(self.at, square) => Light::Dark,
-            (true, _) => Light::Bright,
-            (false, true) => Light::Dim,
+            true => Light::Bright,
+            false => Light::Dim,
         }
     }
 }

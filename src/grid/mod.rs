@@ -34,5 +34,5 @@ pub use path::{Pace, Walker};
 pub use picture::PictureFile;
 pub use place::{MapId, Place};
 pub use segment::{Point, Segment};
-pub use sight::Cover;
+pub use sight::{Cover, FieldOfView};
 pub use square::{BadSquare, Direction, Footprint, Square};

@@ -92,7 +92,7 @@ impl Recall {
         is_open: impl Fn(DoorId) -> bool,
         work_out: impl FnOnce(&dyn Fn(DoorId) -> bool) -> u8,
     ) -> u8 {
-        let asked = RefCell::new(SmallVec::<[DoorId; MOST_DOORS]>::new());
+        let asked = RefCell::new(SmallVec::<DoorId, MOST_DOORS>::new());
         let answer = work_out(&|door| {
             let mut asked = asked.borrow_mut();
             if !asked.contains(&door) {

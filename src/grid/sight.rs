@@ -1,5 +1,7 @@
 //! What can be seen, and so reached by a blow or a blast, past walls and closed doors.
 
+use std::cell::RefCell;
+
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
@@ -23,6 +25,14 @@ impl Cover {
     pub fn label(self) -> &'static str {
         ["no cover", "half cover", "three-quarters cover", "total cover"][self as usize]
     }
+}
+
+/// The squares in sight of a body.
+pub struct FieldOfView {
+    /// Row by row.
+    pub squares: FixedBitSet,
+    /// No other door would change it by opening or closing.
+    pub doors: Vec<DoorId>,
 }
 
 impl Footprint {
@@ -71,39 +81,46 @@ impl Board {
         self.recall.find(key, is_open).unwrap_or_else(|| self.recall.learn(key, is_open, work_out))
     }
 
-    /// The squares in sight of a body, row by row. It spreads from the body, so that the cost
-    /// follows what is seen and not the size of the map.
-    pub fn field_of_view(&self, viewer: Footprint) -> FixedBitSet {
+    /// It spreads from the body, so that the cost follows what is seen and not the size of the map.
+    pub fn field_of_view(&self, viewer: Footprint) -> FieldOfView {
         let map = self.map();
         let mut seen = FixedBitSet::with_capacity(map.terrain.len());
         if self.barriers.is_empty() {
             seen.insert_range(..);
-            return seen;
+            return FieldOfView { squares: seen, doors: Vec::new() };
         }
+        let doors = RefCell::new(Vec::new());
+        let is_open = |door| {
+            doors.borrow_mut().push(door);
+            self.is_open(door)
+        };
+        let lines = Lines { barriers: &self.barriers, is_open: &is_open };
+        let stands_open = |square| {
+            doors
+                .borrow_mut()
+                .extend(self.barriers.touching(square).iter().filter_map(|barrier| barrier.door));
+            self.fits(square.into())
+        };
         let (mut tried, mut frontier) = (seen.clone(), viewer.squares().collect_vec());
         while let Some(square) = frontier.pop() {
             if let Some(index) = map.index(square)
                 && !tried.put(index)
-                && self.fits(square.into())
-                && self.in_sight(viewer, square.into())
+                && stands_open(square)
+                && lines.in_sight(viewer, square.into())
             {
                 seen.insert(index);
                 frontier.extend(Direction::ALL.iter().map(|&way| square + way));
             }
         }
-        seen
+        FieldOfView { squares: seen, doors: doors.take().into_iter().sorted().dedup().collect() }
     }
 
     /// Adds the walls and closed doors that border a set of squares, since their faces show.
     pub fn add_bordering_walls(&self, squares: &mut FixedBitSet) {
         let map = self.map();
-        let around =
-            squares.ones().flat_map(|index| Direction::ALL.iter().map(move |&way| map.square(index) + way));
-        let walls = around
-            .filter_map(|square| {
-                map.index(square).filter(|&index| !squares[index] && !self.fits(square.into()))
-            })
-            .collect_vec();
+        let is_in = |square| map.index(square).is_some_and(|index| squares[index]);
+        let borders = |&index: &usize| Direction::ALL.iter().any(|&way| is_in(map.square(index) + way));
+        let walls = self.filled_squares().filter(borders).collect_vec();
         squares.extend(walls);
     }
 

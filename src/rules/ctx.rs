@@ -70,7 +70,7 @@ impl Ctx<'_> {
     }
 
     pub fn notify<News: Copy>(&mut self, listeners: fn(&Hooks) -> &Listeners<News>, news: News) -> Flow {
-        let listeners = SmallVec::<[_; 8]>::from_slice(listeners(Hooks::of(self.field())));
+        let listeners = SmallVec::<_, 8>::from(&listeners(Hooks::of(self.field()))[..]);
         listeners.iter().try_for_each(|listener| listener(self, news))
     }
 

@@ -19,13 +19,14 @@ pub(super) fn of(truth: &Referee, lookout: &Lookout) -> Snapshot {
         creatures.iter().map(|state| lookout.sees(world.creature(state.identity.id))).collect();
     let is_seen = |who: &CreatureId| seen[who.index()];
     let nowhere = Position::from(Place { map: Default::default(), square: Default::default() });
-    let nobody = Arc::<StatBlock>::default();
+    let (nobody, something) = (Arc::<StatBlock>::default(), Name::new("Something"));
+    let (no_kind, no_name) = (Arc::<ItemKind>::default(), Name::new("something"));
 
     let creatures = creatures.into_iter().map(|state| {
         let who = world.creature(state.identity.id);
         if !is_seen(&who.id) {
             let identity =
-                Identity { id: who.id, name: Name::new("Something"), side: SideId::default(), hero: false };
+                Identity { id: who.id, name: something.clone(), side: SideId::default(), hero: false };
             return CreatureState {
                 removed: Some(Removed {}),
                 ..CreatureState::fresh(identity, nobody.clone(), nowhere)
@@ -53,9 +54,8 @@ pub(super) fn of(truth: &Referee, lookout: &Lookout) -> Snapshot {
             Whereabouts::Dropped { at } => lookout.sees_into(world, Space { position: at, side: 1 }),
             Whereabouts::Gone | Whereabouts::Used => false,
         };
-        let nothing = |id| {
-            ItemState::new(Make { id, name: Name::new("something"), kind: Arc::default() }, Whereabouts::Gone)
-        };
+        let nothing =
+            |id| ItemState::new(Make { id, name: no_name.clone(), kind: no_kind.clone() }, Whereabouts::Gone);
         match &item.unidentified {
             _ if !is_known => nothing(item.make.id),
             Some(_) => {

@@ -1,6 +1,6 @@
 //! What one side can see now, and keeps in mind.
 
-use std::{cmp::Reverse, sync::Arc};
+use std::{cmp::Reverse, collections::BTreeMap, sync::Arc};
 
 use bevy_ecs::world::World;
 use fixedbitset::FixedBitSet;
@@ -11,7 +11,7 @@ use crate::{
     battle::{Boards, Creature, Event, Lookup, Space, Warged, Zone},
     command::{Cast, CreatureId, SideId},
     content::Condition,
-    grid::{DoorId, Footprint, Light, MapId, Square, Template},
+    grid::{DoorId, FieldOfView, Footprint, Lamp, Light, MapId, Square, Template},
     rules::{self, Eyes},
 };
 
@@ -20,19 +20,25 @@ pub(super) struct Lookout {
     /// One for each map, shared with the chapters for as long as it stays the same.
     pub charts: Vec<Arc<Chart>>,
     in_sight: Vec<FixedBitSet>,
-    /// What the walls let each pair of eyes see from where it last stood.
-    fields: Vec<Field>,
+    /// What each pair of eyes saw from where it last stood.
+    outlooks: Vec<Outlook>,
+    /// On each map, when the outlooks were made.
+    lamps: Vec<Vec<Lamp>>,
 }
 
-struct Field {
+struct Outlook {
     who: CreatureId,
-    from: (MapId, Footprint),
-    squares: FixedBitSet,
+    from: Space,
+    /// What the walls let it see.
+    field: FieldOfView,
+    /// What its senses made of that. None once that may have changed.
+    made_out: Option<FixedBitSet>,
 }
 
 impl Lookout {
     pub fn new(side: SideId, world: &World) -> Self {
-        let mut lookout = Self { side, charts: Vec::new(), in_sight: Vec::new(), fields: Vec::new() };
+        let mut lookout =
+            Self { side, charts: Vec::new(), in_sight: Vec::new(), outlooks: Vec::new(), lamps: Vec::new() };
         lookout.recall(world, None);
         lookout
     }
@@ -43,15 +49,20 @@ impl Lookout {
             world.resource::<Boards>().iter().map(|region| Arc::new(Chart::blank(&region.board))).collect()
         };
         self.charts = charts.map_or_else(blank, <[_]>::to_vec);
-        self.fields.clear();
+        self.outlooks.clear();
         self.survey(world);
     }
 
     /// After an event has been applied.
     pub fn notice(&mut self, world: &World, event: &Event) {
         let matters = match *event {
-            Event::DoorMoved { .. } => {
-                self.fields.clear();
+            Event::DoorMoved { map, door, .. } => {
+                self.outlooks
+                    .retain(|each| each.from.position.map != map || !each.field.doors.contains(&door));
+                // Lamps shine through doors that nobody sees.
+                if world.region(map).light == Light::Dark {
+                    self.doubt(|_| true);
+                }
                 true
             }
             Event::Brushed(ref brush) => {
@@ -69,10 +80,10 @@ impl Lookout {
             | Event::StatusSet { who, .. }
             | Event::StatusEnded { who, .. } => {
                 // Anyone else may be carrying a light, or a cloud.
-                let who = world.creature(who);
-                self.goes_with_us(who)
-                    || world.region(who.position().map).light == Light::Dark
-                    || world.zones().iter().any(|zone| zone.follows)
+                let (who, has_clouds) = (world.creature(who), world.zones().iter().any(|zone| zone.follows));
+                let all_is_changed = has_clouds || self.lamps != lamps_in_the_dark(world);
+                self.doubt(|other| all_is_changed || who.is_with(other));
+                all_is_changed || self.goes_with_us(who)
             }
             Event::Arrived { .. }
             | Event::Removed { .. }
@@ -82,8 +93,14 @@ impl Lookout {
             | Event::ZoneSet(_)
             | Event::ZoneEnded { .. }
             | Event::ItemMoved { .. }
+            | Event::ItemRemade(_)
+            | Event::AttunementSet { .. }
+            | Event::InjuriesSet { .. }
             | Event::InjuryGained { .. }
-            | Event::ArtifactSwitched { .. } => true,
+            | Event::ArtifactSwitched { .. } => {
+                self.doubt(|_| true);
+                true
+            }
             _ => false,
         };
         if matters {
@@ -91,29 +108,28 @@ impl Lookout {
         }
     }
 
+    fn doubt(&mut self, is_affected: impl Fn(CreatureId) -> bool) {
+        self.outlooks.iter_mut().filter(|each| is_affected(each.who)).for_each(|each| each.made_out = None);
+    }
+
     fn survey(&mut self, world: &World) {
+        let lamps = lamps_in_the_dark(world);
+        if std::mem::replace(&mut self.lamps, lamps) != self.lamps {
+            self.doubt(|_| true);
+        }
         self.in_sight =
             self.charts.iter().map(|chart| FixedBitSet::with_capacity(chart.explored.len())).collect();
-        let mut stale = std::mem::take(&mut self.fields);
+        let mut stale: BTreeMap<_, _> = self.outlooks.drain(..).map(|each| (each.who, each)).collect();
         let eyes = world.living().filter(|&who| self.is_ours(who)).collect_vec();
         for &who in eyes.iter().filter(|who| who.position().is_on_map()) {
-            let from = (who.position().map, who.space().footprint());
-            let known = stale
-                .iter()
-                .position(|field| field.from == from)
-                .map(|place| stale.swap_remove(place).squares);
-            let squares = known.unwrap_or_else(|| who.board().field_of_view(from.1));
-            let (senses, map, seen) = (Eyes::of(who), who.board().map(), &mut self.in_sight[from.0.index()]);
-            if senses.are_unhindered() {
-                seen.union_with(&squares);
-            } else {
-                let more = squares
-                    .difference(seen)
-                    .filter(|&index| senses.make_out(map.square(index)))
-                    .collect_vec();
-                seen.extend(more);
-            }
-            self.fields.push(Field { who: who.id, from, squares });
+            let from = who.space();
+            let (field, made_out) = match stale.remove(&who.id).filter(|old| old.from == from) {
+                Some(old) => (old.field, old.made_out),
+                None => (who.board().field_of_view(from.footprint()), None),
+            };
+            let made_out = made_out.unwrap_or_else(|| make_out(who, &field.squares));
+            self.in_sight[from.position.map.index()].union_with(&made_out);
+            self.outlooks.push(Outlook { who: who.id, from, field, made_out: Some(made_out) });
         }
         for (index, (seen, chart)) in self.in_sight.iter_mut().zip(&mut self.charts).enumerate() {
             let (map, board) = (MapId::new(index), world.board(MapId::new(index)));
@@ -150,16 +166,17 @@ impl Lookout {
     }
 
     pub fn sees(&self, who: Creature) -> bool {
-        let (map, body) = (who.position().map, who.space().footprint());
-        let is_in = |squares: &FixedBitSet| {
-            let uncovered = body.squares().filter_map(|square| who.board().map().index(square));
-            uncovered.filter(|&index| !self.charts[map.index()].concealed[index]).any(|index| squares[index])
+        let (map, board) = (who.position().map, who.board());
+        let body = who.space().footprint().squares().filter_map(|square| board.map().index(square));
+        let mut uncovered = body.filter(|&index| !self.charts[map.index()].concealed[index]);
+        let shows_at = |index| {
+            let mut facing = self
+                .outlooks
+                .iter()
+                .filter(|each| each.from.position.map == map && each.field.squares[index]);
+            facing.any(|each| rules::sees(who.other(each.who), who))
         };
-        let is_seen = |field: &Field| {
-            field.from.0 == map && is_in(&field.squares) && rules::sees(who.world.creature(field.who), who)
-        };
-        who.is_present()
-            && (self.goes_with_us(who) || !who.is(Condition::Hidden) && self.fields.iter().any(is_seen))
+        who.is_present() && (self.goes_with_us(who) || !who.is(Condition::Hidden) && uncovered.any(shows_at))
     }
 
     pub fn sees_into(&self, world: &World, space: Space) -> bool {
@@ -196,6 +213,24 @@ impl Lookout {
     pub fn may_hear(&self, world: &World, words: &str) -> bool {
         named_in(world, words).all(|who| self.is_ours(who) || self.sees(who))
     }
+}
+
+/// Elsewhere they change nothing that is seen.
+fn lamps_in_the_dark(world: &World) -> Vec<Vec<Lamp>> {
+    let lamps =
+        |map| if world.region(map).light == Light::Dark { rules::lamps(world, map) } else { Vec::new() };
+    world.map_names().map(|(_, map)| lamps(map)).collect()
+}
+
+fn make_out(who: Creature, squares: &FixedBitSet) -> FixedBitSet {
+    let (eyes, map, mut made_out) = (Eyes::of(who), who.board().map(), squares.clone());
+    if !eyes.are_unhindered() {
+        squares
+            .ones()
+            .filter(|&index| !eyes.make_out(map.square(index)))
+            .for_each(|index| made_out.remove(index));
+    }
+    made_out
 }
 
 /// "Orc 2" names that creature, and not the one called "Orc".

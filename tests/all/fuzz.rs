@@ -181,6 +181,34 @@ fn scene(rng: &mut Pcg32) {
     }
 }
 
+fn content(rng: &mut Pcg32) {
+    let files = [
+        ("[[spell]]", include_str!("../../assets/spells.toml")),
+        ("[[monster]]", include_str!("../../assets/bestiary.toml")),
+    ];
+    let entries = files.map(|(heading, file)| {
+        let entry = file.split(heading).skip(1).choose(rng).unwrap();
+        (entry.split('"').nth(1).unwrap(), format!("{heading}{entry}"))
+    });
+    let [(spell, spell_entry), (monster, monster_entry)] = &entries;
+    let (own, other) = if rng.random() { (spell_entry, monster_entry) } else { (monster_entry, spell_entry) };
+    let text = format!(
+        "map.size = [12, 12]
+         hero = [{{ name = 'Ana', at = 'A1', base = 'wizard 5', hp = 200, spells = [{spell:?}] }}]
+         creature = [{{ name = 'Foe', at = 'B1', base = {monster:?} }}]
+         {other}\n{}",
+        mutate(rng, own, own)
+    );
+    let Ok(scene) = Scene::read(Source::new("scene", &text)) else { return };
+    let mut table = Table::set(&scene, Some(1));
+    for target in ["Foe", "Ana", "F6", ""] {
+        let command = Command::parse(&format!("force cast Ana {spell:?} {target}"), table.world()).unwrap();
+        table.submit(command).ok();
+    }
+    play_on(&mut table);
+    assert_reads_back(table.record());
+}
+
 fn stat_block(rng: &mut Pcg32) {
     let samples = [include_str!("../samples/drake-2014.txt"), include_str!("../samples/drake-2024.txt")];
     let sample = samples.choose(rng).unwrap();
@@ -245,6 +273,11 @@ proptest! {
     #[test]
     fn a_scene_plays_or_is_refused_with_a_line(seed: u64) {
         scene(&mut Pcg32::seed_from_u64(seed));
+    }
+
+    #[test]
+    fn a_spell_or_monster_that_is_read_can_be_played(seed: u64) {
+        content(&mut Pcg32::seed_from_u64(seed));
     }
 
     #[test]

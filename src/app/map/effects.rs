@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::{
     EguiPrimaryContextPass,
-    egui::{self, Align2, Color32, Pos2, vec2},
+    egui::{self, Align2, Color32, Pos2, emath::easing, vec2},
 };
 use itertools::Itertools;
 
@@ -290,7 +290,7 @@ fn draw_flash(canvas: &Canvas, from: Pos2, squares: &[Square], colour: Color32, 
 
 fn draw_blast(canvas: &Canvas, at: Pos2, radius: f32, progress: f32) {
     let fading = 1.0 - progress;
-    let front = radius * 1.1 * EaseFunction::QuarticOut.sample_clamped(progress);
+    let front = radius * 1.1 * easing::cubic_out(progress);
     canvas.painter.rect_filled(canvas.view.frame, 0, Color32::WHITE.gamma_multiply(0.22 * fading.powi(5)));
     let rings = [
         (0.0, Color32::WHITE, 1.0),
@@ -307,7 +307,7 @@ fn draw_blast(canvas: &Canvas, at: Pos2, radius: f32, progress: f32) {
 
 fn draw_shards(canvas: &Canvas, at: Pos2, radius: f32, progress: f32) {
     const GOLDEN_ANGLE: f32 = 2.399;
-    let flown = radius * EaseFunction::CubicOut.sample_clamped(progress);
+    let flown = radius * easing::cubic_out(progress);
     for shard in 0..40 {
         let direction = egui::Vec2::angled(shard as f32 * GOLDEN_ANGLE);
         let colour =

@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_egui::{
     EguiPrimaryContextPass,
-    egui::{self, Color32, Pos2, Shape, Stroke, vec2},
+    egui::{self, Color32, Pos2, Shape, Stroke, emath::easing, vec2},
 };
 use itertools::Itertools;
 
@@ -143,9 +143,7 @@ fn travel(time: Res<Time>, stage: Res<Stage>, mut tokens: Query<(&mut Token, Opt
             let there_and_back = (progress * PI).sin();
             match motion.path {
                 Path::Glide { from } => (from.lerp(home, progress), 0.0),
-                Path::Flight { from } => {
-                    (from.lerp(home, EaseFunction::QuadraticOut.sample_clamped(progress)), there_and_back)
-                }
+                Path::Flight { from } => (from.lerp(home, easing::quadratic_out(progress)), there_and_back),
                 Path::Lunge { towards } => {
                     (home + (towards - home).normalized() * 0.32 * there_and_back, 0.0)
                 }

@@ -187,7 +187,7 @@ fn proficiencies(line: &str) -> Vec<Proficiency> {
 
 /// Each type by itself, except those that share a proviso such as "from nonmagical attacks".
 fn defences(line: &str) -> Vec<String> {
-    let groups = line.split(';').map(|group| group.trim().to_lowercase());
+    let groups = line.split(';').map(|group| group.trim().trim_end_matches('.').to_lowercase());
     let split = |group: String| match group.contains(" from ") {
         true => vec![group.replace("attacks not made with silvered weapons", "attacks that aren't silvered")],
         false => group.replace(" and ", ",").split(',').map(|each| each.trim().to_owned()).collect(),

@@ -230,6 +230,7 @@ fn a_paste_reads_the_same_however_it_was_saved() {
             clean.replace('\n', " \n\n\t"),
             clean.replace(' ', "\u{a0}"),
             format!("\u{feff}\n{clean}"),
+            clean.replace("Immunities acid", "Immunities acid.").replace("Acid; Poisoned", "ACID; Poisoned."),
             format!("```text\n{clean}```"),
             clean.replace("Acid Breath", "Acid breath").replace("\nReed", "\nProficiency Bonus +2\nReed"),
         ] {

@@ -60,7 +60,7 @@ fn choose<'w>(
     target: Creature,
     named: Option<&Name>,
 ) -> Result<(Weapon<'w>, Blow), Refusal> {
-    let candidates: SmallVec<[Weapon; 4]> = match named {
+    let candidates: SmallVec<Weapon, 4> = match named {
         Some(name) => weapons(who).filter(|weapon| weapon.answers_to(name)).collect(),
         None if who.hands().iter().all(Option::is_none) => weapons(who).collect(),
         None => ready_weapons(who).collect(),
@@ -256,7 +256,7 @@ fn deal(
     ctx: &mut Ctx,
     Strike { blow, outcome, .. }: &Strike,
     added: Vec<DamagePart>,
-) -> Flow<Option<SmallVec<[damage::Dealt; 2]>>> {
+) -> Flow<Option<SmallVec<damage::Dealt, 2>>> {
     let mut parts = blow.damage.clone();
     parts.extend(added);
     if parts.is_empty() {

@@ -41,7 +41,7 @@ pub struct Blow {
     pub attack_bonus: i32,
     pub test: D20Test,
     pub armor: Armor,
-    pub damage: SmallVec<[DamagePart; 1]>,
+    pub damage: SmallVec<DamagePart, 1>,
     /// The lowest face that is a critical hit.
     pub critical_from: Face,
     pub any_hit_is_critical: bool,
@@ -54,7 +54,7 @@ pub struct Blow {
     /// The action or spell that it is.
     pub working: Option<Working>,
     /// Of the attacker's, the weapons other than this.
-    pub(in crate::rules) other_weapons: SmallVec<[ItemId; 2]>,
+    pub(in crate::rules) other_weapons: SmallVec<ItemId, 2>,
 }
 
 impl Blow {
@@ -83,7 +83,7 @@ impl Blow {
     }
 
     /// With all that a hit would add unasked, such as a Sneak Attack.
-    pub fn full_damage<'w>(&self, field: impl Lookup<'w>) -> SmallVec<[DamagePart; 1]> {
+    pub fn full_damage<'w>(&self, field: impl Lookup<'w>) -> SmallVec<DamagePart, 1> {
         let field = field.field();
         let who = field.creature(self.who);
         let riders = triggers::waiting(who, Cue::Hit, Some(who.other(self.target)), &self.facts);
@@ -96,7 +96,7 @@ impl Blow {
         damage
     }
 
-    pub fn critical_damage<'w>(&self, field: impl Lookup<'w>) -> SmallVec<[DamagePart; 1]> {
+    pub fn critical_damage<'w>(&self, field: impl Lookup<'w>) -> SmallVec<DamagePart, 1> {
         let field = field.field();
         let mut damage = self.full_damage(field);
         self.worsen(field, &mut damage);

@@ -24,9 +24,9 @@ pub fn roll(
     roller: impl Into<Roller>,
     parts: impl IntoIterator<Item = DamagePart>,
     rule: Option<Label>,
-) -> Flow<SmallVec<[Dealt; 2]>> {
+) -> Flow<SmallVec<Dealt, 2>> {
     let roller = roller.into();
-    let (mut rolls, mut dealt) = (Vec::new(), SmallVec::<[Dealt; 2]>::new());
+    let (mut rolls, mut dealt) = (Vec::new(), SmallVec::<Dealt, 2>::new());
     for part in parts {
         let roll = DamageRoll { faces: ctx.roll(roller, Purpose::Damage, part.dice)?, part };
         match dealt.iter_mut().find(|(kind, _)| *kind == roll.part.kind) {
@@ -40,7 +40,7 @@ pub fn roll(
 }
 
 /// An odd point is carried from type to type, so that the total is rounded only once.
-pub fn halved(dealt: &[Dealt]) -> SmallVec<[Dealt; 2]> {
+pub fn halved(dealt: &[Dealt]) -> SmallVec<Dealt, 2> {
     let halve = |carried: &mut u32, &(kind, amount): &Dealt| {
         let whole = amount.saturating_add(*carried);
         *carried = whole % 2;
@@ -61,7 +61,7 @@ pub struct Wound {
 }
 
 /// Returns what was taken of each type.
-pub fn hurt(ctx: &mut Ctx, who: CreatureId, dealt: &[Dealt], cause: &Facts) -> Flow<SmallVec<[Dealt; 2]>> {
+pub fn hurt(ctx: &mut Ctx, who: CreatureId, dealt: &[Dealt], cause: &Facts) -> Flow<SmallVec<Dealt, 2>> {
     Ok(hurt_together(ctx, [(who, dealt)], cause)?.pop().unwrap_or_default())
 }
 
@@ -70,8 +70,8 @@ pub fn hurt_together(
     ctx: &mut Ctx,
     victims: impl IntoIterator<Item = (CreatureId, impl AsRef<[Dealt]>)>,
     cause: &Facts,
-) -> Flow<Vec<SmallVec<[Dealt; 2]>>> {
-    let (mut wounds, mut all) = (SmallVec::<[Wound; 2]>::new(), Vec::new());
+) -> Flow<Vec<SmallVec<Dealt, 2>>> {
+    let (mut wounds, mut all) = (SmallVec::<Wound, 2>::new(), Vec::new());
     for (who, dealt) in victims {
         let life_before = ctx.creature(who).health().life;
         let facts = take(ctx, who, dealt.as_ref(), cause)?;

@@ -75,6 +75,9 @@ impl<'w> Eyes<'w> {
     pub fn make_out(&self, square: Square) -> bool {
         let (field, place) = (self.who.field(), self.who.position().place().at(square));
         let light = || {
+            if senses(self.who, Rating::Darkvision, place.into()) {
+                return Light::Bright;
+            }
             light::light_among(field, place.into(), || {
                 self.lamps.get_or_init(|| light::lamps(field, place.map))
             })

@@ -72,7 +72,7 @@ pub fn leader(who: Creature<'_>) -> Option<Creature<'_>> {
     (who.has::<Ridden>() || who.has::<Warged>()).then_some(())?;
     let leaders = &Hooks::of(who.field()).leaders;
     let direct = |who: Creature| leaders.iter().find_map(|leader| leader(who));
-    let mut seen = SmallVec::<[_; 4]>::new();
+    let mut seen = SmallVec::<_, 4>::new();
     let mut top = who;
     // A leader may have a leader of its own. Two that lead each other keep their own turns.
     while let Some(next) = direct(top) {
@@ -306,8 +306,7 @@ pub fn result<'w>(field: impl Lookup<'w>) -> Option<Option<SideId>> {
 
 fn end_turn(ctx: &mut Ctx) -> Flow {
     if let Some(acting) = ctx.field().acting().filter(|acting| acting.is_present()) {
-        for who in
-            [acting].into_iter().chain(followers(acting)).map(|who| who.id).collect::<SmallVec<[_; 2]>>()
+        for who in [acting].into_iter().chain(followers(acting)).map(|who| who.id).collect::<SmallVec<_, 2>>()
         {
             ctx.notify(|hooks| &hooks.turn_ended, who)?;
         }

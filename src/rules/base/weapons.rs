@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::{
     battle::{Creature, DamagePart, Item},
@@ -132,7 +132,7 @@ impl<'w> Weapon<'w> {
     }
 
     /// In the order in which it is rolled.
-    pub fn damage(self, who: Creature, ranged: bool) -> SmallVec<[DamagePart; 1]> {
+    pub fn damage(self, who: Creature, ranged: bool) -> SmallVec<DamagePart, 1> {
         let arms = || &Hooks::of(who.field()).arms;
         let main = |dice, kind| DamagePart {
             modifiers: self.enchanted((arms().to_damage)(who, self, ranged)),
@@ -140,7 +140,7 @@ impl<'w> Weapon<'w> {
         };
         match self {
             Self::Action(action) => effects::parts(&action.damage, influence::figures(who)).collect(),
-            Self::Unarmed => smallvec![main(arms().unarmed, Some(DamageType::Bludgeoning))],
+            Self::Unarmed => [main(arms().unarmed, Some(DamageType::Bludgeoning))].into(),
             Self::Item(item) => {
                 let kind = item.kind();
                 let two_handed = kind.versatile.filter(|_| self.is_in_both_hands(who, ranged));

@@ -49,15 +49,15 @@ fn changed_flanks(field: Battlefield) -> Option<Vec<Change>> {
 }
 
 /// Each creature with each foe that is beside it, in order.
-fn contacts(field: Battlefield) -> SmallVec<[(CreatureId, CreatureId); 32]> {
+fn contacts(field: Battlefield) -> SmallVec<(CreatureId, CreatureId), 32> {
     let all = field.living().map(|who| Post { who: who.id, side: who.side(), space: who.space() });
-    let (mut all, mut contacts) = (all.collect::<SmallVec<[_; 16]>>(), SmallVec::new());
+    let (mut all, mut contacts) = (all.collect::<SmallVec<_, 16>>(), SmallVec::new());
     all.sort_unstable_by_key(|each| each.space.position.square.x);
     for (index, a) in all.iter().enumerate() {
         let beyond = a.space.position.square.x + a.space.side;
         let near = all[index + 1..].iter().take_while(|b| b.space.position.square.x <= beyond);
         for b in near.filter(|b| a.side != b.side && a.space.adjoins(b.space)) {
-            contacts.extend_from_slice(&[(a.who, b.who), (b.who, a.who)]);
+            contacts.extend([(a.who, b.who), (b.who, a.who)]);
         }
     }
     contacts.sort_unstable();

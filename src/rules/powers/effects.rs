@@ -218,7 +218,7 @@ fn wound(
     let shares = victims.iter().map(|(subject, share)| {
         (subject.who, if *share == 1 { damage::halved(&dealt) } else { dealt.clone() })
     });
-    let wounds: Vec<SmallVec<[Dealt; 2]>> = damage::hurt_together(ctx, shares.collect_vec(), &cause)?;
+    let wounds: Vec<SmallVec<Dealt, 2>> = damage::hurt_together(ctx, shares.collect_vec(), &cause)?;
     for ((subject, _), wound) in victims.into_iter().zip(wounds) {
         subject.facts.kinds =
             wound.iter().filter(|(_, taken)| *taken > 0).filter_map(|(kind, _)| *kind).collect();

@@ -27,7 +27,7 @@ pub struct Facts {
     /// What a failed save would bring.
     pub against: EnumSet<Condition>,
     pub kinds: EnumSet<DamageType>,
-    pub taken: SmallVec<[Dealt; 2]>,
+    pub taken: SmallVec<Dealt, 2>,
     /// What a roll came to, and what it needed.
     pub roll: Option<(i32, i32)>,
     /// The level of a spell.

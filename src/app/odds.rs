@@ -38,7 +38,7 @@ pub(super) enum Shown {
 fn reckon(stage: Res<Stage>, mut odds: ResMut<Odds>, jobs: Jobs) {
     let has_odds = odds.shown != Shown::Nothing && stage.is_for_the_gm() && odds::is_contested(stage.world());
     let is_between_commands = stage.is_still() && stage.reel().unfinished.is_empty();
-    let position = Some(stage.revision).filter(|_| has_odds && is_between_commands);
+    let position = (has_odds && is_between_commands).then_some(stage.revision);
     if std::mem::replace(&mut odds.position, position) != position {
         odds.is_stale = true;
         match position {

@@ -139,7 +139,7 @@ fn close_in_and_hit(who: Creature, foes: &[Creature], range: Feet) -> Option<Act
         advance.filter(|_| !who.is(Condition::Frightened)).map(|_| Act::Dash(None)),
         stuck_short_of.map(|foe| approach::towards_height(who, foe.position().height)),
         stuck_short_of.filter(|_| is_bulky).map(|_| Act::Squeeze),
-        Some(Act::Escape).filter(|_| !who.conditions().is_empty()),
+        (!who.conditions().is_empty()).then_some(Act::Escape),
     ];
     last_resorts.into_iter().flatten().find(|act| is_allowed(who, act))
 }

@@ -104,7 +104,7 @@ impl D20Test {
         for &ExtraDice { sign, dice, .. } in &self.extra {
             let exact = if odds.len() < 100 && dice.sides <= 20 { dice.count.min(4) } else { 0 };
             let rest = Dice { count: dice.count - exact, ..dice }.average() as i32;
-            for faces in (0..exact).map(|_| 1..=i32::from(dice.sides)).chain([rest..=rest]) {
+            for faces in (0..exact).map(|_| 1..=i32::from(dice.sides)).chain(std::iter::once(rest..=rest)) {
                 let share = 1.0 / faces.clone().count() as f32;
                 for ((sum, chance), face) in iproduct!(std::mem::take(&mut odds), faces) {
                     *odds.entry(sum + i32::from(sign) * face).or_default() += chance * share;

@@ -111,8 +111,8 @@ fn a_door_that_straddles_two_squares_is_passable_once_open() {
     for (top, bottom) in [(2.5, 3.5), (2.62, 3.38), (2.55, 3.2)] {
         let board = walled(&[[4.0, 0.0, 4.0, top], [4.0, bottom, 4.0, 8.0]], &[[4.0, top, 4.0, bottom]]);
         assert_eq!(walk(&board, Diagonals::Equal, 1, "D3", "E3"), None);
-        assert_eq!(walk(&board.unlocked(), Diagonals::Equal, 1, "D3", "E3").unwrap().1, 5);
-        assert_eq!(walk(&board.unlocked(), Diagonals::Equal, 1, "E3", "D3").unwrap().1, 5);
+        assert_eq!(walk(board.unlocked(), Diagonals::Equal, 1, "D3", "E3").unwrap().1, 5);
+        assert_eq!(walk(board.unlocked(), Diagonals::Equal, 1, "E3", "D3").unwrap().1, 5);
         assert!(board.reaches_door(at("D3").into(), DoorId::new(0)));
         assert!(!board.reaches_door(at("B3").into(), DoorId::new(0)));
     }

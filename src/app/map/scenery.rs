@@ -68,25 +68,24 @@ fn gloom(world: &World, map: MapId) -> Vec<Color32> {
     if ambient == Light::Bright {
         return Vec::new();
     }
-    let mut lit = vec![(ambient, NIGHT); board.map().terrain.len()];
+    let shade = |light, tint: Color32| match light {
+        Light::Bright => tint.gamma_multiply(0.13),
+        Light::Dim => NIGHT.lerp_to_gamma(tint, 0.08).gamma_multiply(0.58),
+        Light::Dark => NIGHT.gamma_multiply(0.9),
+    };
+    let mut lit = vec![(ambient, shade(ambient, NIGHT)); board.map().terrain.len()];
     for lamp in rules::lamps(world, map) {
         let near = Footprint::from(lamp.at.square())
             .grown(lamp.dim.squares().min(board.map().width.max(board.map().height)) + 1);
         for (square, index) in near.squares().filter_map(|square| Some((square, board.map().index(square)?)))
         {
-            let [red, green, blue] = lamp.colour;
-            let light = lamp.light_on(board, square);
+            let ([red, green, blue], light) = (lamp.colour, lamp.light_on(board, square));
             if light > lit[index].0 {
-                lit[index] = (light, Color32::from_rgb(red, green, blue));
+                lit[index] = (light, shade(light, Color32::from_rgb(red, green, blue)));
             }
         }
     }
-    let shade = |(light, tint): (Light, Color32)| match light {
-        Light::Bright => tint.gamma_multiply(0.13),
-        Light::Dim => NIGHT.lerp_to_gamma(tint, 0.08).gamma_multiply(0.58),
-        Light::Dark => NIGHT.gamma_multiply(0.9),
-    };
-    lit.into_iter().map(shade).collect()
+    lit.into_iter().map(|(_, shade)| shade).collect()
 }
 
 fn patch(world: &World, map: MapId, zone: &Zone) -> Option<Patch> {

@@ -1,17 +1,29 @@
 //! Paints a drawn map as a place: flagstones, grass, water, and walls that cast shadows.
 
-use bevy::math::{FloatExt, IVec2, Vec2, Vec3, Vec3Swizzles, ivec2, vec2, vec3};
-use image::{Rgba, RgbaImage};
+use bevy::{
+    math::{FloatExt, IVec2, Vec2, Vec3, Vec3Swizzles, ivec2, vec2, vec3},
+    tasks::TaskPool,
+};
+use image::RgbaImage;
 
 use crate::grid::{Map, Square, Terrain};
 
 pub fn paint_ground(map: &Map, pixels_per_square: u32) -> RgbaImage {
     let size = ivec2(map.width, map.height).as_uvec2() * pixels_per_square;
-    RgbaImage::from_fn(size.x, size.y, |x, y| {
-        let at = (vec2(x as f32, y as f32) + 0.5) / pixels_per_square as f32;
-        let Vec3 { x: r, y: g, z: b } = Land(map).colour(at) * (0.86 + 0.26 * noise(at * 0.23));
-        Rgba([r as u8, g as u8, b as u8, u8::MAX])
-    })
+    let paint_row = |y: usize, row: &mut [[u8; 4]]| {
+        for (x, pixel) in row.iter_mut().enumerate() {
+            let at = (vec2(x as f32, y as f32) + 0.5) / pixels_per_square as f32;
+            let Vec3 { x: r, y: g, z: b } = Land(map).colour(at) * (0.86 + 0.26 * noise(at * 0.23));
+            *pixel = [r as u8, g as u8, b as u8, u8::MAX];
+        }
+    };
+    let mut picture = RgbaImage::new(size.x, size.y);
+    let rows = picture.as_chunks_mut().0.chunks_mut(size.x as usize).enumerate();
+    // A pool of its own, since the window would wait behind this in a shared one.
+    TaskPool::new().scope(|scope| {
+        rows.for_each(|(y, row)| scope.spawn(async move { paint_row(y, row) }));
+    });
+    picture
 }
 
 /// Positions are in squares, and colours run from 0 to 255.

@@ -132,7 +132,7 @@ pub(super) fn wish(actor: Creature, map: MapId, aim: &Aim, pointer: &Pointer) ->
 
 /// A door or portal under the pointer.
 fn fixture(actor: Creature, place: Place, spot: Pos2) -> Option<Wish> {
-    let board = Some(actor.board()).filter(|_| place.map == actor.position().map)?;
+    let board = (place.map == actor.position().map).then(|| actor.board())?;
     let on_portal = || {
         rules::gates(actor.world).find(|&[entrance, _]| entrance == place).map(|[_, exit]| Wish::Cross(exit))
     };

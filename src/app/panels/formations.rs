@@ -98,8 +98,7 @@ fn edit(
                 let forgets = is_kept && button(ui, "Forget it", false).clicked();
                 if let Some(name) = name.filter(|_| keeps || forgets) {
                     settings.marching_order = keeps.then(|| name.clone());
-                    let marchers =
-                        Some(std::mem::take(&mut draft.marchers)).filter(|_| keeps).unwrap_or_default();
+                    let marchers = draft.marchers.drain(..).filter(|_| keeps).collect();
                     intents.write(Command::Formation(Formation { name, marchers }).into());
                 }
                 if way_out(ui, "Cancel") {

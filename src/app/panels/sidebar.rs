@@ -49,9 +49,8 @@ enum Tab {
 
 fn show(
     (surface, layout): (Res<Surface>, Res<Layout>),
-    stage: Res<Stage>,
+    (stage, screen): (Res<Stage>, Res<State<Screen>>),
     mut aim: ResMut<Aim>,
-    screen: Res<State<Screen>>,
     (mut intents, mut transport): (MessageWriter<Intent>, MessageWriter<Transport>),
     mut editor: RuleEditor,
     (mut odds, mut settings): (ResMut<Odds>, ResMut<Settings>),

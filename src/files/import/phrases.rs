@@ -139,8 +139,8 @@ impl Draft {
             }
             variant
         });
-        let all = Some(Value::Object(self.power.clone()))
-            .filter(|_| !self.power.is_empty())
+        let all = (!self.power.is_empty())
+            .then(|| Value::Object(self.power.clone()))
             .into_iter()
             .chain(variants)
             .chain(self.or_like.clone());

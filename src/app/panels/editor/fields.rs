@@ -114,7 +114,7 @@ pub(super) fn control(
             let mut new = old;
             stepper_by(ui, &mut new, least..=most, step, unit);
             if new != old {
-                *value = Some(new.into()).filter(|_| new != 0 || unit != " ft");
+                *value = (new != 0 || unit != " ft").then(|| new.into());
             }
         }
         Input::Switch => {

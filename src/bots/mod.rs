@@ -125,8 +125,8 @@ fn close_in_and_hit(who: Creature, foes: &[Creature], range: Feet) -> Option<Act
     if let Some(Advance::Now(act)) = advance {
         return Some(act);
     }
-    if let Some((_, blow)) = arms::best_attack(who, foes) {
-        return Some(Act::Attack { target: blow.target, weapon: Some(blow.weapon) });
+    if let Some(attack) = arms::best_attack(who, foes) {
+        return Some(attack);
     }
     let is_stuck = !in_position && advance.is_none() && foes.iter().all(|&foe| foes::is_in_the_fight(foe));
     if is_stuck && let Some(fallen) = approach::obstacle(who, foes, range) {

@@ -232,7 +232,7 @@ fn it_puts_out_its_artifact_rather_than_walk_it_up_to_another() {
     let trial = Trial::new("artifacts = true")
         .hero("Ana A5", &format!("holding = ['mace']; {}", holding("tear of life")))
         .foe("Priest H5", &format!("speed = 0; {}", holding("root of knowledge")));
-    assert_eq!(first_turn(&trial, "start")[0], "deactivate Ana 'tear of life'");
+    assert_eq!(first_turn(&trial, "start")[0], "deactivate Ana 'Tear of Life'");
     let log = rounds(&trial, "start", 2);
     assert!(log.contains("Ana attacks Priest") && !log.contains("discharge"), "{log}");
 }

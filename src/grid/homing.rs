@@ -28,8 +28,8 @@ struct Quest {
 }
 
 /// The counts that have been made, which threads share with no lock.
-#[derive(Debug, Default)]
-pub(super) struct Homings(OnceLock<Box<[Slot]>>);
+#[derive(derive_more::Debug, Default)]
+pub(super) struct Homings(#[debug(skip)] OnceLock<Box<[Slot]>>);
 
 type Slot = OnceLock<(Quest, Vec<u16>)>;
 

@@ -58,18 +58,20 @@ impl<Toll: Fn(Footprint) -> Option<u32>> Walker<'_, Toll> {
         self.search(target.origin, rank, arrived)
     }
 
-    /// A cheapest path to a square where `arrived` holds, which one of the homings must lead to. It leans
-    /// towards `mark`, and takes the first such path that it finds.
+    /// A path to a square where `arrived` holds, which one of the homings must lead to. It leans towards
+    /// `mark`. From nearby it is a cheapest one. From afar it is greedier, as the crowd will have moved.
     pub fn path_home(
         &self,
         homings: &[Homing],
         mark: Footprint,
         arrived: impl Fn(Square) -> bool,
     ) -> Option<Vec<Pace>> {
+        const NEARBY: u32 = 12;
         let steps = |square| homings.iter().filter_map(|homing| homing.steps_from(square)).min();
         let rank = |square, so_far: Effort| {
             let (steps, (dx, dy)) = (steps(square)?, self.body.at(square).offset_to(mark));
-            Some(Effort::new(so_far.cost() + Feet::SQUARE * steps, steps, 0, (dx * dx + dy * dy) as u32))
+            let to_go = Feet::SQUARE * (steps + steps.saturating_sub(NEARBY));
+            Some(Effort::new(so_far.cost() + to_go, steps, 0, (dx * dx + dy * dy) as u32))
         };
         self.search(mark.origin, rank, |square| steps(square) == Some(0) && arrived(square))
     }

@@ -23,8 +23,9 @@ const FIRST_DOOR: u64 = 4;
 
 /// A table of fixed size that threads share with no lock, and that serves whichever doors are open. Each slot
 /// holds its whole key, so one that is overwritten costs time and never gives a wrong answer.
-#[derive(Debug)]
+#[derive(derive_more::Debug)]
 pub(super) struct Recall {
+    #[debug(skip)]
     slots: OnceLock<Box<[AtomicU64]>>,
     size: usize,
 }

@@ -57,8 +57,9 @@ impl FromStr for Square {
         let tidy = text.trim().to_ascii_uppercase();
         let row = tidy.trim_start_matches(|c: char| c.is_ascii_uppercase());
         let column = &tidy[..tidy.len() - row.len()];
+        // Far beyond any map, yet near enough that a distance can be squared.
         match row.trim_start().parse::<u16>() {
-            Ok(row @ 1..) if (1..=3).contains(&column.len()) => {
+            Ok(row @ 1..10_000) if (1..=3).contains(&column.len()) => {
                 let x = column.bytes().fold(0, |x, letter| x * 26 + i32::from(letter - b'A') + 1);
                 Ok(Self::new(x - 1, i32::from(row) - 1))
             }

@@ -19,7 +19,7 @@ mod rehearsal;
 pub use base::{
     arrivals::{MOST_AT_ONCE, free_posts, posts_for},
     attack::may_wield,
-    blow::{Blow, aim, armor},
+    blow::{Blow, aim, armor, line_up},
     budget::{bar, can_react, can_walk, is_out_of_action, movement_left, speed, top_speed},
     conditions::{is_incapacitated, maximum_hp},
     cover::{between as cover, of_walls as cover_of_walls},

@@ -23,11 +23,12 @@ use wargrid::{
     command::{Cast, Command, SideId},
     content::{RuleSet, bestiary, spells},
     files::{Scene, Source, named_rule_set, presets},
-    grid::{Direction, Square},
+    grid::{Direction, MapId, Square},
+    record::{Opening, Record},
     rules::{self, Choice, Referee},
     seats::Seat,
     table::Table,
-    view::{Audience, Reel, View},
+    view::{Audience, Fog, Reel, View},
 };
 
 const SIDE: i32 = 12;
@@ -328,6 +329,15 @@ fn assert_keeps_its_secrets(view: &mut View, side: SideId, table: &Table, comman
             false => assert_eq!((shown.health().hp, shown.stats().ac), (10, 10)),
         }
     }
+    // What it has kept from earlier must be what it would see if it came upon the position now.
+    let opening = Opening { state: table.snapshot(), ..Opening::clone(table.record().opening()) };
+    let fresh = View::new(view.audience(), &Reel::whole(Record::new(opening.into()).timeline()));
+    let in_sight = |view: &View| {
+        let squares = truth.board(MapId::default()).map().squares();
+        squares.filter(|&square| view.fog(MapId::default(), square) == Fog::InSight).collect_vec()
+    };
+    let is_brushed = table.record().deeds().iter().any(|deed| deed.command.starts_with("conceal"));
+    assert!(is_brushed || in_sight(view) == in_sight(&fresh), "the fog is stale after {command}");
     // The window asks the rules about what it is shown, too.
     view.world().living().filter(|who| who.side() == side).for_each(|who| drop(rules::offers(who)));
     Referee::new(&view.snapshot()).rehearse(&Command::End).ok();

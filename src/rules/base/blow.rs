@@ -141,12 +141,21 @@ pub(super) fn armor_against(who: Creature, attacker: Option<Creature>, facts: &F
 
 /// Works out an attack from where both stand, leaving aside whose turn it is.
 pub fn aim(who: Creature, target: Creature, weapon: Weapon) -> Result<Blow, Refusal> {
-    let working = match weapon {
+    let blow = aim_from(who, who.space(), target, weapon, working_of(who, weapon))?;
+    may_strike(who, blow.ranged).map(|()| blow)
+}
+
+/// Refuses just what [`aim`] does, with none of its arithmetic. Returns whether the attack is a ranged one.
+pub fn line_up(who: Creature, target: Creature, weapon: Weapon) -> Result<bool, Refusal> {
+    let (_, ranged) = reach(who, who.space(), target, weapon, working_of(who, weapon).as_ref())?;
+    may_strike(who, ranged).map(|()| ranged)
+}
+
+fn working_of(who: Creature, weapon: Weapon) -> Option<Working> {
+    match weapon {
         Weapon::Action(action) if !action.is_plain_attack() => Some(Known::innate(who, action).begin(None)),
         _ => None,
-    };
-    let blow = aim_from(who, who.space(), target, weapon, working)?;
-    may_strike(who, blow.ranged).map(|()| blow)
+    }
 }
 
 /// Whether this is a moment for a ranged attack, or a melee one.
@@ -166,9 +175,7 @@ pub fn aim_from(
     weapon: Weapon,
     working: Option<Working>,
 ) -> Result<Blow, Refusal> {
-    let (field, (distance, ranged)) = (who.field(), reach(who, from, target, weapon)?);
-    conditions::may_harm(who, target)?;
-    working.iter().try_for_each(|working| targets::must_be_fit(working, target))?;
+    let (field, (distance, ranged)) = (who.field(), reach(who, from, target, weapon, working.as_ref())?);
     let mut test = D20Test { modifiers: weapon.to_hit(who, ranged), ..D20Test::default() };
     let mut damage = weapon.damage(who, ranged);
     if let Some(Working { origin, power, .. }) = &working {
@@ -239,7 +246,13 @@ pub fn aim_from(
 }
 
 /// How far off the target is, and whether that makes it a ranged attack.
-fn reach(who: Creature, from: Space, target: Creature, weapon: Weapon) -> Result<(Feet, bool), Refusal> {
+fn reach(
+    who: Creature,
+    from: Space,
+    target: Creature,
+    weapon: Weapon,
+    working: Option<&Working>,
+) -> Result<(Feet, bool), Refusal> {
     Refusal::unless(who.id != target.id, || Refusal::SelfTarget(who.name().clone()))?;
     budget::must_be_alive(target)?;
     let out_of_reach =
@@ -253,6 +266,8 @@ fn reach(who: Creature, from: Space, target: Creature, weapon: Weapon) -> Result
     )?;
     let has_a_line = from.position.inside == Some(target.id) || who.field().in_sight(from, target.space());
     Refusal::unless(has_a_line, || Refusal::TotalCover(target.name().clone()))?;
+    conditions::may_harm(who, target)?;
+    working.into_iter().try_for_each(|working| targets::must_be_fit(working, target))?;
     Ok((distance, ranged))
 }
 

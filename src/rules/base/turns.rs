@@ -269,10 +269,11 @@ pub fn pass_empty_turns(ctx: &mut Ctx) -> Flow {
             && fight.part.is_none()
             && fight.acting.is_none_or(|who| !field.creature(who).is_present())
     };
-    let lap = ctx.field().fight().lap;
+    let mut first_lap = None;
     while is_empty(ctx.field()) {
+        let lap = ctx.field().fight().lap;
         // Only an altered record has an order with nobody in it.
-        if ctx.field().fight().lap.wrapping_sub(lap) > 2 {
+        if lap.wrapping_sub(*first_lap.get_or_insert(lap)) > 2 {
             return end_fight(ctx, None);
         }
         (Hooks::of(ctx.field()).turns.end)(ctx)?;
@@ -312,8 +313,8 @@ fn end_turn(ctx: &mut Ctx) -> Flow {
         }
         legendary::offer(ctx)?;
     }
-    let (field, fight) = (ctx.field(), ctx.field().fight());
-    let has_next = next_up(field).is_some();
+    let field = ctx.field();
+    let (fight, has_next) = (field.fight(), next_up(field).is_some());
     match (result(field), Hooks::of(field).last_turns) {
         (Some(_), Some(last_turns)) if !fight.closing => {
             let waiting = last_turns(field);

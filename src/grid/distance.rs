@@ -89,11 +89,18 @@ pub enum Stride {
 impl Diagonals {
     /// Between the nearest squares of two blocks.
     pub fn distance(self, from: Footprint, to: Footprint) -> Feet {
+        self.distance_in(Stride::Short, from, to)
+    }
+
+    /// The same for one who is part-way through the count of diagonals.
+    pub(super) fn distance_in(self, stride: Stride, from: Footprint, to: Footprint) -> Feet {
         let (dx, dy) = from.offset_to(to);
         let (dx, dy) = (dx.unsigned_abs(), dy.unsigned_abs());
         match self {
             Self::Equal => Feet::SQUARE * dx.max(dy),
-            Self::Alternating => Feet::SQUARE * (dx.max(dy) + dx.min(dy) / 2),
+            Self::Alternating => {
+                Feet::SQUARE * (dx.max(dy) + (dx.min(dy) + u32::from(stride == Stride::Long)) / 2)
+            }
         }
     }
 

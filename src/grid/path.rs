@@ -48,12 +48,14 @@ impl<Toll: Fn(Footprint) -> Option<u32>> Walker<'_, Toll> {
         within: Feet,
         arrived: impl Fn(Square) -> bool,
     ) -> Option<Vec<Pace>> {
-        let rank = |square, so_far| {
+        let rank = |square, stride, so_far| {
             let body = self.body.at(square);
             let steps = (body.steps_to(target) - within.squares()).max(0) as u32;
             let (dx, dy) = body.offset_to(target);
             let diagonals = (dx.abs().min(dy.abs()) - within.squares()).max(0) as u32;
-            Some(so_far + Effort::new(self.diagonals.distance(body, target) - within, steps, diagonals, 0))
+            // No square is tried twice, so no step may lower this by more than it costs.
+            let to_go = self.diagonals.distance_in(stride, body, target) - within;
+            Some(so_far + Effort::new(to_go, steps, diagonals, 0))
         };
         self.search(target.origin, rank, arrived)
     }
@@ -68,7 +70,7 @@ impl<Toll: Fn(Footprint) -> Option<u32>> Walker<'_, Toll> {
     ) -> Option<Vec<Pace>> {
         const NEARBY: u32 = 12;
         let steps = |square| homings.iter().filter_map(|homing| homing.steps_from(square)).min();
-        let rank = |square, so_far: Effort| {
+        let rank = |square, _, so_far: Effort| {
             let (steps, (dx, dy)) = (steps(square)?, self.body.at(square).offset_to(mark));
             let to_go = Feet::SQUARE * (steps + steps.saturating_sub(NEARBY));
             Some(Effort::new(so_far.cost() + to_go, steps, 0, (dx * dx + dy * dy) as u32))

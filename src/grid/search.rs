@@ -37,7 +37,7 @@ impl<Toll: Fn(Footprint) -> Option<u32>> Walker<'_, Toll> {
     pub(super) fn search(
         &self,
         mark: Square,
-        rank: impl Fn(Square, Effort) -> Option<Effort>,
+        rank: impl Fn(Square, Stride, Effort) -> Option<Effort>,
         arrived: impl Fn(Square) -> bool,
     ) -> Option<Vec<Pace>> {
         const USUAL_TRAILS: usize = 64;
@@ -61,7 +61,7 @@ impl<Toll: Fn(Footprint) -> Option<u32>> Walker<'_, Toll> {
                 let is_worth_it = |cost| *slot == 0 || !rival.is_closed && effort(cost) < rival.effort;
                 if is_worth_it(length)
                     && let Some(cost) = self.price(to, length).filter(|&cost| is_worth_it(cost))
-                    && let Some(rank) = rank(to, effort(cost))
+                    && let Some(rank) = rank(to, stride, effort(cost))
                 {
                     rival.is_closed = true;
                     *slot = trails.len() as u32;

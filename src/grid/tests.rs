@@ -164,3 +164,20 @@ fn a_flight_keeps_its_angle_and_ends_at_a_wall_or_the_edge() {
     assert_eq!(fly(-1, 0, 50).end, FlightEnd::Wall { left: Feet(35) });
     assert_eq!(fly(1, 0, 50).end, FlightEnd::OffTheEdge { left: Feet(30) });
 }
+
+#[test]
+fn the_path_to_a_square_costs_the_least_that_it_can_be_reached_for() {
+    let (board, mut dice) =
+        (Board::new(Map::filled(9, 9, Terrain::Floor).unwrap()), crate::dice::Generator::new(1));
+    for (_, diagonals, stride) in
+        iproduct!(0..60, [Diagonals::Equal, Diagonals::Alternating], [Stride::Short, Stride::Long])
+    {
+        let tolls = [(); 81]
+            .map(|()| [None, Some(2), Some(2), Some(1), Some(1), Some(1)][usize::from(dice.roll(6)) - 1]);
+        let toll = |body: Footprint| tolls[board.map().index(body.origin)?];
+        let walker = Walker { board: &board, diagonals, body: Square::new(1, 1).into(), stride, toll };
+        for (square, least) in walker.reachable() {
+            assert_eq!(walker.path_to(square).unwrap().iter().map(|pace| pace.cost).sum::<Feet>(), least);
+        }
+    }
+}

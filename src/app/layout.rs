@@ -54,6 +54,11 @@ impl Layout {
         Self::of(size, if with_log { 300.0 } else { GAP / 2.0 }, GAP / 2.0)
     }
 
+    /// Between the acting creature's figures and the main button.
+    pub fn action_buttons(&self) -> Rect {
+        self.bottom_bar.with_min_x(self.bottom_bar.left() + 300.0).with_max_x(self.bottom_bar.right() - 144.0)
+    }
+
     fn of(size: Vec2, sidebar: f32, bottom_bar: f32) -> Self {
         let screen = Rect::from_min_size(Pos2::ZERO, size);
         let (top_bar, rest) = screen.split_top_bottom_at_y(76.0);

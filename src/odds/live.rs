@@ -25,7 +25,7 @@ pub struct Estimate {
 }
 
 impl LiveOdds {
-    /// The same each time, so that the odds move only when the position does.
+    /// The same each time, so that a change in the odds comes from the position.
     pub const SEED: u64 = 1;
     /// The work ends when every result is known this closely, or has taken this long.
     pub const MARGIN: f64 = 0.01;

@@ -18,6 +18,7 @@ use crate::{
     app::{
         Layer, icons,
         keys::tapped,
+        layout::Layout,
         session::{Intent, in_play},
         stage::Stage,
         theme::*,
@@ -141,7 +142,7 @@ fn outlook(prospect: &Prospect) -> String {
 /// Says what the next click is for, and lets a spell go with fewer targets than it could have.
 fn prompt(
     easel: Easel,
-    stage: Res<Stage>,
+    (stage, layout): (Res<Stage>, Res<Layout>),
     planner: Res<Planner>,
     mut aim: ResMut<Aim>,
     mut intents: MessageWriter<Intent>,
@@ -176,10 +177,13 @@ fn prompt(
             |&target| if let Target::Creature(who) = target { Some(world.name_of(who)) } else { None },
         )
         .join(", ");
-    // Over the action bar, where it hides nothing that could be aimed at.
-    let (pivot, at) = (Align2::CENTER_TOP, canvas.view.frame.center_bottom() + vec2(0.0, 10.0));
-    dialog(canvas.painter.ctx(), "aiming", pivot, at, VIOLET, |ui| {
-        ui.set_max_width(760.0);
+    // In place of the action bar's buttons, where it hides nothing that could be aimed at.
+    let place = layout.action_buttons();
+    dialog(canvas.painter.ctx(), "aiming", Align2::LEFT_TOP, place.min, VIOLET, |ui| {
+        let room = place.size() - floating(VIOLET).total_margin().sum();
+        ui.set_min_size(room);
+        ui.set_max_width(room.x);
+        ui.add_space(if picked.is_empty() { 14.0 } else { 0.0 });
         controls(ui, |ui| {
             ui.add(egui::Label::new(strong(format!("{}: {wanted}", call.name.title()), 14.0)).extend())
                 .on_hover_text(describe(&working.power));

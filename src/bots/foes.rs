@@ -65,13 +65,18 @@ fn is_in_the_open(who: Creature, foes: &[Creature]) -> bool {
     !who.board().has_walls() && foes.iter().all(|foe| !foe.is(Condition::Invisible))
 }
 
-/// The harm that it does, over the work of bringing it down. A side that all go by this focuses its fire.
+/// The harm that it does, over the work of bringing it down, which allies beside it share. A side that all go by
+/// this focuses its fire.
 pub fn urgency(who: Creature, foe: Creature) -> f32 {
     /// Even a last hit point takes a whole blow.
     const LEAST_WORK: f32 = 4.0;
     let is_a_caster = !foe.stats().spells.is_empty();
     let harm = arms::full_damage(foe).max(1.0) * if is_a_caster { 2.0 } else { 1.0 };
-    harm / (looks::hit_points(who, foe) + LEAST_WORK)
+    let space = foe.space();
+    let helps =
+        |ally: &Creature| ally.side() == who.side() && ally.id != who.id && ally.space().adjoins(space);
+    let hands = 1 + who.field().living().filter(helps).count();
+    harm.sqrt() * hands as f32 / (looks::work_to_fell(who, foe) + LEAST_WORK)
 }
 
 /// Those at hand, then those in range, each by urgency; and then the rest as they were.

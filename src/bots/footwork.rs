@@ -34,7 +34,7 @@ struct Search {
 
 /// Before it strikes: a better square to do it from, for the target or for the flank.
 pub fn take_post(who: Creature, foes: &[Creature], range: Feet) -> Option<Act> {
-    const FLANK: f32 = 0.2;
+    const FLANK: f32 = 0.5;
     const EACH_FOE_BESIDE: f32 = 0.03;
     let (field, here, left) = (who.field(), who.space(), rules::movement_left(who));
     (range <= LONGEST_REACH && left >= Feet::SQUARE).then_some(())?;
@@ -166,6 +166,22 @@ impl Threat {
         };
         share * self.damage
     }
+}
+
+/// Early in a fight, a brawler does not walk into the reach of another that it cannot strike first. Later it
+/// must, or two patient sides would never meet.
+pub fn should_hold_its_ground(who: Creature, foes: &[Creature], range: Feet) -> bool {
+    const ROUNDS_OF_PATIENCE: u32 = 2;
+    let (field, here) = (who.field(), who.space());
+    let is_early = field.fight().round <= ROUNDS_OF_PATIENCE && field.fight().part.is_none();
+    if !is_early || range > LONGEST_REACH || fighter(who).id != who.id {
+        return false;
+    }
+    let left = rules::movement_left(who);
+    let brawlers = || foes.iter().map(|&foe| Threat::of(foe)).filter(|threat| !threat.is_a_shooter);
+    foes.iter().all(|foe| !foe.is_within(left + range, here))
+        && brawlers().any(|threat| field.reaches(threat.reach + left, threat.from, here))
+        && brawlers().all(|threat| !field.within(threat.reach, threat.from, here))
 }
 
 /// Dashing up to a foe who is coming anyway would only give it the first blow.

@@ -1,4 +1,4 @@
-//! What a creature can tell of another. As with the players, it sees a foe's size and the damage that it has taken,
+//! What a creature can tell of another. As with the players, it sees the damage that a foe has taken,
 //! but not its hit points or its AC.
 
 use crate::{
@@ -15,14 +15,22 @@ pub fn wounds(who: Creature) -> u32 {
     who.stats().hp.get().saturating_sub(who.health().hp)
 }
 
-/// It takes a foe to be as tough as itself, size for size, and one that outlasts that to be near its end.
+/// It takes a foe to be as tough as itself, and one that outlasts that to be near its end.
 pub fn hit_points(who: Creature, other: Creature) -> f32 {
-    const FOR_EACH_SIZE: f32 = 2.0;
+    guess(who, other, 2.0)
+}
+
+/// The same, but making much of wounds: a side does better to finish one foe than to start on the next.
+pub fn work_to_fell(who: Creature, other: Creature) -> f32 {
+    guess(who, other, 12.0)
+}
+
+fn guess(who: Creature, other: Creature, weight_of_wounds: f32) -> f32 {
     if other.side() == who.side() || other.health().hp == 0 {
         return other.health().hp as f32;
     }
-    let whole = who.stats().hp.get() as f32 * FOR_EACH_SIZE.powi(other.stats().size.above(who.stats().size));
-    whole * whole / (whole + 2.0 * wounds(other) as f32)
+    let whole = who.stats().hp.get() as f32;
+    whole * whole / (whole + weight_of_wounds * wounds(other) as f32)
 }
 
 /// It finds a hidden foe in its way only by coming up against it.

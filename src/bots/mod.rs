@@ -104,10 +104,15 @@ fn fight_shrewdly(who: Creature, mut foes: Vec<Creature>) -> Option<Act> {
     if may_attack && let Some(act) = footwork::take_post(who, &foes, *range) {
         return Some(act);
     }
+    let dodge = || Some(Act::Dodge).filter(|dodge| is_allowed(who, dodge));
+    if may_attack
+        && footwork::should_hold_its_ground(who, &foes, *range)
+        && let Some(act) = arms::best_attack(who, &foes).or_else(dodge)
+    {
+        return Some(act);
+    }
     match close_in_and_hit(who, &foes, *range) {
-        Some(Act::Dash(None)) if footwork::should_let_them_come(who, &foes, *range) => {
-            Some(Act::Dodge).filter(|dodge| is_allowed(who, dodge))
-        }
+        Some(Act::Dash(None)) if footwork::should_let_them_come(who, &foes, *range) => dodge(),
         act => act,
     }
 }

@@ -41,7 +41,10 @@ fn it_shoots_or_closes_in_by_which_hurts_more() {
     assert_eq!(first_turn(&facing("goblin", "F1"), "start"), ["attack It Ana shortbow", "move It G7"]);
     assert_eq!(first_turn(&facing("goblin", "B1"), "start")[0], "attack It Ana scimitar");
     assert_eq!(first_turn(&facing("orc", "F1"), "start"), ["move It E1", "attack It Ana greataxe"]);
-    assert_eq!(first_turn(&facing("orc", "L1"), "start"), ["move It G1", "attack It Ana javelin"]);
+    assert_eq!(
+        first_turn(&facing("orc", "L1"), "start; until round 3"),
+        ["move It G1", "attack It Ana javelin"]
+    );
     assert_eq!(first_turn(&facing("wolf", "T1"), "start"), ["move It I1", "dash It", "move It Q1"]);
 }
 
@@ -223,7 +226,7 @@ fn it_mounts_a_horse_that_stands_beside_it() {
 #[test]
 fn it_dodges_rather_than_dash_up_to_a_brawler() {
     let trial = Trial::new("").foe("It A1", "base = 'wolf'").hero("Ana P1", "");
-    assert_eq!(first_turn(&trial, "start"), ["move It I1", "dodge It"]);
+    assert_eq!(first_turn(&trial, "start; until round 3"), ["move It I1", "dodge It"]);
 }
 
 #[test]
@@ -294,5 +297,21 @@ fn it_goes_round_a_harmful_zone_unless_that_is_the_only_way() {
         let log = rounds(&trial, "start; cast Isa moonbeam F4; end", 1);
         assert!(log.contains("It attacks Isa"), "{log}");
         assert_eq!(log.contains("It takes"), is_burned, "{log}");
+    }
+}
+
+#[test]
+fn it_waits_for_a_brawler_to_come_but_not_for_ever() {
+    let trial = Trial::new("").foe("It A1", "base = 'wolf'").hero("Ana M1", "");
+    assert_eq!(first_turn(&trial, "start"), ["dodge It"]);
+    assert!(first_turn(&trial, "start; until round 3")[0].starts_with("move It"));
+}
+
+#[test]
+fn a_shooter_picks_the_foe_that_an_ally_is_fighting() {
+    for (at, target) in [("C9", "Ana"), ("K9", "Ben")] {
+        let trial = Trial::new("").foe("It G1", "base = 'skeleton'").hero("Ana C8", "").hero("Ben K8", "");
+        let turn = first_turn(&trial.foe(&format!("Pal {at}"), ""), "start");
+        assert_eq!(turn[0], format!("attack It {target} shortbow"));
     }
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::{
     EguiPrimaryContextPass,
-    egui::{self, Align2, Key, Stroke, Ui, vec2},
+    egui::{self, Align2, Key, Stroke, Ui},
 };
 use itertools::Itertools;
 

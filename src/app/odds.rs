@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::{
     AtTheMap, Step,
     jobs::Jobs,
+    redraw::Awake,
     stage::{Revision, Stage},
 };
 use crate::odds::{self, Estimate, LiveOdds};
@@ -35,7 +36,7 @@ pub(super) enum Shown {
     Whole,
 }
 
-fn reckon(stage: Res<Stage>, mut odds: ResMut<Odds>, jobs: Jobs) {
+fn reckon(stage: Res<Stage>, mut odds: ResMut<Odds>, jobs: Jobs, mut awake: ResMut<Awake>) {
     let has_odds = odds.shown != Shown::Nothing && stage.is_for_the_gm() && odds::is_contested(stage.world());
     let is_between_commands = stage.is_still() && stage.reel().unfinished.is_empty();
     let position = (has_odds && is_between_commands).then_some(stage.revision);
@@ -47,6 +48,10 @@ fn reckon(stage: Res<Stage>, mut odds: ResMut<Odds>, jobs: Jobs) {
         }
     }
     if let Some(estimate) = odds.live.take_news() {
+        // A digit that is new to the font's texture shows a frame late.
+        if estimate.is_final {
+            awake.stay();
+        }
         (odds.estimate, odds.is_stale) = (Some(estimate), false);
     }
     odds.estimate.take_if(|_| !has_odds);

@@ -24,6 +24,8 @@ pub(super) struct Lookout {
     outlooks: Vec<Outlook>,
     /// On each map, when the outlooks were made.
     lamps: Vec<Vec<Lamp>>,
+    /// Where the side then stood.
+    posts: Vec<Space>,
 }
 
 struct Outlook {
@@ -37,8 +39,14 @@ struct Outlook {
 
 impl Lookout {
     pub fn new(side: SideId, world: &World) -> Self {
-        let mut lookout =
-            Self { side, charts: Vec::new(), in_sight: Vec::new(), outlooks: Vec::new(), lamps: Vec::new() };
+        let mut lookout = Self {
+            side,
+            charts: Vec::new(),
+            in_sight: Vec::new(),
+            outlooks: Vec::new(),
+            lamps: Vec::new(),
+            posts: Vec::new(),
+        };
         lookout.recall(world, None);
         lookout
     }
@@ -83,7 +91,10 @@ impl Lookout {
                 let (who, has_clouds) = (world.creature(who), world.zones().iter().any(|zone| zone.follows));
                 let all_is_changed = has_clouds || self.lamps != lamps_in_the_dark(world);
                 self.doubt(|other| all_is_changed || who.is_with(other));
-                all_is_changed || self.goes_with_us(who)
+                // Whoever moves may be carrying one of the side, on its back or in its belly.
+                all_is_changed
+                    || self.goes_with_us(who)
+                    || !self.members(world).map(Creature::space).eq(self.posts.iter().copied())
             }
             Event::Arrived { .. }
             | Event::Removed { .. }
@@ -94,6 +105,7 @@ impl Lookout {
             | Event::ZoneEnded { .. }
             | Event::ItemMoved { .. }
             | Event::ItemRemade(_)
+            | Event::Shattered { .. }
             | Event::AttunementSet { .. }
             | Event::InjuriesSet { .. }
             | Event::InjuryGained { .. }
@@ -120,7 +132,8 @@ impl Lookout {
         self.in_sight =
             self.charts.iter().map(|chart| FixedBitSet::with_capacity(chart.explored.len())).collect();
         let mut stale: BTreeMap<_, _> = self.outlooks.drain(..).map(|each| (each.who, each)).collect();
-        let eyes = world.living().filter(|&who| self.is_ours(who)).collect_vec();
+        let eyes = self.members(world).collect_vec();
+        self.posts = eyes.iter().map(|who| who.space()).collect();
         for &who in eyes.iter().filter(|who| who.position().is_on_map()) {
             let from = who.space();
             let (field, made_out) = match stale.remove(&who.id).filter(|old| old.from == from) {
@@ -150,6 +163,10 @@ impl Lookout {
     pub fn is_ours(&self, who: Creature) -> bool {
         who.side() == self.side
             || who.get::<Warged>().is_some_and(|warged| who.world.creature(warged.by).side() == self.side)
+    }
+
+    fn members<'w>(&self, world: &'w World) -> impl Iterator<Item = Creature<'w>> {
+        world.living().filter(|&who| self.is_ours(who))
     }
 
     fn goes_with_us(&self, who: Creature) -> bool {

@@ -337,7 +337,9 @@ fn assert_keeps_its_secrets(view: &mut View, side: SideId, table: &Table, comman
         squares.filter(|&square| view.fog(MapId::default(), square) == Fog::InSight).collect_vec()
     };
     let is_brushed = table.record().deeds().iter().any(|deed| deed.command.starts_with("conceal"));
-    assert!(is_brushed || in_sight(view) == in_sight(&fresh), "the fog is stale after {command}");
+    if !is_brushed {
+        assert_eq!(in_sight(view), in_sight(&fresh), "the fog is stale after {command}");
+    }
     // The window asks the rules about what it is shown, too.
     view.world().living().filter(|who| who.side() == side).for_each(|who| drop(rules::offers(who)));
     Referee::new(&view.snapshot()).rehearse(&Command::End).ok();
